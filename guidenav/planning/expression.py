@@ -63,6 +63,11 @@ def is_filter(tool: Tool) -> bool:
     return tool.role == "shaping" and "filter" in split(tool.id)
 
 
+def is_general(tool: Tool) -> bool:
+    """Whether it is a passthrough whose query decides what it returns. A search declares that."""
+    return tool.role == "passthrough" and not (tool.output.products or tool.output.columns)
+
+
 def _given(step: Step, names: Iterable[str]) -> str:
     parts = (leaf for name in names if name in step.args for leaf in leaves(step.args[name]))
     return " ".join(str(part.value) for part in parts if isinstance(part, Const))

@@ -10,7 +10,7 @@ from guidenav.model.types import Shape
 from guidenav.planning.arrays import Features, Floats, floats, log_chance, relative, share
 from guidenav.planning.astar import Facts
 from guidenav.planning.beliefs import Beliefs, Sources
-from guidenav.planning.expression import is_filter
+from guidenav.planning.expression import is_filter, is_general
 
 FOLLOWING = 6.0
 """How much likelier a tool becomes where it uses what a step was evidently taken to get."""
@@ -138,7 +138,7 @@ class Position:
         """How surely a step that can do other tools' work serves each clause."""
         graph, traits = self.graph, self.beliefs.index.traits
         tool = graph.tools[step.tool]
-        if tool.role == "passthrough" and not tool.output.products:
+        if is_general(tool):
             beside = floats([other.integration == tool.integration for other in graph.steps])
             replaced = np.maximum(beside, traits.shaping)
         elif is_filter(tool):  # it can narrow a list to what any read of those records gives
