@@ -18,7 +18,6 @@ from guidenav.model.progress import Progress, silent
 from guidenav.model.receipts import Receipt
 from guidenav.model.text import listed
 from guidenav.running.journal import Journal
-from guidenav.running.preparing import checked_inputs
 from guidenav.running.state import UnfinishedError
 from guidenav.skills.catalog import Catalog, Verified
 from guidenav.skills.certificates import certify_run
@@ -66,30 +65,21 @@ class Runner:
         self,
         run_id: str,
         *,
-        inputs: Mapping[str, Json] | None = None,
+        inputs: Mapping[str, Json] = {},
         selection: str = "",
         confirmation: str = "",
-        happened: Mapping[str, bool] | None = None,
+        happened: Mapping[str, bool] = {},
     ) -> Report:
         """With no answer, resumes. `happened` first settles the writes that are in doubt."""
-        executor, how = self.world.executor, (self.cancellation, self.progress)
-        run = executor.journal.load(run_id)
+        run = self.world.executor.journal.load(run_id)
         found = self._verified(run.origin) if run.origin else None
         if happened:
-            executor.settle(run_id, happened)
-        inputs = {} if run.finished else run.inputs | checked_inputs(run.workflow, inputs or {})
-        if inputs != run.inputs:
-            receipt = executor.supply(run_id, inputs, *how)
-        elif confirmation:
-            receipt = executor.confirm(run_id, confirmation, *how)
-        elif selection:
-            receipt = executor.select(run_id, selection, *how)
-        else:
-            receipt = executor.resume(run_id, *how)
+            self.world.executor.settle(run_id, happened)
+        receipt = self._answer(run_id, inputs, selection, confirmation)
         if found is None:
             return Report(**asdict(receipt))
         report = self._reported(found, receipt, run.dry_run)
-        return report if run.dry_run else self._corrected(found, inputs, report)
+        return report if run.dry_run else self._corrected(found, {**run.inputs, **inputs}, report)
 
     def standing(self, refusal: UnfinishedError) -> Report:
         """The refusal, with the outcome of each call of the run that it names."""
@@ -123,6 +113,18 @@ class Runner:
         )
         return self._reported(found, receipt, dry_run)
 
+    def _answer(
+        self, run_id: str, inputs: Mapping[str, Json], selection: str = "", confirmation: str = ""
+    ) -> Receipt:
+        return self.world.executor.answer(
+            run_id,
+            inputs=inputs,
+            selection=selection,
+            confirmation=confirmation,
+            cancellation=self.cancellation,
+            progress=self.progress,
+        )
+
     def _reported(self, found: Verified, receipt: Receipt, dry_run: bool = False) -> Report:
         world, skill = self.world, found.skill
         if receipt.ended and not dry_run:
@@ -144,8 +146,7 @@ class Runner:
         tried: list[str] = []
         if correction.may_retry(first):
             tried.append(f"Retried, because {fault}.")
-            receipt = self.world.executor.resume(first.run_id, self.cancellation, self.progress)
-            first = self._reported(found, receipt)
+            first = self._reported(found, self._answer(first.run_id, {}))
             if not correction.fault_in(first):
                 return replace(first, corrections=tuple(tried))
         alternatives = () if first.wrote else correction.alternatives(self.world, found, first)

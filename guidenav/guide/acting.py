@@ -4,24 +4,25 @@ from guidenav.guide import records
 from guidenav.guide.inputs import lacking, stage_slots
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator, View
-from guidenav.guide.performed import left_to_run
 from guidenav.guide.stepping import bars, references, require_unbarred
-from guidenav.model.data import replace
+from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.receipts import Receipt
 from guidenav.model.tools import writes
 
 
 def run(nav: Navigator) -> None:
-    workflow = left_to_run(nav.state)
+    if not nav.workflow.steps:
+        raise RefusedError("no_step", "There is nothing to run yet. Take an exit first.")
     require_unbarred(nav, nav.workflow)
     walk = nav.require_turn().walk
     _withdraw(nav)
     receipt = nav.world.executor.start(
-        nav.world.runnable(workflow),
+        nav.world.runnable(nav.workflow),
         {},
         name=f"walk {walk.id}",
         author=nav.author,
+        earlier=nav.state.earlier,
         cancellation=nav.cancellation,
         progress=nav.progress,
     )
@@ -33,19 +34,17 @@ def confirm(nav: Navigator) -> None:
     if nav.catch_up():
         raise RefusedError("moved", "Another navigator moved since the preview. Run it again.")
     nav.view = View()  # whatever comes of it, this confirmation is spent
-    run_id, token = receipt.run_id, receipt.confirmation
-    _follow(nav, nav.world.executor.confirm(run_id, token, nav.cancellation, nav.progress))
+    _answer(nav, receipt, confirmation=receipt.confirmation)
 
 
 def select(nav: Navigator, handle: str) -> None:
     receipt = _waiting(nav, "needs_selection", "No run waits for a pick.")
-    _follow(nav, nav.world.executor.select(receipt.run_id, handle, nav.cancellation, nav.progress))
+    _answer(nav, receipt, selection=handle)
 
 
 def supply(nav: Navigator, name: str, text: str) -> None:
     receipt = _waiting(nav, "needs_input", "No run waits for an input.")
-    values = {name: text}
-    _follow(nav, nav.world.executor.supply(receipt.run_id, values, nav.cancellation, nav.progress))
+    _answer(nav, receipt, inputs={name: text})
 
 
 def cancel(nav: Navigator) -> None:
@@ -105,6 +104,13 @@ def _withdraw(nav: Navigator) -> None:
     nav.view = View()
 
 
+def _answer(nav: Navigator, waiting: Receipt, **answer: Json) -> None:
+    receipt = nav.world.executor.answer(
+        waiting.run_id, **answer, cancellation=nav.cancellation, progress=nav.progress
+    )
+    _follow(nav, receipt)
+
+
 def _follow(nav: Navigator, receipt: Receipt) -> None:
     nav.view = View(receipt=None if receipt.ended else receipt)
     if receipt.status == "completed" or (receipt.ended and receipt.wrote):
@@ -112,6 +118,6 @@ def _follow(nav: Navigator, receipt: Receipt) -> None:
         seen = replace(nav.seen(), table=receipt.result)
         meant = (f"{name}: {meaning}" for name, meaning in receipt.resolved.items())
         move = Move("ran", label, seen=seen, outcomes=receipt.outcomes, value=receipt.status)
-        nav.push(replace(move, notes=(*meant, *receipt.warnings)))
+        nav.push(replace(move, notes=(*meant, *receipt.warnings), replies=receipt.replies))
     if receipt.error:
         raise RefusedError(receipt.error.code, receipt.error.message)

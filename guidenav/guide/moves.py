@@ -2,8 +2,9 @@
 
 from typing import Literal
 
+from guidenav.guide.room import Exit
 from guidenav.model.data import Data, Json
-from guidenav.model.receipts import Outcome
+from guidenav.model.receipts import Outcome, Replies
 from guidenav.model.results import Item, Table
 from guidenav.model.workflow import Items, Pick, Step
 
@@ -70,11 +71,14 @@ class Move(Data, frozen=True):
     """Holds the one offer that the navigator now stands on."""
     each: Items | None = None
     outcomes: tuple[Outcome, ...] = ()
+    replies: dict[str, Replies] = {}
     notes: tuple[str, ...] = ()
     """A run's warnings, and what its relative dates meant."""
     value: str = ""
     """A skill's name, a survey's answer, or who a handoff is to."""
     version: int = 0
+    exits: tuple[Exit, ...] = ()
+    """What was on offer when it was made, for the map and for replays."""
     follows: bool = False
     """The command that made the move before made this one too, so `back` takes back both."""
 

@@ -6,7 +6,6 @@ from itertools import islice
 from guidenav.guide.inputs import lacking, stage_slots
 from guidenav.guide.moves import Move, Offer, Seen
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.performed import settled
 from guidenav.guide.stepping import require_chooser, require_unbarred, with_step
 from guidenav.model import paths
 from guidenav.model.data import replace
@@ -188,8 +187,8 @@ def read_step(nav: Navigator, workflow: Workflow, step: Step, rows: int | None) 
     require_unbarred(nav, workflow)
     if nav.record:
         nav.require_turn()
-    runnable = nav.world.runnable(settled(nav.state, workflow))
-    return nav.world.executor.read(runnable, step.id, nav.cancellation, rows)
+    runnable = nav.world.runnable(workflow)
+    return nav.world.executor.read(runnable, step.id, nav.cancellation, rows, nav.state.earlier)
 
 
 def shape_read(nav: Navigator, step: Step, reply: Reply) -> Shape:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from guidenav.guide.moves import Move, Offer, Seen
 from guidenav.model import data
-from guidenav.model.data import Json
+from guidenav.model.receipts import Earlier, Replies
 from guidenav.model.tools import writes
 from guidenav.model.workflow import Items, Step, Workflow
 
@@ -27,11 +27,21 @@ class State:
     """When each pick that still publishes its reference was made."""
     withdrawn: tuple[str, ...] = ()
     """The steps of a cancelled proposal. It can still be run or saved, until a step replaces it."""
-    written: dict[str, Json] = field(default_factory=dict)
-    """The writes that were performed, each with the record that it gave, where that was shown."""
+    written: dict[str, Replies] = field(default_factory=dict)
+    """The writes that were performed, or may have been."""
     performed: frozenset[str] = frozenset()
     answers: tuple[str, ...] = ()
     holder: str = ""
+
+    @property
+    def earlier(self) -> Earlier:
+        """A walk that has only read can be run again and again."""
+        return Earlier(self.performed, self.written) if self.written else Earlier()
+
+    @property
+    def left_to_run(self) -> bool:
+        performed = self.earlier.performed
+        return any(step.id not in performed for step in self.workflow.steps)
 
     @property
     def footing(self) -> Workflow:
@@ -96,10 +106,11 @@ def advance(state: State, move: Move) -> State:
 def difference(before: Workflow, after: Workflow, move: Move) -> Move:
     """The move that turns one workflow into the other."""
     before, kept = _without(before, move.dropped), {step.id for step in after.steps}
+    were = {step.id: step for step in before.steps}
     return data.replace(
         move,
-        steps=tuple(step for step in after.steps if step not in before.steps),
-        dropped=(*move.dropped, *(step.id for step in before.steps if step.id not in kept)),
+        steps=tuple(step for step in after.steps if step != were.get(step.id)),
+        dropped=(*move.dropped, *(step_id for step_id in were if step_id not in kept)),
         picks=(*move.picks, *(pick for pick in after.picks if pick not in before.picks)),
     )
 
@@ -113,10 +124,8 @@ def _proposal(state: State) -> tuple[str, ...]:
 
 def _after_run(state: State, move: Move) -> State:
     done = [outcome for outcome in move.outcomes if outcome.state in ("done", "unknown")]
-    written: dict[str, Json] = {outcome.step: None for outcome in done if writes(outcome.effect)}
-    table, picked = move.seen.table if move.seen else None, state.picked
-    if table and len(table.rows) == 1 and state.latest and state.latest.id in written:
-        written[state.latest.id] = table.records()[0]
+    written = {o.step: move.replies.get(o.step, {}) for o in done if writes(o.effect)}
+    picked = state.picked
     if written and picked and state.standing:  # what was read of the record is out of date
         picked = data.replace(picked, offers=(data.replace(state.standing, record={}),))
     return replace(

@@ -6,7 +6,7 @@ from guidenav.model.data import Data, Json
 from guidenav.model.errors import Failure
 from guidenav.model.results import Item, Table
 from guidenav.model.tools import Effect, writes
-from guidenav.model.types import Field
+from guidenav.model.types import Field, Shape
 from guidenav.model.workflow import Items
 
 
@@ -55,6 +55,28 @@ def titled(call: PreviewedCall | Outcome) -> str:
     return f"{call.label}: {call.item}" if call.item else call.label
 
 
+class Result(Data, frozen=True):
+    """What one call returned. Inside a run it is not redacted."""
+
+    step: str
+    value: Json
+    shape: Shape
+    at: float
+    truncated: bool = False
+
+
+Replies = dict[str, Result]
+"""By call: those of one write, and of the lists that it ran over."""
+
+
+class Earlier(Data, frozen=True):
+    """What a walk's earlier runs have done."""
+
+    performed: frozenset[str] = frozenset()
+    written: dict[str, Replies] = {}
+    """The steps that wrote, or may have."""
+
+
 class Receipt(Data, frozen=True):
     status: Literal["completed", "needs_input", "needs_selection", "needs_confirmation", "error"]
     run_id: str = ""
@@ -71,6 +93,8 @@ class Receipt(Data, frozen=True):
     actual_cost: int = 0
     error: Failure | None = None
     warnings: tuple[str, ...] = ()
+    replies: dict[str, Replies] = {}
+    """For each write of a walk, what the walk's later steps can take from it."""
 
     @property
     def ended(self) -> bool:

@@ -66,12 +66,8 @@ def _step(step: Step, workflow: Workflow, mesh: Mesh) -> Iterator[str]:
     if step.literals and not tool.query_input:
         yield "it has literals but no query."
     for ref in refs(step):
-        if ref.take == "each" and Items(ref.step, ref.items) not in _loops(step, workflow):
+        if ref.take == "each" and Items(ref.step, ref.items) not in workflow.loops(step):
             yield f'it takes each item of "{ref.step}" but does not run for each.'
-
-
-def _loops(step: Step, workflow: Workflow) -> list[Items]:
-    return [step.each, *_loops(workflow.step(step.each.step), workflow)] if step.each else []
 
 
 def _binding(binding: Binding, target: Field, workflow: Workflow, mesh: Mesh) -> Iterator[str]:

@@ -4,7 +4,7 @@ In a walk, what the navigator typed is a `Const` marked `given`, and a required 
 open is absent from its step's `args`. Saving turns both into holes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Literal
 
 from guidenav.model.data import Data, Json, Variant
@@ -120,6 +120,14 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
     def defaults(self) -> dict[str, Json]:
         """For every input; None where it has none."""
         return {field.name: field.default for field in self.inputs}
+
+    def values(self, supplied: Mapping[str, Json]) -> dict[str, Json]:
+        """Those that were supplied, and the defaults of the other inputs that have one."""
+        return {f.name: f.default for f in self.inputs if f.default is not None} | dict(supplied)
+
+    def loops(self, step: Step) -> list[Items]:
+        """The lists that the step runs over, the innermost first."""
+        return [step.each, *self.loops(self.step(step.each.step))] if step.each else []
 
 
 def leaves(binding: Binding) -> tuple[Const | Hole | Ref, ...]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from guidenav.connectors import shaping
 from guidenav.model import paths
@@ -15,13 +16,14 @@ from guidenav.model.data import Json, as_list
 from guidenav.model.dataflow import input_at
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
+from guidenav.model.receipts import Result
 from guidenav.model.results import Item, describe_item, items_in, redact, text_of
 from guidenav.model.types import Field, Shape
 from guidenav.model.values import coerce, resolve
-from guidenav.model.workflow import Binding, Const, Hole, Items, Pick, Ref, Step, Workflow, refs
+from guidenav.model.workflow import Binding, Const, Hole, Items, Pick, Ref, Step, refs
+from guidenav.running.earlier import Remainder, not_kept
 from guidenav.running.picking import place_of
 from guidenav.running.secrecy import HIDDEN, Mask, Value, redact_reply
-from guidenav.running.state import Result
 
 _ABSENT = Value(None, None)
 
@@ -67,21 +69,24 @@ def item_label(step: Step, cursor: Cursor) -> str:
 class Bindings:
     def __init__(
         self,
-        workflow: Workflow,
+        left: Remainder,
         mesh: Mesh,
-        inputs: Mapping[str, Json],
-        now: datetime,
+        supplied: Mapping[str, Json],
+        started: float,
         chosen: Mapping[str, str],
     ) -> None:
-        self.workflow = workflow
+        self.workflow = left.workflow
+        self.steps = [step for step in left.workflow.steps if step.id not in left.recalled]
+        """Those that have calls to make."""
         self.mesh = mesh
-        self.inputs = inputs
-        self.results: dict[str, Result] = {}
+        self.inputs = left.workflow.values(supplied)
+        self.results = dict(left.replies)
         self.resolved: dict[str, str] = {}
         self.warnings: list[str] = []
         self.picked: dict[str, Entry] = {}
         self.mask = Mask()
-        self._now = now
+        self._recalls = bool(left.replies)
+        self._now = datetime.fromtimestamp(started, ZoneInfo(mesh.timezone))
         self._chosen = chosen
         self._picking: set[str] = set()
         self._loops: dict[Items, list[Cursor]] = {}
@@ -161,6 +166,10 @@ class Bindings:
         if isinstance(binding, Const | Hole):
             name = binding.name if isinstance(binding, Hole) else field.name
             raw, shown = self._dated(name, field, Value(raw, shown))
+        elif self._recalls and step.effect != "pure" and HIDDEN in text_of(raw):
+            raise not_kept(
+                f'"{step.label}" needs a hidden {field.name}, which a walk does not keep'
+            )
         fitted = _fitted(field, raw)
         shown = HIDDEN if field.sensitive else fitted if shown == raw else shown
         return self.mask.note(Value(fitted, shown))

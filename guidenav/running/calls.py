@@ -16,7 +16,8 @@ from guidenav.model.data import Json
 from guidenav.model.deadline import Cancellation, Deadline
 from guidenav.model.errors import CallError
 from guidenav.model.flow import Fact
-from guidenav.model.receipts import Change, PreviewedCall
+from guidenav.model.progress import Progress
+from guidenav.model.receipts import Change, PreviewedCall, Result
 from guidenav.model.results import Reply
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Shape
@@ -24,7 +25,6 @@ from guidenav.model.workflow import Step
 from guidenav.running.bindings import Bindings, Cursor, Later, item_label, key_of
 from guidenav.running.preparing import check_query, with_secrets
 from guidenav.running.secrecy import HIDDEN, Value, redact_reply
-from guidenav.running.state import Result
 
 ROWS_PREVIEWED = 20
 USUAL_RETRY = Retry()
@@ -41,7 +41,8 @@ class PassContext:
     bindings: Bindings
     connectors: Connectors
     cancellation: Cancellation
-    observe: Observer | None = None
+    progress: Progress
+    observe: Observer | None
 
 
 class Call:

@@ -7,10 +7,7 @@ import secrets
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from datetime import datetime
-from zoneinfo import ZoneInfo
-
-import msgspec
+from typing import NamedTuple
 
 from guidenav.connectors.hub import Connectors
 from guidenav.model.data import Json, replace
@@ -18,25 +15,30 @@ from guidenav.model.deadline import Cancellation
 from guidenav.model.errors import CallError, Failure, GuidenavError, RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.progress import Progress, silent
-from guidenav.model.receipts import Receipt
+from guidenav.model.receipts import Earlier, Receipt
 from guidenav.model.results import Reply, matching
 from guidenav.model.text import listed
 from guidenav.model.validation import problems_in
 from guidenav.model.workflow import Workflow
 from guidenav.running.bindings import Bindings
 from guidenav.running.calls import Observer, PassContext
+from guidenav.running.earlier import remainder
 from guidenav.running.freshness import expired_reads, forgetting, is_stale
 from guidenav.running.journal import Journal
 from guidenav.running.passes import Pass
-from guidenav.running.preparing import checked_inputs, missing_inputs, prepared, with_defaults
+from guidenav.running.preparing import checked_inputs, missing_inputs, prepared
 from guidenav.running.reading import read_step
 from guidenav.running.state import Offer, Pause, Question, Run, UnfinishedError, WriteState
-from guidenav.running.writing import Writer
 from guidenav.storage.cache import digest
 from guidenav.storage.home import Home
 
 _EXPIRED = Failure("confirmation_expired", "That confirmation has expired. This preview is new.")
 _CHANGED = Failure("stale", "The source has changed since the preview. This preview is new.")
+
+
+class _Watch(NamedTuple):
+    cancellation: Cancellation | None = None
+    progress: Progress = silent
 
 
 class Executor:
@@ -63,6 +65,7 @@ class Executor:
         name: str,
         author: str,
         origin: str = "",
+        earlier: Earlier | None = None,
         dry_run: bool = False,
         cancellation: Cancellation | None = None,
         progress: Progress = silent,
@@ -79,79 +82,40 @@ class Executor:
             workflow=workflow,
             inputs=checked_inputs(workflow, inputs),
             origin=origin,
+            earlier=earlier,
             dry_run=dry_run,
         )
         self.journal.prune()
         with self._alone(run):
-            return self._advance(run, cancellation, progress)
+            return self._advance(run, _Watch(cancellation, progress))
 
-    def supply(
+    def answer(
         self,
         run_id: str,
-        values: Mapping[str, Json],
+        *,
+        inputs: Mapping[str, Json] = {},
+        selection: str = "",
+        confirmation: str = "",
         cancellation: Cancellation | None = None,
         progress: Progress = silent,
     ) -> Receipt:
-        """Until the run has written something, an input can also be given anew."""
+        """With no answer, previews what is left. No write that may have happened is repeated."""
+        watch = _Watch(cancellation, progress)
         with self._claimed(run_id) as run:
-            if any(write.state != "failed" for write in self.journal.writes(run_id).values()):
-                message = f"{run_id} has written something, so its inputs cannot change."
-                raise RefusedError("not_waiting", message)
-            inputs = run.inputs | checked_inputs(run.workflow, values)
-            run = replace(run, inputs=inputs, reads={}, chosen={}, awaits=None)
-            prepared(run.workflow, inputs, self._mesh, self._connectors)  # refuses a bad query
-            self.journal.save(run, _job(run))
-        with self._alone(run):
-            return self._advance(run, cancellation, progress)
-
-    def select(
-        self,
-        run_id: str,
-        handle: str,
-        cancellation: Cancellation | None = None,
-        progress: Progress = silent,
-    ) -> Receipt:
-        """An item's id or label will do as well, where no other item has it."""
-        with self._claimed(run_id) as run:
-            if not isinstance(run.awaits, Question):
-                raise RefusedError("not_waiting", f"{run_id} is not waiting for a selection.")
-            items = run.awaits.selection.items
-            handles = {items[place].handle for place in matching(items, handle)}
-            if len(handles) != 1:
-                raise UsageError("bad_selection", f'"{handle}" does not name one of the items.')
-            run = replace(run, chosen=run.chosen | {run.awaits.key: handles.pop()})
-            return self._advance(run, cancellation, progress)
-
-    def confirm(
-        self,
-        run_id: str,
-        confirmation: str,
-        cancellation: Cancellation | None = None,
-        progress: Progress = silent,
-    ) -> Receipt:
-        """Where it has expired or the source has changed, the answer is a new preview."""
-        with self._claimed(run_id) as run:
-            offer = run.awaits
-            if not isinstance(offer, Offer) or offer.token != confirmation:
-                message = "That confirmation is not for the present preview, or has been used."
-                raise RefusedError("bad_confirmation", message)
-            if time.time() > offer.expires:
-                return _noting(_EXPIRED, self._advance(self._afresh(run), cancellation, progress))
-            before = self.journal.writes(run_id)
-            receipt = self._advance(run, cancellation, progress, offer.digest)
-            return _noting(_CHANGED, receipt) if self.journal.writes(run_id) == before else receipt
-
-    def resume(
-        self, run_id: str, cancellation: Cancellation | None = None, progress: Progress = silent
-    ) -> Receipt:
-        """Previews what is left. No write that happened, or may have, is repeated."""
-        with self._claimed(run_id) as run:
-            return self._advance(self._afresh(run), cancellation, progress)
+            supplied = run.inputs | checked_inputs(run.workflow, inputs)
+            if supplied != run.inputs:
+                run = self._supplied(run, supplied)
+            elif confirmation:
+                return self._confirmed(run, confirmation, watch)
+            else:
+                run = _selected(run, selection) if selection else self._afresh(run)
+                return self._advance(run, watch)
+        with self._alone(run):  # other inputs make it another job
+            return self._advance(run, watch)
 
     def standing(self, run_id: str, failure: Failure) -> Receipt:
         """Which of its calls were made, and which not. It calls nothing."""
-        run = self._open(run_id)
-        return self._pass(run, None, silent).reported(Receipt("error", error=failure))
+        return self._pass(self._open(run_id), _Watch()).reported(Receipt("error", error=failure))
 
     def settle(self, run_id: str, happened: Mapping[str, bool]) -> None:
         """Records what somebody found at the source of unknown writes, by number or as `all`."""
@@ -177,22 +141,43 @@ class Executor:
         step_id: str,
         cancellation: Cancellation | None = None,
         max_rows: int | None = None,
+        earlier: Earlier | None = None,
     ) -> Reply:
         """Runs one step and the reads that it needs, unjournalled. The reply is not redacted."""
         workflow = prepared(workflow, {}, self._mesh, self._connectors)
-        context = self._context(workflow, {}, time.time(), {}, cancellation)
-        return read_step(context, step_id, max_rows)
+        left = remainder(workflow, [step_id], earlier or Earlier())
+        bindings = Bindings(left, self._mesh, {}, time.time(), {})
+        return read_step(self._context(bindings, _Watch(cancellation)), max_rows)
 
-    def _advance(
-        self, run: Run, cancellation: Cancellation | None, progress: Progress, approved: str = ""
-    ) -> Receipt:
+    def _supplied(self, run: Run, inputs: dict[str, Json]) -> Run:
+        if any(write.state != "failed" for write in self.journal.writes(run.id).values()):
+            message = f"{run.id} has written something, so its inputs cannot change."
+            raise RefusedError("not_waiting", message)
+        prepared(run.workflow, inputs, self._mesh, self._connectors)  # refuses a bad query
+        run = replace(run, inputs=inputs, reads={}, chosen={}, awaits=None)
+        self.journal.save(run)
+        return run
+
+    def _confirmed(self, run: Run, confirmation: str, watch: _Watch) -> Receipt:
+        """Where it has expired or the source has changed, the answer is a new preview."""
+        offer = run.awaits
+        if not isinstance(offer, Offer) or offer.token != confirmation:
+            message = "That confirmation is not for the present preview, or has been used."
+            raise RefusedError("bad_confirmation", message)
+        if time.time() > offer.expires:
+            return _noting(_EXPIRED, self._advance(self._afresh(run), watch))
+        before = self.journal.writes(run.id)
+        receipt = self._advance(run, watch, offer.digest)
+        return _noting(_CHANGED, receipt) if self.journal.writes(run.id) == before else receipt
+
+    def _advance(self, run: Run, watch: _Watch, approved: str = "") -> Receipt:
         run = replace(forgetting(run, expired_reads(run, self._mesh), self.journal), awaits=None)
-        attempt = self._pass(run, cancellation, progress, approved)
+        attempt = self._pass(run, watch, approved)
         if missing := missing_inputs(attempt.bindings.workflow, run.inputs):
-            self.journal.save(run, _job(run))
+            self.journal.save(run)
             return Receipt("needs_input", run.id, missing)
         if approved:  # spent, whatever comes of it
-            self.journal.save(run, _job(run))
+            self.journal.save(run)
         awaits = None
         try:
             receipt = attempt.go()
@@ -201,43 +186,31 @@ class Executor:
         except GuidenavError as error:
             if approved and is_stale(error, self._mesh.tool(attempt.current.tool)):
                 run = self._afresh(replace(run, reads=attempt.reads))
-                return _noting(_CHANGED, self._advance(run, cancellation, progress))
+                return _noting(_CHANGED, self._advance(run, watch))
             message = attempt.bindings.mask.text(error.message)
             if isinstance(error, CallError):
                 message = f'"{attempt.current.label}" failed: {message}'
             receipt = Receipt("error", error=Failure(error.code, message))
         finished = receipt.status == "completed"
         run = replace(run, reads=attempt.reads, awaits=awaits, finished=finished)
-        self.journal.save(self._afresh(run) if receipt.error else run, _job(run))
+        self.journal.save(self._afresh(run) if receipt.error else run)
         return attempt.reported(receipt)
 
-    def _pass(
-        self, run: Run, cancellation: Cancellation | None, progress: Progress, approved: str = ""
-    ) -> Pass:
+    def _pass(self, run: Run, watch: _Watch, approved: str = "") -> Pass:
         workflow = prepared(run.workflow, run.inputs, self._mesh, self._connectors)
-        context = self._context(workflow, run.inputs, run.started, run.chosen, cancellation)
-        context.bindings.results |= run.reads
-        return Pass(
-            run,
-            context,
-            Writer(run, self.journal, context.bindings),
-            approved=approved,
-            checkpoint=lambda reads: self.journal.save(replace(run, reads=reads), _job(run)),
-            progress=progress,
-        )
+        earlier = run.earlier or Earlier()
+        wanted = [step.id for step in workflow.steps if step.id not in earlier.performed]
+        if not wanted:
+            raise RefusedError(
+                "performed", "This walk has been performed. Save it to run it again."
+            )
+        left = remainder(workflow, wanted, earlier)
+        bindings = Bindings(left, self._mesh, run.inputs, run.started, run.chosen)
+        return Pass(run, self._context(bindings, watch), self.journal, approved)
 
-    def _context(
-        self,
-        workflow: Workflow,
-        supplied: Mapping[str, Json],
-        started: float,
-        chosen: Mapping[str, str],
-        cancellation: Cancellation | None,
-    ) -> PassContext:
-        now = datetime.fromtimestamp(started, ZoneInfo(self._mesh.timezone))
-        bindings = Bindings(workflow, self._mesh, with_defaults(workflow, supplied), now, chosen)
-        cancellation = cancellation or Cancellation()
-        return PassContext(bindings, self._connectors, cancellation, self._observe)
+    def _context(self, bindings: Bindings, watch: _Watch) -> PassContext:
+        cancellation = watch.cancellation or Cancellation()
+        return PassContext(bindings, self._connectors, cancellation, watch.progress, self._observe)
 
     def _validate(self, workflow: Workflow) -> None:
         if problems := problems_in(workflow, self._mesh):
@@ -270,8 +243,8 @@ class Executor:
     def _alone(self, run: Run) -> Iterator[None]:
         """No two runs write for the same job, and none starts over what another left half done."""
         harmless = run.dry_run or not run.workflow.writes
-        with nullcontext() if harmless else self.journal.holding(_job(run)):
-            others = [] if harmless else self.journal.unfinished(_job(run))
+        with nullcontext() if harmless else self.journal.holding(run.job):
+            others = [] if harmless else self.journal.unfinished(run.job)
             if others and run.id not in others:
                 raise UnfinishedError(others[0])
             yield
@@ -280,10 +253,15 @@ class Executor:
         return forgetting(run, {result.step for result in run.reads.values()}, self.journal)
 
 
-def _job(run: Run) -> str:
-    calls = [(step.tool, step.args, step.each) for step in run.workflow.steps]
-    inputs = with_defaults(run.workflow, run.inputs)
-    return digest(run.setting, msgspec.json.encode([calls, inputs], order="sorted"))[:32]
+def _selected(run: Run, handle: str) -> Run:
+    """An item's id or label will do as well, where no other item has it."""
+    if not isinstance(run.awaits, Question):
+        raise RefusedError("not_waiting", f"{run.id} is not waiting for a selection.")
+    items = run.awaits.selection.items
+    handles = {items[place].handle for place in matching(items, handle)}
+    if len(handles) != 1:
+        raise UsageError("bad_selection", f'"{handle}" does not name one of the items.')
+    return replace(run, chosen=run.chosen | {run.awaits.key: handles.pop()})
 
 
 def _noting(failure: Failure, receipt: Receipt) -> Receipt:

@@ -13,7 +13,9 @@ import msgspec
 
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
-from guidenav.running.state import AuditEntry, Result, Run, WriteState
+from guidenav.model.receipts import Result
+from guidenav.model.workflow import Workflow
+from guidenav.running.state import AuditEntry, Run, WriteState
 from guidenav.storage.database import Database
 from guidenav.storage.home import Home
 from guidenav.storage.locks import locked
@@ -46,11 +48,11 @@ class Journal:
         self._database = Database(home.data / "runs.db", _MIGRATIONS)
         self._locks = home.data / "locks"
 
-    def save(self, run: Run, job: str) -> None:
-        """`job` is the same for runs of one workflow on the same inputs."""
+    def save(self, run: Run) -> None:
+        job = run.job
         if run.finished:
-            run = replace(run, inputs={}, reads={}, chosen={}, awaits=None)
-            run = replace(run, workflow=replace(run.workflow, steps=(), picks=(), inputs=()))
+            run = replace(run, workflow=Workflow(), inputs={}, reads={}, chosen={})
+            run = replace(run, awaits=None, earlier=None)
         row = (run.id, job, run.finished, time.time(), msgspec.json.encode(run))
         with self._database.transaction() as connection:
             connection.execute("REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", row)
@@ -89,7 +91,7 @@ class Journal:
     def give_up(self, run_id: str) -> None:
         for job, stored in self._database.read("SELECT job, run FROM runs WHERE id = ?", run_id):
             with self.holding(job):
-                self.save(replace(msgspec.json.decode(stored, type=Run), finished=True), job)
+                self.save(replace(msgspec.json.decode(stored, type=Run), finished=True))
 
     def prune(self) -> None:
         limit = time.time() - KEPT_SECONDS

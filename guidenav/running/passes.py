@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import takewhile
 
@@ -10,8 +10,7 @@ from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.flow import Flow
 from guidenav.model.policy import Spending
-from guidenav.model.progress import Progress
-from guidenav.model.receipts import Outcome, PreviewedCall, Receipt
+from guidenav.model.receipts import Outcome, PreviewedCall, Receipt, Replies, Result
 from guidenav.model.results import Table, table_of
 from guidenav.model.text import counted
 from guidenav.model.tools import writes
@@ -19,32 +18,25 @@ from guidenav.model.workflow import Step
 from guidenav.running.bindings import Cursor, item_label, key_of
 from guidenav.running.calls import Call, PassContext, calls_of
 from guidenav.running.fanout import for_each
+from guidenav.running.journal import Journal
 from guidenav.running.reading import reply_of
-from guidenav.running.state import Offer, Pause, Result, Run
+from guidenav.running.secrecy import blank_reply
+from guidenav.running.state import Offer, Pause, Run
 from guidenav.running.writing import Writer
 from guidenav.storage.cache import digest
 
 
 class Pass:
-    def __init__(
-        self,
-        run: Run,
-        context: PassContext,
-        writer: Writer,
-        *,
-        approved: str,
-        checkpoint: Callable[[dict[str, Result]], None],
-        progress: Progress,
-    ) -> None:
+    def __init__(self, run: Run, context: PassContext, journal: Journal, approved: str) -> None:
         """`approved` is the digest of the preview that was confirmed."""
         self._run = run
         self._context = context
-        self.bindings = context.bindings
-        self._steps = context.bindings.workflow.steps
-        self._writer = writer
+        self._journal = journal
         self._approved = approved
-        self._checkpoint = checkpoint
-        self._progress = progress
+        self.bindings = context.bindings
+        self.bindings.results |= run.reads
+        self._steps = self.bindings.steps
+        self._writer = Writer(run, journal, self.bindings)
         self._confirmed: set[str] = set()
         self._previewed: dict[str, Call] = {}
         self._failed_reads: dict[str, str] = {}
@@ -79,6 +71,7 @@ class Pass:
     def reported(self, receipt: Receipt) -> Receipt:
         """The receipt with the state of every call, and the costs."""
         outcomes = tuple(self._outcomes())
+        kept = self._steps if self._run.earlier and receipt.ended else []
         return replace(
             receipt,
             run_id=self._run.id,
@@ -87,6 +80,7 @@ class Pass:
             warnings=tuple(dict.fromkeys(self.bindings.warnings)),
             estimated_cost=sum(step.cost * len(self._known(step)) for step in self._steps),
             actual_cost=sum(outcome.cost for outcome in outcomes),
+            replies={step.id: self._replies(step) for step in kept if writes(step.effect)},
         )
 
     def _perform(self, step: Step) -> None:
@@ -95,10 +89,10 @@ class Pass:
         calls = self._due(step)
         if calls and writes(step.effect):
             self._gate(step)
-            self._checkpoint(self.reads)
+            self._journal.save(replace(self._run, reads=self.reads))
             calls = [self._as_previewed(call) for call in calls]
         make = self._write if writes(step.effect) else self._read
-        for_each(calls, make, self._progress, in_turn=self._writer.in_transaction)
+        for_each(calls, make, self._context.progress, in_turn=self._writer.in_transaction)
 
     def _due(self, step: Step) -> list[Call]:
         return [call for call in self._waiting(step) if call.ready]
@@ -210,6 +204,14 @@ class Pass:
                     yield made
                 else:
                     yield replace(made, state="not_run", cost=0)
+
+    def _replies(self, write: Step) -> Replies:
+        steps = {write.id, *(source.step for source in self.bindings.workflow.loops(write))}
+        return {
+            key: replace(r, value=self.bindings.mask.value(blank_reply(r.value, r.shape)))
+            for key, r in self.bindings.results.items()
+            if r.step in steps
+        }
 
     def _result(self) -> Table:
         last = self._steps[-1]

@@ -25,12 +25,8 @@ def checked_inputs(workflow: Workflow, given: Mapping[str, Json]) -> dict[str, J
     return {name: coerce(fields[name], value) for name, value in given.items() if value is not None}
 
 
-def with_defaults(workflow: Workflow, supplied: Mapping[str, Json]) -> dict[str, Json]:
-    return {f.name: f.default for f in workflow.inputs if f.default is not None} | dict(supplied)
-
-
 def missing_inputs(workflow: Workflow, supplied: Mapping[str, Json]) -> tuple[Field, ...]:
-    values = with_defaults(workflow, supplied)
+    values = workflow.values(supplied)
     return tuple(field for field in workflow.inputs if field.required and field.name not in values)
 
 
@@ -85,7 +81,7 @@ def _with_replacement(
     offered = {column.name for column in shape.columns}
     recorded = workflow.defaults.get(name)
     before = step.output.columns or (dialect.shape(recorded).columns if recorded else ())
-    used = columns_used(step, before, workflow, with_defaults(workflow, supplied))
+    used = columns_used(step, before, workflow, workflow.values(supplied))
     if lacking := [column for column in used if column not in offered]:
         message = f"The query must supply {listed(lacking)}, which later steps use."
         raise RefusedError("missing_column", message)

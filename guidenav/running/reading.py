@@ -2,9 +2,7 @@
 
 from guidenav.model import paths
 from guidenav.model.data import replace
-from guidenav.model.dataflow import upstream
 from guidenav.model.errors import GuidenavError, RefusedError
-from guidenav.model.progress import silent
 from guidenav.model.results import Reply, items_in
 from guidenav.model.tools import writes
 from guidenav.model.workflow import Step
@@ -14,20 +12,20 @@ from guidenav.running.fanout import for_each
 from guidenav.running.state import Pause
 
 
-def read_step(context: PassContext, step_id: str, max_rows: int | None) -> Reply:
+def read_step(context: PassContext, max_rows: int | None) -> Reply:
+    """The last step's."""
     bindings = context.bindings
-    needed = upstream(bindings.workflow, [step_id])
-    steps = [step for step in bindings.workflow.steps if step.id in needed]
+    steps = bindings.steps
     for step in steps:
         if writes(bindings.mesh.tool(step.tool).effect):
             raise RefusedError("needs_write", f'That needs "{step.label}", which writes.')
 
     def make(call: Call) -> None:
-        bindings.results[call.key] = call.make(max_rows if call.step.id == step_id else None)
+        bindings.results[call.key] = call.make(max_rows if call.step is steps[-1] else None)
 
     try:
         for step in steps:
-            for_each(calls_of(context, step), make, silent, in_turn=False)
+            for_each(calls_of(context, step), make, context.progress, in_turn=False)
     except Pause as pause:
         assert pause.receipt.selection
         raise RefusedError("needs_selection", pause.receipt.selection.message) from None

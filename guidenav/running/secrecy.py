@@ -1,12 +1,12 @@
 """Values that a call may be given, and that nobody may be shown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from guidenav.model import paths
 from guidenav.model.data import Json
-from guidenav.model.results import redact, text_of
+from guidenav.model.results import handle_of, redact, text_of
 from guidenav.model.types import Shape
 
 HIDDEN = "[hidden]"
@@ -20,13 +20,28 @@ class Value(NamedTuple):
 
 
 def redact_reply(value: Json, shape: Shape) -> Json:
-    def redact_items(found: Json) -> Json:
-        is_list = isinstance(found, list)
-        return [redact(item, shape) for item in found] if is_list else redact(found, shape)
+    return _each_item(value, shape, lambda item: redact(item, shape))
 
-    if not (shape.private or shape.opaque):
-        return value
-    return paths.updated(shape.items or paths.ROOT, value, redact_items)
+
+def blank_reply(value: Json, shape: Shape) -> Json:
+    """As a walk keeps it. A mark stands for each hidden value, so that none is sent wrongly."""
+
+    def blanked(item: Json) -> Json:
+        for path in shape.private:
+            item = paths.updated(path, item, lambda _: HIDDEN)
+        for path in shape.opaque:
+            item = paths.updated(path, item, lambda found: HIDDEN + handle_of(found))
+        return item
+
+    return _each_item(value, shape, blanked)
+
+
+def _each_item(value: Json, shape: Shape, change: Callable[[Json], Json]) -> Json:
+    def changed(found: Json) -> Json:
+        return [*map(change, found)] if isinstance(found, list) else change(found)
+
+    hides = shape.private or shape.opaque
+    return paths.updated(shape.items or paths.ROOT, value, changed) if hides else value
 
 
 class Mask:

@@ -2,23 +2,15 @@
 
 from typing import Literal
 
+import msgspec
+
 from guidenav.model.data import Data, Json, Variant
 from guidenav.model.errors import RefusedError
-from guidenav.model.receipts import PreviewedCall, Receipt, Selection
-from guidenav.model.types import Shape
+from guidenav.model.receipts import Earlier, PreviewedCall, Receipt, Result, Selection
 from guidenav.model.workflow import Workflow
+from guidenav.storage.cache import digest
 
 WriteState = Literal["done", "failed", "unknown"]
-
-
-class Result(Data, frozen=True):
-    """What one call returned, unredacted."""
-
-    step: str
-    value: Json
-    shape: Shape
-    at: float
-    truncated: bool = False
 
 
 class Question(Variant, frozen=True):
@@ -57,6 +49,15 @@ class Run(Data, frozen=True):
     """The handle that answered each question."""
     awaits: Question | Offer | None = None
     finished: bool = False
+    earlier: Earlier | None = None
+    """Where it is a walk's run."""
+
+    @property
+    def job(self) -> str:
+        """The same for all runs that have the same calls to make on the same inputs."""
+        calls = [(step.tool, step.args, step.each) for step in self.workflow.steps]
+        asked = msgspec.json.encode([calls, self.workflow.values(self.inputs)], order="sorted")
+        return digest(self.setting, asked, *sorted((self.earlier or Earlier()).written))[:32]
 
 
 class AuditEntry(Data, frozen=True, omit_defaults=False):

@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 
 from guidenav.connectors.base import Connector
 from guidenav.model.errors import CallError, GuidenavError
+from guidenav.model.receipts import Result
 from guidenav.running.bindings import Bindings
 from guidenav.running.calls import Call
 from guidenav.running.journal import Journal, Write
-from guidenav.running.state import AuditEntry, Pause, Result, Run
+from guidenav.running.state import AuditEntry, Pause, Run
 
 
 class Writer:

@@ -45,7 +45,7 @@ def test_nothing_is_written_before_the_confirmation(desk):
 def test_a_confirmation_works_once_and_for_its_own_run(desk):
     first, second = (desk.start(desk.walk(*OPEN_AND_COMMENT)) for _ in range(2))
     with pytest.raises(RefusedError, match="not for the present preview"):
-        desk.world.executor.confirm(first.run_id, second.confirmation)
+        desk.world.executor.answer(first.run_id, confirmation=second.confirmation)
     desk.scripted["/tickets"] = [(400, {}, {})]
     assert desk.confirm(first).status == "error"
     with pytest.raises(RefusedError, match="has been used"):
@@ -75,7 +75,7 @@ def test_inputs_are_checked_and_asked_for_before_the_first_call(desk):
         desk.start(workflow, {"amont": 1})
     receipt = desk.start(workflow)
     assert ([field.name for field in receipt.missing], desk.web.seen) == (["amount"], [])
-    supplied = desk.world.executor.supply(receipt.run_id, {"amount": "5"})
+    supplied = desk.world.executor.answer(receipt.run_id, inputs={"amount": "5"})
     assert supplied.preview[0].arguments == {"amount": 5}
 
 
@@ -109,7 +109,9 @@ def test_a_doubtful_pick_stops_and_never_takes_the_first(desk, wanted, message, 
     receipt = desk.start(desk.walk(*COMMENT_ON_ONE, pick=wanted))
     assert message in receipt.selection.message
     assert len(receipt.selection.items) == offered
-    desk.confirm(desk.world.executor.select(receipt.run_id, receipt.selection.items[-1].handle))
+    desk.confirm(
+        desk.world.executor.answer(receipt.run_id, selection=receipt.selection.items[-1].handle)
+    )
     assert desk.writes == ["/tickets/9/comments"]
 
 
@@ -143,8 +145,10 @@ def test_each_runs_a_bounded_number_of_calls_at_once(desk):
         return {}
 
     desk.web.answer, shown = answer, []
-    done = desk.world.executor.confirm(
-        receipt.run_id, receipt.confirmation, progress=lambda *told: shown.append(told[1:])
+    done = desk.world.executor.answer(
+        receipt.run_id,
+        confirmation=receipt.confirmation,
+        progress=lambda *told: shown.append(told[1:]),
     )
     assert (done.status, max(counts), shown[-1]) == ("completed", fanout.CONCURRENCY, (12, 12))
 
@@ -212,7 +216,7 @@ def test_a_failed_run_resumes_without_repeating_a_write(desk):
     with pytest.raises(RefusedError, match=failed.run_id):
         desk.start(workflow)
     assert desk.start(workflow, {"title": "Other"}).status == "needs_confirmation"
-    assert desk.confirm(desk.open().executor.resume(failed.run_id)).status == "completed"
+    assert desk.confirm(desk.open().executor.answer(failed.run_id)).status == "completed"
     assert desk.writes == ["/tickets", *["/tickets/77/comments"] * 2, "/pages"]
     assert desk.start(workflow).status == "needs_confirmation"
 
@@ -222,7 +226,7 @@ def test_a_resumed_each_keeps_the_list_that_it_began_with(desk):
     failed = desk.confirm(desk.start(desk.walk(*COMMENT_ON_EACH)))
     desk.tickets.reverse()
     del desk.tickets[0]
-    assert desk.confirm(desk.world.executor.resume(failed.run_id)).status == "completed"
+    assert desk.confirm(desk.world.executor.answer(failed.run_id)).status == "completed"
     assert sorted(desk.writes) == [f"/tickets/{n}/comments" for n in (1, 2, 2, 3)]
 
 
@@ -232,9 +236,9 @@ def test_an_unknown_write_waits_for_somebody_to_look(desk, happened):
     desk.scripted["/pages"] = [None]
     failed = desk.confirm(desk.start(desk.walk(("desk.page", {"team": "ops"}), *OPEN_AND_COMMENT)))
     assert states(failed)[0] == ("page_team", "unknown")
-    assert desk.confirm(executor.resume(failed.run_id)).error.code == "in_doubt"
+    assert desk.confirm(executor.answer(failed.run_id)).error.code == "in_doubt"
     executor.settle(failed.run_id, {"all": happened})
-    last = executor.resume(failed.run_id)
+    last = executor.answer(failed.run_id)
     assert (last if happened else desk.confirm(last)).status == "completed"
     assert desk.writes.count("/pages") == (1 if happened else 2)
     assert desk.writes.count("/tickets") == 1
@@ -244,15 +248,15 @@ def test_unknown_writes_are_settled_one_by_one(desk):
     executor = desk.world.executor
     desk.scripted |= {"/tickets/1/comments": [None], "/tickets/2/comments": [None]}
     desk.confirm(first := desk.start(desk.walk(*COMMENT_ON_EACH)))
-    while (receipt := executor.resume(first.run_id)).confirmation:
+    while (receipt := executor.answer(first.run_id)).confirmation:
         desk.confirm(receipt)
     jam, leak = (str(o.write) for o in receipt.outcomes if o.state == "unknown")
     with pytest.raises(UsageError, match="no unknown write"):
         executor.settle(first.run_id, {jam: False, "99": True})
     executor.settle(first.run_id, {jam: True})
-    assert executor.resume(first.run_id).error.code == "in_doubt"
+    assert executor.answer(first.run_id).error.code == "in_doubt"
     executor.settle(first.run_id, {leak: False})
-    assert desk.confirm(executor.resume(first.run_id)).status == "completed"
+    assert desk.confirm(executor.answer(first.run_id)).status == "completed"
     assert sorted(desk.writes) == [f"/tickets/{n}/comments" for n in (1, 2, 2, 3)]
 
 
@@ -263,7 +267,7 @@ def test_mending_the_world_does_not_hide_an_unfinished_run(desk):
     desk.change("body: string}", "body: string, mood: optional string}")
     with pytest.raises(RefusedError, match=failed.run_id):
         desk.start(desk.walk(*OPEN_AND_COMMENT))
-    assert desk.confirm(desk.world.executor.resume(failed.run_id)).status == "completed"
+    assert desk.confirm(desk.world.executor.answer(failed.run_id)).status == "completed"
     assert desk.writes.count("/tickets") == 1
 
 
@@ -288,7 +292,7 @@ def test_a_run_that_wrote_nothing_is_erased_and_one_that_wrote_is_kept(desk, hom
     with pytest.raises(RefusedError, match="kept for an hour"):
         desk.confirm(waiting)
     assert b"555-0101" not in stored()
-    assert desk.world.executor.resume(doubtful.run_id).error.code == "in_doubt"
+    assert desk.world.executor.answer(doubtful.run_id).error.code == "in_doubt"
 
 
 def test_a_run_that_was_given_up_is_no_obstacle(desk):
@@ -387,7 +391,7 @@ def test_permission_is_checked_again_for_whoever_runs(desk):
         reader.start(runnable, {}, name="t", author="bob")
     waiting = desk.start(desk.walk(*OPEN_AND_COMMENT))
     with pytest.raises(RefusedError, match="another subject"):
-        reader.confirm(waiting.run_id, waiting.confirmation)
+        reader.answer(waiting.run_id, confirmation=waiting.confirmation)
 
 
 def test_read_runs_only_the_reads_that_a_step_needs(desk):

@@ -130,7 +130,7 @@ class Desk:
 
     def confirm(self, receipt):
         assert receipt.status == "needs_confirmation", receipt
-        return self.world.executor.confirm(receipt.run_id, receipt.confirmation)
+        return self.world.executor.answer(receipt.run_id, confirmation=receipt.confirmation)
 
     def save(self, name, workflow, **options):
         usual = {"goal": "", "unexpressed": (), "trail": [("ann", "a move")], "walk_id": "w1"}
