@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from importlib import import_module
 
 from guidenav.connectors.base import Connector, Context, Request
-from guidenav.connectors.secrets import scrub, scrubbed_errors
+from guidenav.connectors.secrets import remember, scrub, scrubbed_errors, written_into
 from guidenav.connectors.trust import Trust
 from guidenav.dialects.base import Dialect
 from guidenav.model.calls.database import PostgresSource, SqliteSource
@@ -74,6 +74,7 @@ class Connectors:
 
         if self._trust.reads_elsewhere(integration.source):
             require_trust()
+        remember(*written_into(integration.source, self._mesh.tools.values()))
         module, name = _CONNECTORS[type(integration.source)]
         kind = getattr(import_module(f"guidenav.connectors.{module}"), name)
         return _Scrubbed(kind(Context(integration, self._mesh, self._cache, require_trust)))

@@ -9,6 +9,7 @@ from typing import Any
 from mcp import StdioServerParameters
 
 from guidenav.connectors.http.client import MAX_REPLY_BYTES
+from guidenav.connectors.secrecy import by_option
 from guidenav.connectors.secrets import expand
 from guidenav.model.calls.mcp import McpSource
 
@@ -22,8 +23,9 @@ _BOUNDED = "utf_8_in_bounded_lines"
 
 def program_of(source: McpSource) -> StdioServerParameters:
     """The SDK adds HOME, PATH and a few such variables, and passes on no others."""
-    shell, *args = *_SWEEPER, *map(expand, (source.command, *source.args))
-    env = {name: expand(value) for name, value in source.env.items()}
+    given = (expand(arg, option) for option, arg in by_option(source.args))
+    shell, *args = *_SWEEPER, expand(source.command), *given
+    env = {name: expand(value, name) for name, value in source.env.items()}
     cwd = expand(source.cwd) or None
     return StdioServerParameters(command=shell, args=args, env=env, cwd=cwd, encoding=_BOUNDED)
 

@@ -22,6 +22,7 @@ from guidenav.connectors import loop
 from guidenav.connectors.http.client import MAX_REPLY_BYTES, NO_PROXY, checked_header
 from guidenav.connectors.mcp_program import on_overflow, program_of
 from guidenav.connectors.secrets import expand, remember, scrub, written_into
+from guidenav.connectors.trust import receiver
 from guidenav.model.calls.mcp import McpSource
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
@@ -43,12 +44,11 @@ class Session:
 
     def __init__(self, source: McpSource) -> None:
         self.ended = False
-        self._name = source.command or source.url
-        for secret in written_into(source):
-            remember(secret)
+        self._name = source.command or receiver(source.url)
+        remember(*written_into(source))
         self._url = expand(source.url)
         self._sse = source.sse
-        self._headers = {k: checked_header(k, expand(v)) for k, v in source.headers.items()}
+        self._headers = {k: checked_header(k, expand(v, k)) for k, v in source.headers.items()}
         self._program = program_of(source) if source.command else None
         self._stderr = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self._client: Client | None = None

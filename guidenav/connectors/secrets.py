@@ -1,19 +1,21 @@
-"""Environment variables: read at the moment of a call, and masked in whatever comes back."""
+"""Environment variables are read at the moment of a call. Secrets are masked in what comes back."""
 
 import os
 import re
 import threading
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import pairwise
-from urllib.parse import quote, quote_plus, unquote
+from urllib.parse import quote, quote_plus
 
+from guidenav.connectors.secrecy import by_option, may_hold_secret, secret_parts, secrets_in
+from guidenav.model.calls import Source
 from guidenav.model.calls.database import PostgresSource
 from guidenav.model.calls.http import Auth, HttpCall, HttpSource
 from guidenav.model.calls.mcp import McpSource
 from guidenav.model.calls.salesforce import RemoteOrgSource
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError, GuidenavError
+from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Integration, Tool
 
 MASK = "[secret]"
@@ -21,14 +23,6 @@ MIN_SECRET_LENGTH = 6
 """Masking a shorter value would garble ordinary data."""
 
 _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^{}]*))?\}")
-# Replies repeat addresses and user names, and later steps need them intact.
-_NAMES_A_PLACE = re.compile(
-    r"(?!.*HOOK)(.*_)?(URL|HOST|PORT|DIR|PATH|HOME|USER|USERNAME|EMAIL|OWNER|REGION|CLIENT_ID)"
-)
-_PASSWORD_IN_ADDRESS = re.compile(r"(?:://[^/:@]*:(?=[^@\s]+@)|password=)([^@&\s]+)")
-SECRET_NAME = re.compile(r"key|token|secret|pass|auth|credential|cookie", re.IGNORECASE)
-# One plain word alone, so that no command or path can hide behind the mask.
-_NAMED_VALUE = re.compile(r"([\w-]+)[=: ]+(?:Bearer )?(\w[\w.+=-]*)")
 
 _lock = threading.Lock()
 _known: tuple[str, ...] = ()
@@ -92,42 +86,61 @@ def _http_calls(integration: Integration, tools: Iterable[Tool]) -> list[HttpCal
     return [call for call in own if isinstance(call, HttpCall)] or [HttpCall("GET", "")]
 
 
-def written_into(server: McpSource) -> list[str]:
-    """The secrets that an `mcp.json` spells out, as desktop clients let people do."""
-    settings = [f"{name}={value}" for name, value in (server.env | server.headers).items()]
-    options = [f"{flag} {value}" for flag, value in pairwise(server.args) if flag.startswith("-")]
-    found = filter(None, map(_NAMED_VALUE.fullmatch, (*settings, *server.args, *options)))
-    return [m[2] for m in found if SECRET_NAME.search(m[1]) and len(m[2]) >= MIN_SECRET_LENGTH]
+def written_into(source: Source, tools: Iterable[Tool] = ()) -> list[str]:
+    """The secrets that a world or an `mcp.json` spells out, as desktop clients let people do."""
+    found = (each for name, text in _literals([source], tools) for each in secrets_in(text, name))
+    return [secret for secret in found if len(secret) >= MIN_SECRET_LENGTH]
+
+
+def may_be_stored(mesh: Mesh) -> bool:
+    """False where its world may spell out a secret. Any setting of a program may be one."""
+    sources = [integration.source for integration in mesh.integrations.values()]
+    settings = [text for s in sources if isinstance(s, McpSource) for text in s.env.values()]
+    texts = _literals([*sources, mesh.picker], mesh.tools.values())
+    is_suspect = any(may_hold_secret(text, name) for name, text in texts)
+    return not is_suspect and all(map(_VARIABLE.search, settings))
+
+
+def _literals(sources: Iterable[object], tools: Iterable[Tool]) -> list[tuple[str, str]]:
+    """Each text with the name of what it fills. Of a variable, only its default is spelled out."""
+    calls = (tool.call for tool in tools if isinstance(tool.call, HttpCall))
+    texts = [(p.name, str(p.constant)) for call in calls for p in call.placements if p.constant]
+    for source in sources:
+        texts += [("", getattr(source, "url", "") or getattr(source, "dsn", ""))]
+        texts += getattr(source, "headers", {}).items()
+        if isinstance(source, McpSource):
+            texts += [*source.env.items(), *by_option(source.args)]
+    return [(name, _VARIABLE.sub(lambda m: m[2] or m[0], text)) for name, text in texts]
 
 
 def is_set(name: str) -> bool:
     return bool(os.environ.get(name, "").strip())
 
 
-def read(name: str) -> str:
-    """The variable's value, which is masked from now on. An unset one raises `CallError`."""
+def read(name: str, use: str = "") -> str:
+    """The variable's value; an unset one raises `CallError`. `use` names what the value fills."""
     if not is_set(name):
         raise CallError("unset_variable", f"The environment variable {name} is not set.")
     value = os.environ[name].strip()
-    if not _NAMES_A_PLACE.fullmatch(name.upper()):
-        remember(value)
-    for password in _PASSWORD_IN_ADDRESS.findall(value):
-        remember(unquote(password))
+    remember(*secrets_in(value, name, use))
     return value
 
 
-def expand(text: str) -> str:
+def expand(text: str, use: str = "") -> str:
     """The text with each `${VARIABLE}` or `${VARIABLE:-default}` replaced."""
-    return _VARIABLE.sub(lambda m: read(m[1]) if m[2] is None or is_set(m[1]) else m[2], text)
+    text = _VARIABLE.sub(lambda m: read(m[1], use) if m[2] is None or is_set(m[1]) else m[2], text)
+    remember(*secret_parts(text))  # as in `?key=${K}`, the text around a variable may name it
+    return text
 
 
-def remember(secret: str) -> None:
-    """Have `scrub` mask this, as it is and as an address would spell it."""
+def remember(*secrets: str) -> None:
+    """Have `scrub` mask these, as they are and as an address would spell them."""
     global _known
-    if len(secret) >= MIN_SECRET_LENGTH and secret not in _known:
-        spellings = {secret, quote(secret, safe=""), quote_plus(secret)}
-        with _lock:  # longest first, since one secret may contain another
-            _known = tuple(sorted(spellings.union(_known), key=len, reverse=True))
+    for secret in secrets:
+        if len(secret) >= MIN_SECRET_LENGTH and secret not in _known:
+            spellings = {secret, quote(secret, safe=""), quote_plus(secret)}
+            with _lock:  # longest first, since one secret may contain another
+                _known = tuple(sorted(spellings.union(_known), key=len, reverse=True))
 
 
 def scrub(value: Json) -> Json:

@@ -14,12 +14,15 @@ from guidenav.model.calls.mcp import McpSource
 from guidenav.model.calls.salesforce import LocalOrgSource
 from guidenav.model.errors import RefusedError
 from guidenav.model.tools import Integration, Tool, writes
+from guidenav.storage.cache import digest
 from guidenav.storage.database import Database
 from guidenav.storage.home import Home
 
 _MIGRATIONS = [["CREATE TABLE granted (world TEXT, line TEXT, PRIMARY KEY (world, line))"]]
 _HOST = re.compile(r"(\w+://)(?:[^/?#]*@)?([^/?#]*)")
 _PASSWORD = re.compile(r"password=\S+")
+_PLAIN_WORD = re.compile(r"\w[\w.+/=!#%*@-]*")
+"""Nothing else is masked in a command line, so that no command can hide behind the mask."""
 
 
 class Trust:
@@ -46,11 +49,12 @@ class Trust:
         if not lines:
             return []
         rows = self._database.read("SELECT line FROM granted WHERE world = ?", self._world)
-        return [line for line in dict.fromkeys(lines) if (line,) not in rows]
+        return [line for line in dict.fromkeys(lines) if (digest(line),) not in rows]
 
     def grant(self, integrations: Iterable[Integration], tools: Collection[Tool] = ()) -> None:
         for line in self.pending(integrations, tools):
-            self._database.write("INSERT OR IGNORE INTO granted VALUES (?, ?)", self._world, line)
+            row = self._world, digest(line)  # a command line may hold a secret
+            self._database.write("INSERT OR IGNORE INTO granted VALUES (?, ?)", *row)
 
     def require(self, integration: Integration, tools: Collection[Tool] = ()) -> None:
         """Asks where something is pending, and raises `RefusedError` unless it is granted."""
@@ -74,7 +78,7 @@ class Trust:
         if isinstance(source, McpSource) and source.command:
             yield _program(source)
         if isinstance(source, PostgresSource):  # libpq offers these to any host, unasked
-            yield f"sign in to {_receiver(source.dsn)}, with PGPASSWORD or ~/.pgpass if set"
+            yield f"sign in to {receiver(source.dsn)}, with PGPASSWORD or ~/.pgpass if set"
         if stored := _stored_at(source):
             path, is_folder = Path(stored).resolve(), isinstance(source, FolderSource)
             written = any(t.integration == integration.name and writes(t.effect) for t in tools)
@@ -86,7 +90,7 @@ class Trust:
             if destination.partition("/")[0] == f"${{{name}}}":
                 yield f"use the variable {name} as an address or a program"
             else:
-                yield f"send the variable {name} to {_receiver(destination)}"
+                yield f"send the variable {name} to {receiver(destination)}"
 
 
 def _stored_at(source: Source) -> str:
@@ -99,12 +103,13 @@ def _program(source: McpSource) -> str:
     # Its folder and its environment decide what a command does as much as its arguments do.
     settings = [f"{name}={shlex.quote(value)}" for name, value in sorted(source.env.items())]
     line = " ".join(["run", *settings, shlex.join([source.command, *source.args])])
-    for secret in written_into(source):
-        line = re.sub(rf"(?<=[=: ]){re.escape(secret)}(?![^ '])", MASK, line)
+    for secret in filter(_PLAIN_WORD.fullmatch, written_into(source)):
+        line = re.sub(rf"""(?<=[=: '"]){re.escape(secret)}(?![^ '"@&])""", MASK, line)
     return f"{line} in {source.cwd}" if source.cwd else line
 
 
-def _receiver(destination: str) -> str:
+def receiver(destination: str) -> str:
+    """An address without the parts that may hold a secret."""
     address = _HOST.match(destination)
     return address[1] + address[2] if address else _PASSWORD.sub("", destination).strip()
 

@@ -47,7 +47,9 @@ class Loader:
             else:
                 database = origin.source.path if isinstance(origin.source, SqliteSource) else ""
                 basis = basis_of(loaded.files, database, live=origin.live)
-                self._cache.put(entry, stamp, (basis, loaded))
+                # The world's own words may spell out a secret. `with_address` puts them back.
+                own = loaded.source if origin.kind in ("openapi", "config") else HttpSource()
+                self._cache.put(entry, stamp, (basis, replace(loaded, source=own)))
         self.basis = self.basis.plus(basis)
         return with_address(loaded, origin.source)
 

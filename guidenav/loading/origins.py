@@ -97,7 +97,7 @@ def with_address(loaded: Loaded, stated: calls.Source) -> Loaded:
     """Puts the world's address, headers and credentials in the place of the document's."""
     found = loaded.source
     if not (isinstance(stated, calls.HttpSource) and isinstance(found, calls.HttpSource)):
-        return loaded
+        return replace(loaded, source=stated)
     source = calls.HttpSource(
         stated.url or found.url, found.headers | stated.headers, stated.auth or found.auth
     )

@@ -5,7 +5,8 @@ import re
 from pathlib import Path
 from textwrap import indent
 
-from guidenav.connectors.secrets import SECRET_NAME, is_usable, variables_in
+from guidenav.connectors.secrecy import by_option, may_hold_secret, says_secret
+from guidenav.connectors.secrets import is_usable, variables_in
 from guidenav.loading.direct import name_for, recognize
 from guidenav.loading.locations import is_url
 from guidenav.loading.openapi import load_openapi
@@ -23,11 +24,7 @@ from guidenav.model.text import one_line
 from guidenav.model.words import distinct
 from guidenav.storage.documents import Document, dump_yaml
 
-_SECRET_OPTION = re.compile(rf"([\w-]*(?:{SECRET_NAME.pattern})\w*)(=|: *|$)", re.IGNORECASE)
-# A password in an address, a UUID, or a long run of letters and digits.
-_SECRET_VALUE = re.compile(
-    r"://[^/@]*:[^/@]*@|password=|[0-9a-f]{8}(-[0-9a-f]{4}){3}-|\b(?=[^\W\d]*\d)\w{20}", re.I
-)
+_OPTION = re.compile(r"([\w-]+)(?:=|: +)(?=[^=])")
 _READ_ONLY = 'It is read-only. To allow changes, name the tables: writable: ["*"]'
 _NO_ADDRESS = "The document gives no address. Write it here, or set the variable."
 _CLOSING = """
@@ -135,16 +132,12 @@ class _Entry:
         return {"openapi": self._relative(location), "url": url}
 
     def _server(self, server: McpSource) -> Json:
-        args = [self._argument(n, server.args) for n in range(len(server.args))]
+        args = [self._argument(n, *named) for n, named in enumerate(by_option(server.args), 1)]
         env, headers = (
-            {
-                name: self._hidden(name, value, is_secret=bool(SECRET_NAME.search(name)))
-                for name, value in values.items()
-            }
+            {name: self._hidden(name, value, name) for name, value in values.items()}
             for values in (server.env, server.headers)
         )
-        has_key = bool(SECRET_NAME.search(server.url.partition("?")[2]))
-        url = self._hidden("URL", server.url, is_secret=has_key)
+        url = self._hidden("URL", server.url)
         cwd = server.cwd if "${" in server.cwd else server.cwd and self._relative(server.cwd)
         stated = plain(
             replace(server, args=tuple(args), env=env, headers=headers, url=url, cwd=cwd)
@@ -153,21 +146,15 @@ class _Entry:
             key: value for key, value in stated.items() if key != "is" and value not in ([], {})
         }
 
-    def _argument(self, at: int, args: tuple[str, ...]) -> str:
+    def _argument(self, number: int, option: str, arg: str) -> str:
         """`--api-key=VALUE`, `TOKEN=VALUE`, `Authorization: VALUE` and `--api-key VALUE`."""
-        if (option := _SECRET_OPTION.match(args[at])) and option[2]:
-            return option[0] + self._hidden(option[1], args[at][option.end() :], is_secret=True)
-        after_option = at and args[at - 1].startswith("-") and "=" not in args[at - 1]
-        option = _SECRET_OPTION.fullmatch(args[at - 1]) if after_option else None
-        is_secret = bool(option) and not args[at].startswith("-")
-        is_secret = is_secret or bool(SECRET_NAME.search(args[at].partition("?")[2]))
-        return self._hidden(option[1] if option else f"ARG_{at + 1}", args[at], is_secret=is_secret)
+        if (named := _OPTION.match(arg)) and not says_secret(option):
+            return named[0] + self._hidden(named[1], arg[named.end() :], named[1])
+        return self._hidden(option or f"ARG_{number}", arg, option)
 
-    def _hidden(self, name: str, value: str, *, is_secret: bool = False) -> str:
+    def _hidden(self, name: str, value: str, use: str = "") -> str:
         """A world is shared and committed, so a variable takes a secret's place."""
-        if not value or "${" in value or not (is_secret or _SECRET_VALUE.search(value)):
-            return value
-        if not is_secret and value.startswith(("/", "./", "../", "~/")):
+        if "${" in value or not may_hold_secret(value, use):
             return value
         variable = variable_name(self._name, name)
         self.variables[variable] = f'the value of "{name}" in the source, which was not copied'

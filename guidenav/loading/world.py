@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from guidenav.connectors.secrets import may_be_stored
 from guidenav.connectors.trust import Trust
 from guidenav.loading.freshness import Basis, basis_of
 from guidenav.loading.locations import is_url
@@ -75,7 +76,8 @@ def _cached(location: str, home: Home, trust: Trust, progress: Progress, fresh: 
     loader = Loader(location, cache, stamp, trust, progress, fresh=fresh)
     mesh = _built(location, home, loader)
     _check_size(location, mesh)
-    cache.put(entry, stamp, (loader.basis.plus(basis), mesh))
+    if may_be_stored(mesh):  # or else it is put together anew from its cached integrations
+        cache.put(entry, stamp, (loader.basis.plus(basis), mesh))
     return mesh
 
 

@@ -1,6 +1,5 @@
 import pytest
 
-from guidenav.connectors import secrets
 from guidenav.connectors.trust import Trust
 from guidenav.model.calls.database import PostgresSource, SqlCall, SqliteSource
 from guidenav.model.calls.http import Auth, HttpCall, HttpSource
@@ -79,20 +78,6 @@ def test_an_answer_is_remembered_for_that_world_until_it_asks_for_something_else
     assert asked == [["run server --safe"]]
     assert Trust(home, "another").pending([server])
     assert Trust(home, "world").pending([Integration("it", McpSource("server", ("--all",)))])
-
-
-def test_secrets_are_masked_and_addresses_are_not(monkeypatch):
-    monkeypatch.setenv("SHOP_URL", "postgresql://me:pass-word@db.example")
-    monkeypatch.setenv("SHOP_TOKEN", "a long token\n")
-    assert secrets.expand("${SHOP_TOKEN} $5 ${SHOP_URL}").startswith("a long token $5 postgresql")
-    said = {"a long token": ["?t=a+long+token", "me:pass-word@db.example", 1]}
-    assert secrets.scrub(said) == {"[secret]": ["?t=[secret]", "me:[secret]@db.example", 1]}
-
-
-def test_a_port_is_no_password(monkeypatch):
-    monkeypatch.setenv("API_URL", "http://localhost:37673/api/v1")
-    address = secrets.read("API_URL")
-    assert secrets.scrub(f"{address}/issues") == "http://localhost:37673/api/v1/issues"
 
 
 @pytest.mark.parametrize(

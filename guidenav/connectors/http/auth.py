@@ -50,7 +50,8 @@ class Credentials:
             return bool(self._token)
 
     def _value(self, way: Auth, deadline: Deadline) -> str:
-        values = [secrets.read(name) for name in way.variables]
+        *who, credential = way.variables
+        values = [*map(secrets.read, who), secrets.read(credential, "secret")]
         match way.scheme:
             case "key":
                 return values[0]

@@ -105,7 +105,8 @@ class HttpConnector(Connector):
         call, deadline = _call_of(request.tool), request.deadline
         base = call.url or self._source.url
         message = compose(request.tool, call, secrets.expand(base), placed)
-        headers = message.headers | {k: secrets.expand(v) for k, v in self._source.headers.items()}
+        stated = {name: secrets.expand(value, name) for name, value in self._source.headers.items()}
+        headers = message.headers | stated
         if call.idempotency_header and request.idempotency_key:
             headers[call.idempotency_header] = request.idempotency_key
         if 0 < call.timeout < deadline.remaining:
