@@ -7,9 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from guidenav.connectors.base import Connector, Request
+from guidenav.connectors.rows import take_rows
 from guidenav.connectors.shaping.operations import picked
 from guidenav.model.calls import FolderSource, SheetCall
-from guidenav.model.data import Json, replace
+from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, CallError, did_you_mean
 from guidenav.model.paths import ROOT
 from guidenav.model.receipts import Change
@@ -17,7 +18,7 @@ from guidenav.model.results import Reply, Table, items_in, text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Shape
 from guidenav.storage.files import write_atomically
-from guidenav.storage.sheets import appended, csv_text, read_csv
+from guidenav.storage.sheets import Sheet, csv_text
 
 _SUFFIX = ".csv"
 _NAME = re.compile(r'(?!\.)[^/\\:*?"<>|\x00-\x1f]{1,120}')
@@ -53,9 +54,9 @@ class SheetsConnector(Connector):
 
     def changes(self, request: Request) -> tuple[Change, ...]:
         path, old = self._target(request)
-        before = len(read_csv(path).rows) if path.exists() else None
+        before = sum(1 for _ in Sheet(path).rows()) if path.exists() else None
         added = len(items_in(request.args.get("rows"), ROOT))
-        return (Change("rows", before, added + len(old.rows if old else ())),)
+        return (Change("rows", before, added + (before if old and before else 0)),)
 
     def _write(self, request: Request) -> Reply:
         path, old = self._target(request)
@@ -64,18 +65,18 @@ class SheetsConnector(Connector):
         if old and old.columns:
             if unknown := [column for column in columns if column not in old.columns]:
                 raise CallError("unknown_column", f'{path.name} has no column "{unknown[0]}".')
-            content = appended(path, rows)
+            content = old.appended(rows)
         else:
             table = Table(columns, [list(row.values()) for row in rows])
             content = csv_text(table).encode("utf-8-sig")  # or Excel misreads the accents
         write_atomically(path, content, path.stat().st_mode if path.exists() else _NEW_FILE_MODE)
         return Reply({"name": path.name, "rows": len(rows), "path": str(path)})
 
-    def _target(self, request: Request) -> tuple[Path, Table | None]:
+    def _target(self, request: Request) -> tuple[Path, Sheet | None]:
         """The file to write, and what stays of it."""
         if request.tool.call == SheetCall("append"):
             path = self._existing(request.args["name"])
-            return path, read_csv(path)
+            return path, Sheet(path)
         path = self._path(request.args["name"])
         if path.exists() and not request.args.get("overwrite"):
             advice = 'Choose another name, or set "overwrite" to true.'
@@ -119,7 +120,7 @@ def _listed(path: Path) -> dict[str, Json]:
 
 
 def _read(path: Path, max_rows: int) -> Reply:
-    table = read_csv(path)
-    shape = Shape(items=ROOT, columns=tuple(Field(name) for name in table.columns))
-    kept = replace(table, rows=table.rows[:max_rows]).records()
-    return Reply(kept, len(table.rows) > max_rows, shape)
+    sheet = Sheet(path)
+    table = take_rows(sheet.columns, (row for _, row in sheet.rows()), max_rows)
+    shape = Shape(items=ROOT, columns=tuple(map(Field, table.columns)))
+    return Reply(table.records(), table.truncated, shape)

@@ -7,14 +7,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, zip_longest
+from itertools import islice
 from pathlib import Path
 
 from guidenav.model.data import Json
-from guidenav.model.errors import bad_file
+from guidenav.model.errors import BadFileError, bad_file
 from guidenav.model.results import Table, text_of
 
 MAX_SHEET_BYTES = 200_000_000
+MAX_LINE_CHARACTERS = 16_000_000
+MAX_COLUMNS = 16_384
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS = 50
 _DELIMITER_LINE = re.compile(r"sep=(.)[\r\n]")
@@ -22,55 +24,143 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.I)
 # What a spreadsheet program would evaluate. A signed number is no formula.
 _FORMULA = re.compile(r"'*(?![-+]\d+(\.\d+)?([eE][-+]?\d+)?\Z)(\s*[-+=@]|[\t\r])")
 
-csv.field_size_limit(MAX_SHEET_BYTES)
+Row = list[str | None]
+
+csv.field_size_limit(MAX_LINE_CHARACTERS)
 
 
 def csv_text(table: Table) -> str:
-    return _lines([table.columns, *table.rows], ",")
+    return _written([table.columns, *table.rows], ",")
 
 
-def read_csv(path: Path) -> Table:
-    """Every cell is text, or None where it is empty. Titles and empty rows are passed over."""
-    text = _text(path)
-    records = _records(text, _delimiter(text))
+class Sheet:
+    """A file that is read a row at a time. Titles and empty rows are passed over."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._declared = _DELIMITER_LINE.match(next(_lines(path), ""))  # Excel writes such a line
+        self._delimiter = self._declared[1] if self._declared else max(_DELIMITERS, key=self._fit)
+        sample = list(islice(self._records(self._delimiter), _SAMPLE_ROWS)) or [(0, [])]
+        self._titles = _titles_in([cells for _, cells in sample])
+        line, self._header = sample[self._titles]
+        self._names = [_unguarded(name).strip() for name in self._header]
+        self.columns = tuple(filter(None, self._names))
+        if repeated := [name for name, times in Counter(self.columns).items() if times > 1]:
+            raise bad_file(path, f'Two columns are named "{repeated[0]}".', line)
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        """Each with its line. A cell is text, or None where it is empty."""
+        count, line, row = 0, 0, Row()
+        for line, row in self._body():
+            count += 1
+            yield line, row
+        if count > 2 and self._is_total(row, count - 1):
+            message = "This row is a total, and would be counted as a record. Remove it."
+            raise bad_file(self._path, message, line)
+
+    def appended(self, rows: Iterable[dict[str, Json]]) -> bytes:
+        """The file's content with more rows, laid out like those that it has."""
+        content = self._path.read_bytes()
+        added = _written(([row.get(name) for name in self._names] for row in rows), self._delimiter)
+        return content + (added if content.endswith((b"\n", b"\r")) else "\r\n" + added).encode()
+
+    def _body(self) -> Iterator[tuple[int, Row]]:
+        """Some programs leave off empty cells at the end, but not most of a row's, or just once."""
+        places = [place for place, name in enumerate(self._names) if name]
+        width = max(places, default=-1) + 1
+        short: list[tuple[int, int]] = []
+        for line, cells in islice(self._records(self._delimiter), self._titles + 1, None):
+            if len(cells) * 2 <= width:
+                short = [(line, len(cells))]
+                break
+            if len(cells) < width:
+                short = [*short[:1], (line, len(cells))]
+                cells += [""] * (width - len(cells))
+            if len(cells) > len(places):
+                cells = self._under_headings(cells, places, line)
+            if width == 1 or tuple(cells) != self.columns:  # as where two exports were joined
+                yield line, [_unguarded(cell.strip(" ")) or None for cell in cells]
+        if len(short) == 1:
+            ((line, length),) = short
+            message = f"This line has only {length} of {width} cells. Complete it, or remove it."
+            raise bad_file(self._path, message, line)
+
+    def _under_headings(self, cells: list[str], places: list[int], line: int) -> list[str]:
+        for place, cell in enumerate(cells):
+            if cell.strip() and not any(self._names[place : place + 1]):
+                message = f'The value "{cell[:40]}" has no heading above it.'
+                raise bad_file(self._path, message, line)
+        return [cells[place] for place in places]
+
+    def _is_total(self, last: Row, above: int) -> bool:
+        if not any(_TOTAL.fullmatch(cell or "") for cell in last):
+            return False
+        sums = [0.0] * len(last)
+        for _, row in islice(self._body(), above):
+            sums = [total + _amount(cell or "0") for total, cell in zip(sums, row, strict=True)]
+        return any(map(math.isclose, sums, (_amount(cell or "") for cell in last)))
+
+    def _records(self, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+        """The rows that hold something, each with the line on which it starts."""
+        lines = _lines(self._path)
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+        line = 1
+        try:
+            for cells in reader:
+                if len(cells) > MAX_COLUMNS:
+                    raise bad_file(self._path, f"A row holds at most {MAX_COLUMNS:,} cells.", line)
+                if any(map(str.strip, cells)) and not (line == 1 and self._declared):
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise bad_file(self._path, f"This is not CSV: {error}.", line) from None
+
+    def _fit(self, delimiter: str) -> tuple[int, int]:
+        """How many of the first rows it splits alike, and into how many cells."""
+        widths: Counter[int] = Counter()
+        with suppress(BadFileError):
+            for _, cells in islice(self._records(delimiter), _SAMPLE_ROWS):
+                widths[len(cells)] += 1
+        rows, width = max(((n, w) for w, n in widths.items() if w > 1), default=(0, 0))
+        stray = rows == 1 and widths[1] > 1
+        return (0, 0) if stray else (rows, width)
+
+
+def _lines(path: Path) -> Iterator[str]:
+    number = 1
     try:
-        numbered = list(records)
-    except _MalformedError as error:
-        raise bad_file(path, f"This is not CSV: {error.args[0]}.", error.args[1]) from None
-    if not numbered:
-        return Table((), [])
-    (line, header), *body = numbered[_header_place([cells for _, cells in numbered]) :]
-    names = [_unguarded(name).strip() for name in header]
-    if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
-        raise bad_file(path, f'Two columns are named "{repeated[0]}".', line)
-    rows = []
-    for line, cells in body:
-        pairs = list(zip_longest(names, cells, fillvalue=""))
-        if stray := [cell for name, cell in pairs if cell.strip() and not name]:
-            raise bad_file(path, f'The value "{stray[0][:40]}" has no heading above it.', line)
-        rows.append([_unguarded(cell.strip(" ")) or None for name, cell in pairs if name])
-    if _ends_in_total(rows):
-        raise bad_file(
-            path, "This row is a total, and would be counted as a record. Remove it.", line
-        )
-    return Table(tuple(filter(None, names)), rows)
+        if path.stat().st_size > MAX_SHEET_BYTES:
+            raise bad_file(path, f"The file is larger than {MAX_SHEET_BYTES // 10**6} MB.")
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+                if len(line) > MAX_LINE_CHARACTERS:
+                    message = f"A line holds at most {MAX_LINE_CHARACTERS:,} characters."
+                    raise bad_file(path, message, number)
+                yield line
+                number += 1
+    except OSError as error:
+        raise bad_file(path, f"{error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        number += error.object.count(b"\n", 0, error.start)
+        raise bad_file(path, 'This is not UTF-8. Save it as "CSV UTF-8".', number) from None
 
 
-def appended(path: Path, rows: Iterable[dict[str, Json]]) -> bytes:
-    """The file's content with more rows, laid out like those that it has."""
-    text = _text(path)
-    delimiter = _delimiter(text)
-    records = [cells for _, cells in _records(text, delimiter)]
-    names = [_unguarded(name).strip() for name in records[_header_place(records)]]
-    added = _lines(([row.get(name) for name in names] for row in rows), delimiter)
-    return path.read_bytes() + (added if text.endswith(("\n", "\r")) else "\r\n" + added).encode()
+def _titles_in(sample: Sequence[list[str]]) -> int:
+    """A title fills one cell, or at most half as many as the fullest of the first rows."""
+    if sum(len(cells) > 1 for cells in sample) < 2:
+        return 0  # one column, whatever a stray delimiter suggests
+    filled = [sum(bool(cell.strip()) for cell in cells) for cells in sample]
+    return next(place for place, count in enumerate(filled) if count * 2 > max(filled))
 
 
-class _MalformedError(Exception):
-    """Holds the cause and the line."""
+def _amount(cell: str) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return math.nan
 
 
-def _lines(rows: Iterable[Sequence[Json]], delimiter: str) -> str:
+def _written(rows: Iterable[Sequence[Json]], delimiter: str) -> str:
     out = io.StringIO()
     csv.writer(out, delimiter=delimiter).writerows(map(_guarded, row) for row in rows)
     return out.getvalue()
@@ -83,64 +173,3 @@ def _guarded(value: Json) -> str:
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def _text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_SHEET_BYTES:
-            raise bad_file(path, f"The file is larger than {MAX_SHEET_BYTES // 10**6} MB.")
-        return path.read_bytes().decode("utf-8-sig")
-    except OSError as error:
-        raise bad_file(path, f"{error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise bad_file(path, 'This is not UTF-8. Save it as "CSV UTF-8".', line) from None
-
-
-def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    """The rows that hold something, each with the line on which it starts."""
-    lines = io.StringIO(text, newline="")
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)) and not (line == 1 and _DELIMITER_LINE.match(text)):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise _MalformedError(str(error), line) from None
-
-
-def _delimiter(text: str) -> str:
-    """The one that Excel's `sep=` line names, or else that which splits most rows alike."""
-    if declared := _DELIMITER_LINE.match(text):
-        return declared[1]
-
-    def regularity(delimiter: str) -> tuple[int, int]:
-        widths: Counter[int] = Counter()
-        with suppress(_MalformedError):
-            for _, cells in islice(_records(text, delimiter), _SAMPLE_ROWS):
-                widths[len(cells)] += 1
-        rows, width = max(((n, w) for w, n in widths.items() if w > 1), default=(0, 0))
-        stray = rows == 1 and widths[1] > 1
-        return (0, 0) if stray else (rows, width)
-
-    return max(_DELIMITERS, key=regularity)
-
-
-def _header_place(records: Sequence[list[str]]) -> int:
-    """A title fills one cell, or at most half as many as the fullest of the first rows."""
-    filled = [sum(bool(cell.strip()) for cell in cells) for cells in records[:_SAMPLE_ROWS]]
-    if sum(len(cells) > 1 for cells in records[:_SAMPLE_ROWS]) < 2:
-        return 0  # one column, whatever a stray delimiter suggests
-    return next(place for place, count in enumerate(filled) if count * 2 > max(filled))
-
-
-def _ends_in_total(rows: Sequence[list[Json]]) -> bool:
-    if len(rows) < 3 or not any(_TOTAL.fullmatch(cell or "") for cell in rows[-1]):
-        return False
-    for *above, last in zip(*rows, strict=True):
-        with suppress(ValueError):
-            if last and math.isclose(sum(float(cell or 0) for cell in above), float(last)):
-                return True
-    return False

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from guidenav.connectors.base import Request
@@ -193,8 +196,33 @@ def test_a_changed_sheet_is_read_again_and_a_bad_cell_is_named(org, tmp_path):
     ask = org(write_sheets)
     assert len(ask("SELECT Id FROM Opportunity")) == 5
     (tmp_path / "rows" / "Opportunity.csv").write_text("Id,Amount\no1,12\no2,lots\n")
-    with pytest.raises(BadFileError, match=r'Opportunity\.csv: In record 2, Amount is "lots"'):
+    with pytest.raises(BadFileError, match=r'Opportunity\.csv:3: Amount is "lots"'):
         ask("SELECT Id FROM Opportunity")
+
+
+def test_a_heading_may_be_a_fields_words_or_its_label(org, tmp_path):
+    ask, sheet = org(write_sheets), tmp_path / "rows" / "Opportunity.csv"
+    sheet.write_text("Close Date,stage,is_closed,Remarks\n2025-04-01,Won,yes,x\n")
+    query = "SELECT CloseDate, StageName, IsClosed FROM Opportunity"
+    assert ask(query) == [("2025-04-01", "Won", True)]
+    sheet.write_text("Name,NAME\na,b\n")
+    with pytest.raises(BadFileError, match='"Name" and "NAME" are one field'):
+        ask(query)
+
+
+def test_text_in_a_database_is_read_as_its_fields_type_or_refused(org, tmp_path):
+    ask = org()
+
+    def read_as(column, text):
+        with closing(sqlite3.connect(tmp_path / "rows")) as connection, connection:
+            connection.execute(f"UPDATE Opportunity SET {column} = ?", [text])
+        return ask(f"SELECT {column} FROM Opportunity LIMIT 1")[0][0]
+
+    assert read_as("IsClosed", "true") is True
+    assert read_as("Amount", "") is None
+    for column, text in ("Amount", "1,200"), ("CloseDate", "01/04/2025"), ("IsClosed", "maybe"):
+        with pytest.raises(CallError, match=f'The rows hold "{text}" where'):
+            read_as(column, text)
 
 
 def test_a_worlds_sql_tool_writes_to_the_rows_that_queries_read(org, tmp_path):
@@ -212,5 +240,5 @@ def test_a_worlds_sql_tool_writes_to_the_rows_that_queries_read(org, tmp_path):
     set_created("2020-01-01T00:00:00Z")
     assert ask("SELECT COUNT() FROM Opportunity WHERE CreatedDate < LAST_YEAR") == [(5,)]
     set_created("soon")
-    with pytest.raises(CallError, match='"soon" where an ISO date should be'):
+    with pytest.raises(CallError, match='"soon" where a datetime such as'):
         ask("SELECT CreatedDate FROM Opportunity")

@@ -19,6 +19,22 @@ def test_objects_become_types_and_a_bad_describe_is_skipped(tmp_path):
     assert "fields" in problem.message
 
 
+@pytest.mark.parametrize(
+    ("field", "cause"),
+    [
+        ('{"name": "N", "type": "int", "type": "date"}', 'The key "type" appears twice'),
+        ('{"name": "ID", "type": "id"}', 'Two fields are named "ID"'),
+        ('{"name": "N", "type": "Currency"}', '"Currency" is not one of the types'),
+        ('{"name": "N", "type": 3}', "Expected `str`"),
+    ],
+)
+def test_a_mistake_in_a_describe_is_named_with_its_line(tmp_path, field, cause):
+    text = f'{{"name": "Deal", "fields": [ // ours\n{field},\n{{"name": "Id", "type": "id"}},]}}'
+    (tmp_path / "Deal.json").write_text(text)
+    (problem,) = load_org("crm", LocalOrgSource(str(tmp_path))).problems
+    assert (problem.line, cause in problem.message) == (2, True)
+
+
 def test_a_folder_without_describes_is_refused(tmp_path):
     with pytest.raises(BadFileError, match="folder of describe files"):
         load_org("crm", LocalOrgSource(str(tmp_path)))

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime, time
 
-from sqlglot import exp
-
 from guidenav.connectors.local_org.functions import fold, id_forms
-from guidenav.connectors.local_org.source import Source, Sql, call, ignores_case, refuse
+from guidenav.connectors.local_org.source import Source, ignores_case, refuse
 from guidenav.dialects.soql.dates import instant
 from guidenav.dialects.soql.describes import IDS, OrgField
 from guidenav.dialects.soql.scope import Scope
@@ -22,76 +20,65 @@ from guidenav.dialects.soql.tree import (
 from guidenav.model.data import Json
 
 _POSITIVE = {"!=": "=", "not in": "in", "excludes": "includes"}
-_ORDERING = {"<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
 
-Operand = Callable[[Expression], tuple[Sql, OrgField | None]]
+Operand = Callable[[Expression], tuple[str, OrgField | None]]
 """What is compared, as a key, with a field of its type."""
 
 
-def condition_sql(node: Condition | None, source: Source, operand: Operand | None = None) -> Sql:
+def condition_sql(node: Condition | None, source: Source, operand: Operand | None = None) -> str:
     if node is None:
-        return exp.true()
+        return "1"
     if isinstance(node, Junction):
         parts = [condition_sql(part, source, operand) for part in node.parts]
-        return _joined(exp.And if node.operators[0] == "AND" else exp.Or, parts)
+        return _joined(node.operators[0], parts)
     if not isinstance(node, Comparison):
-        part = condition_sql(node.part, source, operand)
-        return _negated(part) if isinstance(node, Not) else part
-    left, field = operand(node.left) if operand else _plain(source, node.left)
+        return "NOT " * isinstance(node, Not) + condition_sql(node.part, source, operand)
+    if operand:
+        left, field = operand(node.left)
+    else:
+        left, field = source.key(node.left), source.scope.field_of(node.left)
     assert field
     operator = _POSITIVE.get(node.operator.text, node.operator.text)
-    test = call("coalesce", _comparison(node, operator, left, field, source), 0)
-    return _negated(test) if node.operator.text in _POSITIVE else test
+    test = f"coalesce({_comparison(node, operator, left, field, source)}, 0)"
+    return "NOT " * (node.operator.text in _POSITIVE) + test
 
 
-def _plain(source: Source, node: Expression) -> tuple[Sql, OrgField | None]:
-    return source.key(node), source.scope.field_of(node)
-
-
-def _negated(test: Sql) -> Sql:
-    return exp.Paren(this=exp.Not(this=exp.Paren(this=test)))
-
-
-def _joined(operator: type[exp.And | exp.Or], parts: Sequence[Sql]) -> Sql:
+def _joined(operator: str, parts: Sequence[str]) -> str:
     """Balanced, since SQLite limits how deep an expression goes."""
     if len(parts) == 1:
         return parts[0]
     middle = len(parts) // 2
-    halves = _joined(operator, parts[:middle]), _joined(operator, parts[middle:])
-    return exp.Paren(this=operator(this=halves[0], expression=halves[1]))
+    return f"({_joined(operator, parts[:middle])} {operator} {_joined(operator, parts[middle:])})"
 
 
-def _comparison(node: Comparison, operator: str, left: Sql, field: OrgField, source: Source) -> Sql:
-    if isinstance(node.right, Query):
-        return exp.In(this=left, query=_semi_join(node.right, source).subquery(copy=False))
-    tests: list[Sql] = []
-    members: list[Sql] = []
+def _comparison(node: Comparison, operator: str, left: str, field: OrgField, source: Source) -> str:
+    if isinstance(query := node.right, Query):
+        inner = Source(source.statement, query, Scope.of(source.scope.org, query))
+        ids = inner.select([inner.value(query.items[0].value)], condition_sql(query.where, inner))
+        return f"{left} IN ({ids})"
+    tests, members = [], []
     for value in node.values:
         assert isinstance(value, Value)
         constants = _constants(value, field, operator)
+        marks = [source.statement.bound(constant) for constant in constants]
+        right = marks[0]
         if value.kind == "relative":
-            tests.append(_in_period(left.copy(), operator, value, field, source))
+            tests.append(_in_period(left, operator, value, field, source))
+        elif operator == "includes":
+            tests.append(f"soql_includes({left}, {right})")
+        elif operator == "like":
+            tests.append(f"soql_fold({left}) LIKE {right} ESCAPE '\\'")
         elif operator not in ("=", "in"):
-            tests.append(_test(left.copy(), operator, source.statement.bound(constants[0])))
+            tests.append(f"{left} {operator} {right}")
         elif constants == [None]:
-            tests.append(left.copy().is_(exp.null()))
+            tests.append(f"{left} IS NULL")
         elif field.type == "multipicklist":
-            wanted = source.statement.bound(constants[0])
-            both = [call("soql_includes", left, wanted), call("soql_includes", wanted, left)]
-            tests.append(_joined(exp.And, both))
+            tests.append(f"soql_includes({left}, {right}) AND soql_includes({right}, {left})")
         else:
-            members += map(source.statement.bound, constants)
+            members += marks
     if members:
-        tests.append(exp.In(this=left, expressions=members))
-    return _joined(exp.Or, tests)
-
-
-def _test(left: Sql, operator: str, right: Sql) -> Sql:
-    if operator == "includes":
-        return call("soql_includes", left, right)
-    if operator == "like":
-        return call("like", right, call("soql_fold", left), exp.Literal.string("\\"))
-    return _ORDERING[operator](this=left, expression=right)
+        tests.append(f"{left} IN ({', '.join(members)})")
+    return _joined("OR", tests)
 
 
 def _constants(value: Value, field: OrgField, operator: str) -> list[Json]:
@@ -119,16 +106,11 @@ def _constants(value: Value, field: OrgField, operator: str) -> list[Json]:
     return [value.text]
 
 
-def _in_period(left: Sql, operator: str, value: Value, field: OrgField, source: Source) -> Sql:
+def _in_period(left: str, operator: str, value: Value, field: OrgField, source: Source) -> str:
     calendar, bound = source.statement.calendar, source.statement.bound
     first, after = (
         bound(instant(calendar.midnight(day)) if field.type == "datetime" else day.isoformat())
         for day in calendar.days(value.text)
     )
-    tests = {"<": left < first, ">=": left >= first, "<=": left < after, ">": left >= after}
-    return tests[operator] if operator in tests else _joined(exp.And, [tests[">="], tests["<="]])
-
-
-def _semi_join(query: Query, outer: Source) -> exp.Select:
-    source = Source(outer.statement, query, Scope.of(outer.scope.org, query))
-    return source.select([source.value(query.items[0].value)], condition_sql(query.where, source))
+    tests = {"<": f"< {first}", ">=": f">= {first}", "<=": f"< {after}", ">": f">= {after}"}
+    return f"{left} {tests.get(operator, f'>= {first} AND {left} < {after}')}"

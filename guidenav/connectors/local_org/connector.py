@@ -26,7 +26,7 @@ class LocalOrgConnector(OrgConnector):
         return org_in(Path(self._source.describe))
 
     def run(self, text: str, query: Query, scope: Scope, request: Request) -> tuple[Rows, bool]:
-        from guidenav.connectors.local_org.engine import run  # brings sqlglot
+        from guidenav.connectors.local_org.engine import run
 
         with self._store.reading(request.deadline) as tables:
             calendar = tables.fiscal(self.calendar())

@@ -5,11 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import combinations
 
 import msgspec
-from sqlglot import exp
 
 from guidenav.connectors.local_org.conditions import condition_sql
 from guidenav.connectors.local_org.functions import registered
-from guidenav.connectors.local_org.source import Source, Sql, Statement, call, refuse
+from guidenav.connectors.local_org.source import Source, Statement, refuse
 from guidenav.connectors.local_org.store import Tables
 from guidenav.connectors.org import Rows
 from guidenav.dialects.soql.columns import Column, columns_of
@@ -39,30 +38,24 @@ def run(
 ) -> tuple[Rows, bool]:
     source = Source(Statement(tables, calendar), query, scope)
     columns = columns_of(query, scope)
+    limit, offset = query.limit.value if query.limit else -1, query.offset and query.offset.value
+    limits = f"LIMIT {limit} OFFSET {offset or 0}"
     if query.counts_only:
-        rows = _limited(source.select([exp.null()], condition_sql(query.where, source)), query)
-        select = exp.select(exp.Count(this=exp.Star())).from_(rows.subquery("counted"))
-    elif query.aggregated:
-        select = _limited(_grouped(query, source, columns), query)
+        rows = source.select(["NULL"], condition_sql(query.where, source))
+        select = f"SELECT count(*) FROM ({rows} {limits})"
     else:
-        select = _limited(_listed(query, source, columns), query)
+        select = f"{(_grouped if query.aggregated else _listed)(query, source, columns)} {limits}"
     with registered(tables.connection, calendar):
-        table = tables.read(select.sql("sqlite"), source.statement.values, max_rows)
+        table = tables.read(select, source.statement.values, max_rows)
         return _records(table.rows, columns, source), table.truncated
 
 
-def _limited(select: exp.Select, query: Query) -> exp.Select:
-    limit = query.limit.value if query.limit else -1
-    offset = query.offset.value if query.offset else 0
-    return select.limit(limit, copy=False).offset(offset, copy=False)
-
-
-def _ordered(select: exp.Select, query: Query, ranks: Sequence[Sql]) -> exp.Select:
+def _ordered(select: str, query: Query, ranks: Sequence[str]) -> str:
     keys = [
-        exp.Ordered(this=rank, desc=ordering.descending, nulls_first=not ordering.nulls_last)
+        f"{rank}{' DESC' * ordering.descending} NULLS {'LAST' if ordering.nulls_last else 'FIRST'}"
         for rank, ordering in zip(ranks, query.order, strict=True)
     ]
-    return select.order_by(*keys, copy=False) if keys else select
+    return f"{select} ORDER BY {', '.join(keys)}" if keys else select
 
 
 def _sort_keys(query: Query, scope: Scope) -> list[Expression]:
@@ -70,27 +63,24 @@ def _sort_keys(query: Query, scope: Scope) -> list[Expression]:
     return [scope.unaliased(key, query) for key in keys if not isinstance(key, Value)]
 
 
-def _listed(query: Query, source: Source, columns: Sequence[Column], link: str = "") -> exp.Select:
+def _listed(query: Query, source: Source, columns: Sequence[Column], link: str = "") -> str:
     """A child subquery's place holds the row's id. `link` adds the field that names its parent."""
     if any(isinstance(column.value, TypeOf) for column in columns):
         refuse("TYPEOF")
     values = [source.value(_ID if isinstance(c.value, Query) else c.value) for c in columns]
-    values.append(source.value(Name(0, 0, link)) if link else exp.null())
+    values.append(source.value(Name(0, 0, link)) if link else "NULL")
     where = condition_sql(query.where, source)
     if link:
-        where = exp.And(this=call("soql_is_parent", values[-1]), expression=where)
+        where = f"soql_is_parent({values[-1]}) AND {where}"
     ranks = [source.rank(key) for key in _sort_keys(query, source.scope)]
     return _ordered(source.select(values, where), query, ranks)
 
 
-def _grouped(query: Query, source: Source, columns: Sequence[Column]) -> exp.Select:
+def _grouped(query: Query, source: Source, columns: Sequence[Column]) -> str:
     """SQLite has no ROLLUP, so each level of subtotals is a SELECT of its own."""
     levels = [_Level(query, source, keys).select(columns) for keys in _levels(query)]
-    union: exp.Query = levels[0]
-    for level in levels[1:]:
-        union = union.union(level, distinct=False)
-    select = exp.select(exp.Star()).from_(union.subquery("levels")).where(exp.column("kept"))
-    return _ordered(select, query, [exp.column(f"rank{n}") for n in range(len(query.order))])
+    select = f"SELECT * FROM ({' UNION ALL '.join(levels)}) WHERE kept"
+    return _ordered(select, query, [f"rank{n}" for n in range(len(query.order))])
 
 
 def _levels(query: Query) -> list[Sequence[Node]]:
@@ -112,29 +102,29 @@ class _Level:
         self._keys = keys
         self._grouped = set(map(source.scope.key, keys))
 
-    def select(self, columns: Sequence[Column]) -> exp.Select:
+    def select(self, columns: Sequence[Column]) -> str:
         query, source = self._query, self._source
         values = [self._once(column.value, source.value) for column in columns]
         for n, key in enumerate(_sort_keys(query, source.scope)):
-            values.append(exp.alias_(self._once(key, source.rank), f"rank{n}"))
-        values.append(exp.alias_(condition_sql(query.having, source, self._operand), "kept"))
-        values.append(exp.Count(this=exp.Star()))  # makes the grand total one row
-        keys = [source.key(key) for key in self._keys]
+            values.append(f"{self._once(key, source.rank)} AS rank{n}")
+        values.append(f"{condition_sql(query.having, source, self._operand)} AS kept")
+        values.append("count(*)")  # makes the grand total one row
+        keys = ", ".join(map(source.key, self._keys))
         select = source.select(values, condition_sql(query.where, source))
-        return select.group_by(*keys, copy=False) if keys else select
+        return f"{select} GROUP BY {keys}" if keys else select
 
-    def _operand(self, node: Expression) -> tuple[Sql, OrgField | None]:
+    def _operand(self, node: Expression) -> tuple[str, OrgField | None]:
         node = self._source.scope.unaliased(node, self._query)
         return self._once(node, self._source.key), self._source.scope.field_of(node)
 
-    def _once(self, node: Node, sql_of: Callable[[Node], Sql]) -> Sql:
+    def _once(self, node: Node, sql_of: Callable[[Node], str]) -> str:
         """The expression's one value in a group."""
         if isinstance(node, Function) and node.name == "GROUPING":
-            return call("abs", int(not self._is_grouped(node.args[0])))
+            return "0" if self._is_grouped(node.args[0]) else "1"
         sql = sql_of(node)
         if aggregates(node):
             return sql
-        return call("min", sql) if self._is_grouped(node) else exp.null()
+        return f"min({sql})" if self._is_grouped(node) else "NULL"
 
     def _is_grouped(self, node: Node) -> bool:
         inner = node.args if isinstance(node, Function) else ()
@@ -163,11 +153,11 @@ def _compound(text: str) -> Json:
 def _children(query: Query, column: Column, parent: Source, ids: set[Json]) -> dict[Json, Rows]:
     """Every parent's children, in one pass over their table."""
     tables, relationship = parent.statement.tables, parent.scope.relationship(query)
-    source = Source(Statement(tables, parent.statement.calendar), query, parent.scope.below(query))
+    source = Source(parent.statement, query, parent.scope.below(query))
     assert relationship
     select = _listed(query, source, column.children, relationship.field)
     tables.connection.create_function("soql_is_parent", 1, (ids - {None}).__contains__)
-    table = tables.read(select.sql("sqlite"), source.statement.values, MAX_CHILD_ROWS)
+    table = tables.read(select, source.statement.values, MAX_CHILD_ROWS)
     if table.truncated:
         message = f"There are more {column.name} than can be read at once; narrow the subquery."
         raise CallError("too_many_rows", message)

@@ -1,9 +1,11 @@
 """What SOQL needs and SQLite lacks."""
 
+import math
+import re
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from datetime import datetime
+from contextlib import contextmanager, suppress
+from datetime import date, datetime
 from functools import lru_cache
 
 import msgspec
@@ -13,26 +15,33 @@ from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 
 _CHECK_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ012345"
+_TRUTH = {"true": 1, "1": 1, "yes": 1, "false": 0, "0": 0, "no": 0}
+_WHOLE = re.compile(r"([-+]?\d{1,18})(\.0*)?")
+_EXAMPLES = {
+    "boolean": "true or false",
+    "date": "a date such as 2025-04-01",
+    "datetime": "a datetime such as 2025-04-01T09:00:00Z",
+}
 
 
 @contextmanager
 def registered(connection: sqlite3.Connection, calendar: Calendar) -> Iterator[None]:
-    unreadable: list[Json] = []  # SQLite reports only that a function failed
+    faults: list[str] = []  # SQLite reports only that a function failed
 
-    def moment(value: str) -> datetime:
+    def read(value: Json, kind: str) -> Json:
         try:
-            return datetime.fromisoformat(value)
-        except (ValueError, TypeError):
-            unreadable.append(value)
+            return parsed(str(value), kind)
+        except ValueError:
+            faults.append(f'The rows hold "{str(value)[:40]}" where {expected(kind)} should be.')
             raise
 
     def date_part(value: str, name: str, local: int) -> int | str:
-        at = moment(value).astimezone(calendar.zone) if local else moment(value)
-        return DATE_FUNCTIONS[name](at, calendar)
+        at = datetime.fromisoformat(value if value[10:] else read(value, "date"))
+        return DATE_FUNCTIONS[name](at.astimezone(calendar.zone) if local else at, calendar)
 
     functions: dict[str, Callable[..., Json]] = {
         "fold": fold,
-        "instant": lambda value: instant(moment(value)),
+        "parsed": read,
         "date_part": date_part,
         "picklist_rank": _rank,
         "includes": _includes,
@@ -42,10 +51,34 @@ def registered(connection: sqlite3.Connection, calendar: Calendar) -> Iterator[N
     try:
         yield
     except CallError:
-        if not unreadable:
-            raise
-        message = f'The rows hold "{str(unreadable[0])[:40]}" where an ISO date should be.'
-        raise CallError("bad_value", message) from None
+        if faults:
+            raise CallError("bad_value", faults[0]) from None
+        raise
+
+
+def parsed(text: str, kind: str) -> Json:
+    """The text as SQLite compares a value of that kind. Raises `ValueError`."""
+    if kind in ("string", "object"):
+        return text
+    if not (text := text.strip()):
+        return None
+    with suppress(KeyError, OverflowError):
+        match kind:
+            case "boolean":
+                return _TRUTH[text.lower()]
+            case "date":
+                return date.fromisoformat(text).isoformat()
+            case "datetime":
+                return instant(datetime.fromisoformat(text))
+            case "integer" if whole := _WHOLE.fullmatch(text):
+                return int(whole[1])
+            case _ if math.isfinite(number := float(text)):
+                return number
+    raise ValueError(text)
+
+
+def expected(kind: str) -> str:
+    return _EXAMPLES.get(kind, "a number such as 1200.50")
 
 
 def _passing_null(function: Callable[..., Json]) -> Callable[..., Json]:

@@ -1,35 +1,39 @@
-"""The FROM of one SELECT, and SOQL's expressions over it as SQL."""
+"""The FROM of one SELECT, and SOQL's expressions over it as SQL.
+
+No text of a query reaches the SQL: values are bound, and names are the describes', in quotes.
+"""
 
 from collections.abc import Sequence
 from itertools import count
 from typing import NoReturn
-
-from sqlglot import exp
 
 from guidenav.connectors.local_org.store import Tables
 from guidenav.dialects.soql.dates import DATE_FUNCTIONS, Calendar
 from guidenav.dialects.soql.describes import COMPOUNDS, IDS, OrgField, OrgObject
 from guidenav.dialects.soql.scope import Scope, Trail
 from guidenav.dialects.soql.tree import AGGREGATES, Function, Name, Node, Query
+from guidenav.dialects.sql.names import quoted
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import text_of
 
-Sql = exp.Expr
-
-_SEPARATOR = "\x01"
+# How a stored value is read. Python is called only for one that is not in SQLite's own form.
+_NUMBER = "iif(typeof({0}) = 'text', soql_parsed({0}, '{1}'), {0})"
+_READINGS = {
+    "boolean": f"coalesce({_NUMBER} != 0, 0)",
+    "integer": _NUMBER,
+    "number": _NUMBER,
+    "date": "iif({0} GLOB '????-??-??*', substr({0}, 1, 10), soql_parsed({0}, 'date'))",
+    "datetime": "soql_parsed({0}, 'datetime')",
+}
 
 
 def refuse(what: str) -> NoReturn:
     raise CallError("unsupported", f"A local org cannot run {what}.")
 
 
-def call(name: str, *args: Sql | int) -> Sql:
-    return exp.Anonymous(this=name, expressions=[exp.convert(arg) for arg in args])
-
-
 class Statement:
-    """What all the SELECTs of one SQL statement share."""
+    """What all the SELECTs of one query share."""
 
     def __init__(self, tables: Tables, calendar: Calendar) -> None:
         self.tables = tables
@@ -38,11 +42,11 @@ class Statement:
         self.aliases = (f"t{number}" for number in count())
         self._names: dict[tuple[type, Json], str] = {}
 
-    def bound(self, value: Json) -> Sql:
+    def bound(self, value: Json) -> str:
         """One name for equal values, so that SQLite sees equal expressions as the same."""
         name = self._names.setdefault((type(value), value), f"v{len(self._names)}")
         self.values[name] = value
-        return exp.Placeholder(this=name)
+        return f":{name}"
 
 
 class _Table:
@@ -50,17 +54,18 @@ class _Table:
         self.object = found
         self._alias = next(statement.aliases)
         self._columns = statement.tables.columns(found)
+        rows = quoted(found.name) if self._columns else "(SELECT NULL WHERE 0)"
+        self.sql = f"{rows} AS {self._alias}"
 
-    def sql(self) -> Sql:
-        if self._columns:
-            return exp.table_(self.object.name, alias=self._alias, quoted=True)
-        return exp.select(exp.null()).where(exp.false()).subquery(self._alias)
-
-    def column(self, name: str) -> Sql:
+    def column(self, name: str) -> str:
         """A field that the rows lack is null."""
-        if name.lower() not in self._columns:
-            return exp.null()
-        return exp.column(name, self._alias, quoted=True)
+        return quoted(self._alias, name) if name.lower() in self._columns else "NULL"
+
+    def value(self, field: OrgField) -> str:
+        stored = self.column(field.name)
+        if field.type == "time":
+            return f"strftime('%H:%M:%fZ', {stored})"
+        return _READINGS.get(field.kind, "nullif({0}, '')").format(stored, field.kind)
 
 
 class Source:
@@ -73,17 +78,16 @@ class Source:
             refuse(f"WITH {clause.text}")
         self.statement = statement
         self.scope = scope
-        self._root = _Table(statement, scope.root)
-        self._parents: dict[tuple[OrgField, ...], list[_Table]] = {(): [self._root]}
-        self._joins: list[exp.Join] = []
+        self._bound = statement.bound
+        root = _Table(statement, scope.root)
+        self._parents: dict[tuple[OrgField, ...], list[_Table]] = {(): [root]}
+        self._from = root.sql
 
-    def select(self, columns: Sequence[Sql], where: Sql) -> exp.Select:
+    def select(self, columns: Sequence[str], where: str) -> str:
         """To be called last, when every path has made its join."""
-        select = exp.Select(expressions=list(columns)).from_(self._root.sql(), copy=False)
-        select.set("joins", [join.copy() for join in self._joins])
-        return select.where(where, copy=False)
+        return f"SELECT {', '.join(columns)} FROM {self._from} WHERE {where}"
 
-    def value(self, node: Node) -> Sql:
+    def value(self, node: Node) -> str:
         if isinstance(node, Name):
             return self._field(self.scope.follow(node.text))
         assert isinstance(node, Function)
@@ -92,91 +96,72 @@ class Source:
         if node.name in DATE_FUNCTIONS:
             local = isinstance(node.args[0], Function)
             moment = node.args[0].args[0] if isinstance(node.args[0], Function) else node.args[0]
-            name = self.statement.bound(node.name)
-            return call("soql_date_part", self.value(moment), name, int(local))
+            return f"soql_date_part({self.value(moment)}, '{node.name}', {local:d})"
         if node.name == "TOLABEL":
             return self._label(node.args[0])
         refuse(f"{node.name}()")
 
-    def key(self, node: Node) -> Sql:
+    def key(self, node: Node) -> str:
         """Equal for values that SOQL holds equal."""
         field, value = self.scope.field_of(node), self.value(node)
         if field and field.type == "boolean":
-            return call("coalesce", value, 0)
-        return call("soql_fold", value) if field and ignores_case(field) else value
+            return f"coalesce({value}, 0)"
+        return f"soql_fold({value})" if field and ignores_case(field) else value
 
-    def rank(self, node: Node) -> Sql:
+    def rank(self, node: Node) -> str:
         """What the expression sorts by."""
         field = self.scope.field_of(node)
         if field and field.type == "picklist":
-            choices = self.statement.bound(text_of(field.choices))
-            return call("soql_picklist_rank", self.value(node), choices)
+            return f"soql_picklist_rank({self.value(node)}, {self._bound(text_of(field.choices))})"
         return self.key(node)
 
-    def _aggregate(self, node: Function) -> Sql:
-        if not node.args:
-            return exp.Count(this=exp.Star())
+    def _aggregate(self, node: Function) -> str:
         argument = node.args[0]
         field, value = self.scope.field_of(argument), self.value(argument)
         if node.name == "COUNT_DISTINCT":
-            return exp.Count(this=exp.Distinct(expressions=[self.key(argument)]))
+            return f"count(DISTINCT {self.key(argument)})"
         if node.name not in ("MIN", "MAX") or not (field and ignores_case(field)):
-            return call(node.name, value)
+            return f"{node.name}({value})"
         # The least by rank, from which the value as it is written is cut out again.
-        separator = self.statement.bound(_SEPARATOR)
-        ranked = exp.DPipe(this=self.rank(argument), expression=separator)
-        least = call(node.name, exp.DPipe(this=ranked, expression=value))
-        return call("substr", least, call("instr", least, separator) + 1)
+        least = f"{node.name}({self.rank(argument)} || char(1) || {value})"
+        return f"substr({least}, instr({least}, char(1)) + 1)"
 
-    def _label(self, node: Node) -> Sql:
-        field, value, bound = self.scope.field_of(node), self.value(node), self.statement.bound
+    def _label(self, node: Node) -> str:
+        field, value = self.scope.field_of(node), self.value(node)
         if field and field.type == "multipicklist":
             refuse("toLabel() of a multi-select picklist")
-        labels = [
-            exp.If(this=bound(entry.value), true=bound(entry.label))
+        labels = " ".join(
+            f"WHEN {self._bound(entry.value)} THEN {self._bound(entry.label)}"
             for entry in (field.picklist_values if field else ())
             if entry.label and entry.label != entry.value
-        ]
-        return exp.Case(this=value, ifs=labels, default=value.copy()) if labels else value
+        )
+        return f"CASE {value} {labels} ELSE {value} END" if labels else value
 
-    def _field(self, trail: Trail) -> Sql:
+    def _field(self, trail: Trail) -> str:
         field = trail.field
         if not field:
             refuse(f"{trail.name}, whose object has no describe")
-        values = [self._stored(table, field, trail) for table in self._reach(trail.hops)]
-        return call("coalesce", *values, exp.null()) if values[1:] else values[0]
+        values = [self._stored(table, field, trail.hops) for table in self._reach(trail.hops)]
+        return f"coalesce({', '.join(values)})" if values[1:] else values[0]
 
-    def _stored(self, table: _Table, field: OrgField, trail: Trail) -> Sql:
-        bound = self.statement.bound
-        value = call("nullif", table.column(field.name), bound(""))
-        if field.name == "Type" and trail.hops and trail.hops[-1].polymorphic:
-            value = bound(table.object.name)
-        elif field.type == "boolean":
-            value = call("coalesce", value + 0, 0)
-        elif field.type in COMPOUNDS:
+    def _stored(self, table: _Table, field: OrgField, hops: tuple[OrgField, ...]) -> str:
+        if field.type in COMPOUNDS:
             return self._compound(table, field)
-        elif field.kind in ("number", "integer"):
-            return exp.paren(value + 0)
-        elif field.type == "date":
-            return call("substr", value, 1, 10)
-        elif field.type == "time":
-            return call("strftime", bound("%H:%M:%fZ"), value)
-        else:
-            return call("soql_instant", value) if field.type == "datetime" else value
-        if not trail.hops:
-            return value
-        return exp.case().when(table.column("Id").is_(exp.null()), exp.null()).else_(value)
+        names_object = field.name == "Type" and hops and hops[-1].polymorphic
+        value = self._bound(table.object.name) if names_object else table.value(field)
+        if names_object or (hops and field.type == "boolean"):
+            return f"iif({table.column('Id')} IS NULL, NULL, {value})"  # there is no parent
+        return value
 
-    def _compound(self, table: _Table, field: OrgField) -> Sql:
+    def _compound(self, table: _Table, field: OrgField) -> str:
         """As JSON: BillingAddress has `city` from BillingCity."""
         prefix = field.name.removesuffix("Address").removesuffix("c")
-        members: list[Sql] = []
+        members = []
         for part in table.object.fields:
             if part.compound_field_name == field.name:
                 name = part.name.removeprefix(prefix).removesuffix("__s")
-                key = self.statement.bound(name[:1].lower() + name[1:])
-                members += [key, self._stored(table, part, Trail((), table.object, (part.name,)))]
-        return call("json_object", *members)
+                members += [self._bound(name[:1].lower() + name[1:]), table.value(part)]
+        return f"json_object({', '.join(members)})"
 
     def _reach(self, hops: tuple[OrgField, ...]) -> list[_Table]:
         """Joins each object that the path may lead to, once."""
@@ -189,8 +174,8 @@ class Source:
             if not tables:
                 refuse(f"{reference.relationship_name}, whose objects have no describes")
             for table in tables:
-                on = table.column("Id").eq(child.column(reference.name))
-                self._joins.append(exp.Join(this=table.sql(), side="LEFT", on=on))
+                on = f"{table.column('Id')} = {child.column(reference.name)}"
+                self._from += f" LEFT JOIN {table.sql} ON {on}"
             self._parents[hops] = tables
         return self._parents[hops]
 

@@ -1,42 +1,40 @@
 """An org's rows as SQLite tables. CSV files are copied in when a query first needs them."""
 
-import math
+import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
-from dataclasses import replace
-from datetime import date, datetime
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from guidenav.connectors import sqlite_guard
-from guidenav.dialects.soql.dates import Calendar, instant
+from guidenav.connectors.local_org.functions import expected, parsed
+from guidenav.dialects.soql.dates import Calendar
 from guidenav.dialects.soql.describes import OrgField, OrgObject
 from guidenav.dialects.sql.names import quoted
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError, bad_file, did_you_mean
 from guidenav.model.results import Table
-from guidenav.storage.sheets import read_csv
+from guidenav.storage.sheets import Sheet
 
-_TRUTH = {"true": 1, "1": 1, "yes": 1, "false": 0, "0": 0, "no": 0}
-_EXAMPLES = {
-    "boolean": "true or false",
-    "date": "a date such as 2025-04-01",
-    "datetime": "a datetime such as 2025-04-01T09:00:00Z",
-}
 _SETTINGS = OrgObject(
     "Organization",
     (OrgField("FiscalYearStartMonth", "int"), OrgField("UsesStartDateAsFiscalYearName", "boolean")),
 )
 
 
+@dataclass
 class Tables:
     """The rows, for the length of one query."""
 
-    def __init__(self, connection: sqlite3.Connection, deadline: Deadline) -> None:
-        self.connection = connection
-        self.deadline = deadline
+    connection: sqlite3.Connection
+    deadline: Deadline
+    sheets: dict[str, Path] | None = None
+    """By object in lower case, where the rows are in CSV files."""
+    copied: dict[str, object] = field(default_factory=dict)
+    """What each file was when it was copied in."""
 
     def read(self, sql: str, values: Mapping[str, Json], max_rows: int) -> Table:
         return sqlite_guard.read_rows(self.connection, sql, values, self.deadline, max_rows)
@@ -44,6 +42,10 @@ class Tables:
     def columns(self, found: OrgObject) -> set[str]:
         """In lower case; none where the object has no table."""
         with sqlite_guard.limited(self.connection, self.deadline):
+            if self.sheets is not None:
+                if not (path := self.sheets.get(found.name.lower())):
+                    return set()
+                self._copy(path, found)
             listed = self.connection.execute("SELECT name FROM pragma_table_xinfo(?)", [found.name])
             return {name.lower() for (name,) in listed}
 
@@ -52,57 +54,32 @@ class Tables:
         if not self.columns(_SETTINGS):
             return calendar
         table = self.read("SELECT * FROM Organization", {}, 1)
-        row = dict(zip(map(str.lower, table.columns), next(iter(table.rows), []), strict=False))
+        row = {name.lower(): value for first in table.records() for name, value in first.items()}
         month, named_by_start = (row.get(field.name.lower()) for field in _SETTINGS.fields)
         if str(month or 1) not in map(str, range(1, 13)):
             raise CallError("bad_value", "Organization.FiscalYearStartMonth must be 1 to 12.")
-        start = int(month or 1)
-        return replace(calendar, fiscal_start=start, fiscal_named_by_start=bool(named_by_start))
-
-
-class _CsvTables(Tables):
-    def __init__(
-        self,
-        connection: sqlite3.Connection,
-        deadline: Deadline,
-        files: dict[str, Path],
-        copied: dict[str, object],
-    ) -> None:
-        super().__init__(connection, deadline)
-        self._files = files
-        self._copied = copied
-
-    def columns(self, found: OrgObject) -> set[str]:
-        path = self._files.get(found.name.lower())
-        if not path:
-            return set()
-        stamp = (path.stat().st_mtime_ns, path.stat().st_size, found)
-        if self._copied.get(path.name) != stamp:
-            self._copied.pop(path.name, None)
-            self._copy(path, found)
-            self._copied[path.name] = stamp
-        return super().columns(found)
+        by_start = str(named_by_start).lower() in ("1", "true")
+        return replace(calendar, fiscal_start=int(month or 1), fiscal_named_by_start=by_start)
 
     def _copy(self, path: Path, found: OrgObject) -> None:
-        if path.resolve().parent != path.parent.resolve():  # trust covers the folder alone
-            raise bad_file(path, "This link leads out of its folder.")
-        table = read_csv(path)
-        fields = {n: field for n, name in enumerate(table.columns) if (field := found.field(name))}
-        if table.columns and not fields and found is not _SETTINGS:
-            hint = did_you_mean(table.columns[0], (field.name for field in found.fields))
-            message = f"No heading here is a field of {found.name}.{hint}"
-            raise bad_file(path, message)
-        rows = (
-            [_stored(row[n], field, path, number) for n, field in fields.items()]
-            for number, row in enumerate(table.rows, 1)
-        )
-        name, columns = quoted(found.name), ", ".join(quoted(f.name) for f in fields.values())
-        with sqlite_guard.limited(self.connection, self.deadline), self.connection:
-            self.connection.execute(f"DROP TABLE IF EXISTS {name}")
-            if fields:
-                self.connection.execute(f"CREATE TABLE {name} ({columns})")
-                marks = ", ".join("?" * len(fields))
-                self.connection.executemany(f"INSERT INTO {name} VALUES ({marks})", rows)
+        # Trust covers the folder alone.
+        if path.resolve().parent != path.parent.resolve() or not path.is_file():
+            raise bad_file(path, "This is no file, or a link that leads out of its folder.")
+        stamp = (path.stat().st_mtime_ns, path.stat().st_size, found)
+        if self.copied.pop(path.name, None) != stamp:
+            sheet, name = Sheet(path), quoted(found.name)
+            fields = _fields_under(sheet.columns, found, path)
+            rows = (
+                [_stored(row[place], field, path, line) for field, place in fields]
+                for line, row in sheet.rows()
+            )
+            with self.connection:
+                self.connection.execute(f"DROP TABLE IF EXISTS {name}")
+                if columns := ", ".join(quoted(field.name) for field, _ in fields):
+                    self.connection.execute(f"CREATE TABLE {name} ({columns})")
+                    marks = ", ".join("?" * len(fields))
+                    self.connection.executemany(f"INSERT INTO {name} VALUES ({marks})", rows)
+        self.copied[path.name] = stamp
 
 
 class Store:
@@ -124,35 +101,41 @@ class Store:
                 yield Tables(connection, deadline)
             return
         listed = self._path.iterdir() if self._path else ()
-        files = {path.stem.lower(): path for path in listed if path.suffix.lower() == ".csv"}
+        sheets = {path.stem.lower(): path for path in listed if path.suffix.lower() == ".csv"}
         with self._lock:
-            yield _CsvTables(self._memory, deadline, files, self._copied)
+            yield Tables(self._memory, deadline, sheets, self._copied)
 
     def close(self) -> None:
         with self._lock:
             self._memory.close()
 
 
-def _stored(cell: str | None, field: OrgField, path: Path, number: int) -> Json:
-    if field.kind in ("string", "object") or not (cell and cell.strip()):
-        return cell if field.kind == "string" else None
+def _fields_under(
+    headings: tuple[str, ...], found: OrgObject, path: Path
+) -> list[tuple[OrgField, int]]:
+    """Each with its place. A heading is a field's name or, failing that, its words or its label."""
+    places: dict[OrgField, int] = {}
+    exact = {field for heading in headings if (field := found.field(heading))}
+    others = [field for field in found.fields if field not in exact]
+    spelt = {_letters(f.label): f for f in others if f.label and not f.reference_to}
+    spelt |= {_letters(field.name.removesuffix("__c")): field for field in others}
+    for place, heading in enumerate(headings):
+        field = found.field(heading) or spelt.get(_letters(heading))
+        if field and places.setdefault(field, place) != place:
+            raise bad_file(path, f'"{headings[places[field]]}" and "{heading}" are one field.')
+    if headings and not places and found is not _SETTINGS:
+        hint = did_you_mean(headings[0], (field.name for field in found.fields))
+        raise bad_file(path, f"No heading here is a field of {found.name}.{hint}")
+    return list(places.items())
+
+
+def _letters(heading: str) -> str:
+    return re.sub(r"[\s_-]", "", heading).casefold()
+
+
+def _stored(cell: str | None, field: OrgField, path: Path, line: int) -> Json:
     try:
-        return _parsed(cell.strip(), field)
-    except (ValueError, KeyError, OverflowError):
-        wanted = _EXAMPLES.get(field.kind, "a number such as 1200.50")
-        message = f'In record {number}, {field.name} is "{cell[:40]}"; expected {wanted}.'
-        raise bad_file(path, message) from None
-
-
-def _parsed(text: str, field: OrgField) -> Json:
-    match field.kind:
-        case "boolean":
-            return _TRUTH[text.lower()]
-        case "date":
-            return date.fromisoformat(text).isoformat()
-        case "datetime":
-            return instant(datetime.fromisoformat(text))
-    number = float(text)
-    if not math.isfinite(number):
-        raise ValueError(text)
-    return int(number) if field.kind == "integer" and number.is_integer() else number
+        return cell and parsed(cell, field.kind)
+    except ValueError:
+        message = f'{field.name} is "{str(cell)[:40]}"; expected {expected(field.kind)}.'
+        raise bad_file(path, message, line) from None

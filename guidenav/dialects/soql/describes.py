@@ -1,18 +1,18 @@
 """What an org says of its objects. Names ignore case."""
 
-from codecs import BOM_UTF8
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 import msgspec
 
 from guidenav.model.data import Data
-from guidenav.model.errors import bad_file
+from guidenav.model.errors import BadFileError, bad_file
 from guidenav.model.types import Kind
 from guidenav.model.words import snake_case, vocabulary
+from guidenav.storage.documents import Location, read_document
 
-MAX_DESCRIBE_BYTES = 50_000_000
 STANDARD_OBJECTS = ("Account", "Opportunity", "Contact", "Lead", "Case", "Campaign", "Task", "User")
 
 NUMBERS = frozenset({"int", "long", "double", "currency", "percent"})
@@ -28,6 +28,9 @@ _KINDS: dict[str, Kind] = {
     "date": "date",
     "datetime": "datetime",
 }
+_TYPES = {*_KINDS, *IDS, *UNAGGREGATED} | vocabulary(
+    "string textarea picklist combobox email phone url"
+)
 
 
 class PicklistValue(Data, frozen=True):
@@ -40,6 +43,8 @@ class OrgField(Data, frozen=True, rename="camel"):
 
     name: str
     type: str
+    soap_type: str = ""
+    """Only Salesforce writes it, so its `type` is believed even where it is unknown here."""
     label: str | None = None
     filterable: bool = True
     groupable: bool | None = None
@@ -78,7 +83,7 @@ class OrgField(Data, frozen=True, rename="camel"):
     @property
     def can_sort(self) -> bool:
         if self.sortable is None:
-            return self.type not in COMPOUNDS and self.type != "multipicklist"
+            return self.type not in (*COMPOUNDS, "multipicklist", "encryptedstring")
         return self.sortable
 
 
@@ -182,17 +187,28 @@ def describe_files(folder: Path) -> dict[str, Path]:
 
 
 def read_describe(path: Path) -> OrgObject:
+    document = read_document(path)
     try:
-        if path.stat().st_size > MAX_DESCRIBE_BYTES:
-            raise ValueError(f"it is larger than {MAX_DESCRIBE_BYTES:,} bytes")
-        found = msgspec.json.decode(path.read_bytes().removeprefix(BOM_UTF8), type=OrgObject)
-    except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        found = msgspec.convert(document.data, OrgObject)
+    except msgspec.ValidationError as error:
+        steps = re.findall(r"\w+", str(error).partition(" - at ")[2])
+        location = [int(step) if step.isdecimal() else step for step in steps]
         message = f"This is not an object's describe: {error}."
-        raise bad_file(path, message) from None
-    if found.name.lower() != path.stem.lower():
-        message = f"This describes {found.name}, so it must be named {found.name}.json."
-        raise bad_file(path, message)
+        raise BadFileError(document.problem(location, message)) from None
+    if problems := [document.problem(*mistake) for mistake in _mistakes(found, path.stem)]:
+        raise BadFileError(*problems)
     return found
+
+
+def _mistakes(found: OrgObject, file_name: str) -> Iterator[tuple[Location, str]]:
+    if found.name.lower() != file_name.lower():
+        yield ["name"], f"This describes {found.name}, so it must be named {found.name}.json."
+    for place, field in enumerate(found.fields):
+        if found.field(field.name) is not field:
+            yield ["fields", place], f'Two fields are named "{field.name}".'
+        if field.type not in _TYPES and not field.soap_type:  # or it would be compared as text
+            types = ", ".join(sorted(_TYPES))
+            yield ["fields", place, "type"], f'"{field.type}" is not one of the types: {types}.'
 
 
 def org_in(folder: Path) -> Org:
