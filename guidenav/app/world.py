@@ -14,8 +14,9 @@ from guidenav.guide.history import History
 from guidenav.guide.store import WalkStore
 from guidenav.loading.learned import LearnedShapes
 from guidenav.loading.world import load_mesh, locate_world
+from guidenav.model.calls import McpCall
 from guidenav.model.data import Json
-from guidenav.model.errors import GuidenavError
+from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.permission import restrict
 from guidenav.model.progress import Progress, silent
@@ -45,7 +46,7 @@ class Options:
     """Puts a world's requests to the user. Without it, an untrusted request is refused."""
     progress: Progress = silent
     fresh: bool = False
-    """Ask servers for their tools however lately they answered, as a run's drift check needs."""
+    """Ask servers for their tools at opening and not before each run: for a one-off command."""
 
 
 class World:
@@ -59,6 +60,7 @@ class World:
         self.trust = Trust(self.home, self.path, _approve if options.trust else options.ask_trust)
         self._learned = LearnedShapes(self.home, self.path)
         loaded = load_mesh(self.path, self.home, self.trust, options.progress, fresh=options.fresh)
+        self._problems = loaded.problems
         self.mesh: Mesh = restrict(self._learned.apply(loaded), options.subject)
         if options.trust:
             self.trust.grant(self.mesh.integrations.values(), self.mesh.tools.values())
@@ -103,8 +105,31 @@ class World:
         from guidenav.running.executor import Executor
 
         return Executor(
-            self.mesh, self.connectors, self.home, subject=self.subject, observe=self.learn_shape
+            self.mesh,
+            self.connectors,
+            self.home,
+            subject=self.subject,
+            observe=self.learn_shape,
+            recheck=self._require_present_tools,
         )
+
+    def _require_present_tools(self, workflow: Workflow) -> None:
+        """An MCP server may have changed its tools since it listed them for this mesh."""
+        from guidenav.skills.drift import contracts_of, differences
+
+        tools = (self.mesh.tool(step.tool) for step in workflow.steps)
+        if not (servers := {f'"{t.integration}"' for t in tools if isinstance(t.call, McpCall)}):
+            return
+        present, problems = self.mesh, self._problems
+        if not self.options.fresh:
+            loaded = load_mesh(self.path, self.home, self.trust, fresh=True)
+            present, problems = restrict(loaded, self.subject), loaded.problems
+        errors = (problem.message for problem in problems if problem.severity == "error")
+        if unheard := [message for message in errors if message.startswith(tuple(servers))]:
+            raise RefusedError("unreachable", "\n".join(unheard))
+        if changes := differences(contracts_of(workflow, self.mesh), present):
+            message = "A server has changed its tools. Open the world again to see them."
+            raise RefusedError("drift", "\n".join([message, *changes]))
 
     @cached_property
     def catalog(self) -> "Catalog":

@@ -5,7 +5,7 @@ A request that cannot be accepted raises. What goes wrong once a run is under wa
 
 import secrets
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
@@ -50,11 +50,14 @@ class Executor:
         *,
         subject: str = "",
         observe: Observer | None = None,
+        recheck: Callable[[Workflow], None] = lambda workflow: None,
     ) -> None:
+        """`recheck` raises where the tools are no longer as the mesh has them."""
         self._mesh = mesh
         self._connectors = connectors
         self._subject = subject
         self._observe = observe
+        self._recheck = recheck
         self.journal = Journal(home)
 
     def start(
@@ -71,6 +74,7 @@ class Executor:
         progress: Progress = silent,
     ) -> Receipt:
         self._validate(workflow)
+        self._recheck(workflow)
         run = Run(
             id=f"run-{secrets.token_hex(5)}",
             name=name,
@@ -102,6 +106,7 @@ class Executor:
         """With no answer, previews what is left. No write that may have happened is repeated."""
         watch = _Watch(cancellation, progress)
         with self._claimed(run_id) as run:
+            self._recheck(run.workflow)
             supplied = run.inputs | checked_inputs(run.workflow, inputs)
             if supplied != run.inputs:
                 run = self._supplied(run, supplied)

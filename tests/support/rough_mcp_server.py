@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 COUNTED = {"type": "object", "properties": {"count": {"type": "integer"}}, "required": ["count"]}
 PAGES = {
@@ -39,6 +40,8 @@ def answer(method, params):
     if method == "initialize":
         about = {"name": "rough", "version": "1"}
         return {"protocolVersion": "2025-06-18", "capabilities": {"tools": {}}, "serverInfo": about}
+    if method == "tools/list" and "TOOLS" in os.environ:
+        return json.loads(Path(os.environ["TOOLS"]).read_text())
     if method == "tools/list":
         return {"tools": PAGES[params.get("cursor")], "nextCursor": ""}
     return call(params["name"], params.get("arguments")) if method == "tools/call" else None
