@@ -3,11 +3,13 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+
+FRAME_SECONDS = 0.02
 
 
 class Lane:
@@ -15,6 +17,7 @@ class Lane:
 
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
+        self._awaited = 0
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
@@ -23,7 +26,15 @@ class Lane:
         return future
 
     async def do(self, job: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self.submit(job))
+        """A quick job is waited for, so that no frame is spent on the moment before its result."""
+        self._awaited += 1
+        try:
+            future = self.submit(job)
+            if self._awaited == 1 and wait([future], FRAME_SECONDS).done:
+                return future.result()
+            return await asyncio.wrap_future(future)
+        finally:
+            self._awaited -= 1
 
     def close(self) -> None:
         self._jobs.put(None)

@@ -285,6 +285,45 @@ def test_a_double_click_takes_one_exit(playing):
     @playing
     async def _(player):
         await player.say("wander shop")
-        await player.pilot.double_click("Exits", offset=(10, 0))
+        row = next(y for y, line in enumerate(player.shown.split("\n")) if " 1  " in line)
+        await player.pilot.double_click(offset=(10, row))
         await player.until(lambda: player.room.plan and not player.screen.activity.jobs)
         assert len(player.screen.game.nav.record.moves) == 1
+
+
+def test_a_key_in_the_bar_can_be_clicked_and_is_listed_only_where_it_works(playing):
+    @playing
+    async def _(player):
+        await player.sees("f4 Skills")
+        assert "f6 Map" not in player.shown
+        await player.say("wander shop")
+        await player.sees("f6 Map")
+        bar = player.shown.split("\n")[-1]
+        await player.pilot.click("KeyBar", offset=(bar.index("Skills"), 0))
+        await player.sees("No skill yet")
+
+
+def test_a_rooms_words_can_be_selected_with_the_mouse(playing):
+    @playing
+    async def _(player):
+        await player.sees("What is your goal?")
+        lines = player.shown.split("\n")
+        y = next(y for y, line in enumerate(lines) if "your goal?" in line)
+        x = lines[y].index("your goal?")
+        await player.pilot.mouse_down(offset=(x, y))
+        await player.pilot.hover(offset=(x + 8, y))
+        await player.pilot.mouse_up(offset=(x + 8, y))
+        assert player.screen.get_selected_text() == "your goal"
+
+
+def test_the_pointer_stays_in_view_in_a_room_that_is_too_low(playing):
+    async def scene(player):
+        await player.say("wander shop")
+        last = player.screen.query_one("RoomPanel")._commands()[-1]
+        assert not re.search(rf"│ *{last}  ", player.shown)
+        await player.press("down", "end")
+        await player.until(lambda: re.search(rf"▸ *{last}  ", player.shown))
+        await player.press("down")
+        await player.until(lambda: re.search(r"▸ *1  ", player.shown))
+
+    playing(scene, (70, 11))

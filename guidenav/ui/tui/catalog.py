@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Footer, Input, OptionList, Static
+from textual.widgets import Input, OptionList, Static
 
 from guidenav.app.catalog import Detail, Listing, list_skills, skill_detail
 from guidenav.app.game import Game
@@ -17,6 +17,7 @@ from guidenav.guide.store import Record, unknown_walk
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import counted
 from guidenav.ui.drawing import text
+from guidenav.ui.tui.key_bar import KeyBar
 from guidenav.ui.tui.replay_screen import ReplayScreen
 from guidenav.ui.tui.skill_run import run_skill
 from guidenav.ui.tui.skill_sheet import skill_sheet, status_text
@@ -63,7 +64,7 @@ class CatalogScreen(Screen[None]):
                 yield Input(placeholder="Type to search", compact=True, classes="bare")
                 yield OptionList(classes="bare")
             yield Sheet(id="skill", classes="panel")
-        yield Footer(compact=True)
+        yield KeyBar()
 
     def on_mount(self) -> None:
         self.query_one(Input).cursor_blink = False

@@ -15,14 +15,13 @@ from textual.widgets import OptionList
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
 from guidenav.ui.drawing import text
-from guidenav.ui.lane import Lane
+from guidenav.ui.lane import FRAME_SECONDS, Lane
 
 T = TypeVar("T")
 
 MAX_COMPLETIONS = 50
 _ROWS = 7
 _WIDTH = 72
-_FRAME_SECONDS = 0.012
 
 
 class Completions(OptionList, can_focus=False):
@@ -63,7 +62,7 @@ class Completions(OptionList, can_focus=False):
             if future is self._latest:
                 then(result)
 
-        if wait([future], _FRAME_SECONDS).done:
+        if wait([future], FRAME_SECONDS).done:
             then(future.result())
         else:
             asker.run_worker(later())

@@ -1,7 +1,6 @@
 """The tour, played on the game's own screen by the keys that a person would press."""
 
 from textual import events, work
-from textual.widgets import Footer
 
 from guidenav.app.demo import WORLD, Beat, story
 from guidenav.app.world import Options
@@ -9,6 +8,7 @@ from guidenav.model.errors import GuidenavError
 from guidenav.ui.tui.app import GuidenavApp
 from guidenav.ui.tui.catalog import CatalogScreen
 from guidenav.ui.tui.game_screen import GameScreen
+from guidenav.ui.tui.key_bar import KeyBar
 from guidenav.ui.tui.pace import Caption, Pace
 
 _SECONDS_A_LETTER = 0.03
@@ -50,7 +50,7 @@ class DemoApp(GuidenavApp):
             return
         await self.pop_screen()
         await screen.query(Caption).remove()
-        screen.query(Footer).set(display=True)
+        screen.query(KeyBar).set(display=True)
         self.playing = False
         self.notify("Play on in its scratch world, or leave with ctrl+q.", title="The tour is over")
 
@@ -78,7 +78,7 @@ class DemoApp(GuidenavApp):
 
     async def _caption(self, words: str) -> None:
         if not self.screen.query(Caption):
-            self.screen.query(Footer).set(display=False)
+            self.screen.query(KeyBar).set(display=False)
             await self.screen.mount(Caption())
         caption = self.screen.query_one(Caption)
         caption.say(words, "The tour")

@@ -13,7 +13,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.screen import Screen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
 from guidenav.app.game import Game
 from guidenav.app.scenes import Scene, is_outdated, scene_of
@@ -28,10 +28,11 @@ from guidenav.ui.drawing import text
 from guidenav.ui.lane import Lane
 from guidenav.ui.tui.activity import Activity
 from guidenav.ui.tui.completions import Completions
+from guidenav.ui.tui.key_bar import KeyBar
 from guidenav.ui.tui.messages import Say, Suggest
 from guidenav.ui.tui.palette import GameCommands
 from guidenav.ui.tui.prompt import Prompt
-from guidenav.ui.tui.room_panel import Exits
+from guidenav.ui.tui.room_panel import RoomPanel
 from guidenav.ui.tui.side_panels import MapPanel
 from guidenav.ui.tui.stage import Stage, has_long_note
 
@@ -95,7 +96,7 @@ class GameScreen(Screen[None]):
         with Horizontal(id="line", classes="panel"):
             yield Static(text("❯", "bold yellow"))
             yield self.prompt
-        yield Footer(compact=True)
+        yield KeyBar()
         yield self.popup
 
     async def on_mount(self) -> None:
@@ -160,7 +161,7 @@ class GameScreen(Screen[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         room = self.room
         if self.editor and self.focused is self.editor.area:
-            # The footer is the editor's.
+            # The key bar is the editor's.
             return action not in ("query", "inputs", "catalog", "map", "review")
         if action == "inputs":
             return bool(room and room.form)
@@ -185,8 +186,7 @@ class GameScreen(Screen[None]):
         self.stage.turn_page(direction)
 
     def action_exits(self) -> None:
-        exits = self.query_one(Exits).focus(scroll_visible=False)
-        exits.action_first()
+        self.query_one(RoomPanel).focus()
 
     def action_map(self) -> None:
         """On a narrow screen the side panels take the room's place."""

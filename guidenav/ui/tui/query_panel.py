@@ -12,7 +12,6 @@ from textual import work
 from textual.app import ComposeResult, SuspendNotSupported
 from textual.binding import Binding
 from textual.containers import Vertical
-from textual.widgets import Static
 
 from guidenav.app.queries import Desk, desk_for, past_queries
 from guidenav.model.queries import Diagnostic, Fix
@@ -22,6 +21,7 @@ from guidenav.ui.drawing import text
 from guidenav.ui.tui.dialogs import ChoiceDialog
 from guidenav.ui.tui.field_browser import FieldBrowser
 from guidenav.ui.tui.messages import Say
+from guidenav.ui.tui.page import Page, Row
 from guidenav.ui.tui.query_editor import QueryEditor
 from guidenav.ui.tui.stage import Sheet
 
@@ -41,7 +41,7 @@ class QueryPanel(Vertical):
     QueryPanel {
         height: 2fr;
         min-height: 8;
-        QueryEditor { height: 1fr; min-height: 3; }
+        QueryEditor { height: 1fr; min-height: 3; margin: 0 1; }
         #limits { margin-top: 1; }
         #verdict { max-height: 7; }
         &.-cramped #limits { display: none; }
@@ -67,8 +67,8 @@ class QueryPanel(Vertical):
 
     def compose(self) -> ComposeResult:
         yield self.area
-        yield Static(id="verdict")
-        yield Static(id="limits")
+        yield Page(id="verdict")
+        yield Page(id="limits")
 
     async def on_mount(self) -> None:
         await self._screen.query_one("#side").mount(self.browser, after="MapPanel")
@@ -92,8 +92,8 @@ class QueryPanel(Vertical):
             self.area.put(query)
         self.border_title = text(f"Query · {desk.grounding.dialect.upper()}")
         self.border_subtitle = "read-only · ^r runs · esc leaves"
-        limits = (text(f"· {limit}", "dim") for limit in desk.grounding.limits)
-        self.query_one("#limits", Static).update(drawing.lines(limits))
+        limits = (Row(text(limit, "dim"), text("· ", "dim")) for limit in desk.grounding.limits)
+        self.query_one("#limits", Page).fill(limits)
         # Also in its help, since a small panel has no room for them.
         self.HELP = " ".join([QueryPanel.HELP, *desk.grounding.limits])  # type: ignore[misc]
         self.on_query_editor_checked()
@@ -117,7 +117,7 @@ class QueryPanel(Vertical):
             said.append(
                 Text.assemble(("✓ No mistakes.", "green"), (" Press ctrl+r to run.", "dim"))
             )
-        self.query_one("#verdict", Static).update(drawing.lines(said))
+        self.query_one("#verdict", Page).fill(map(Row, said))
 
     def action_run(self) -> None:
         self._screen.popup.close()

@@ -1,9 +1,9 @@
 """The panels that draw a scene. The game, the demo and a replay all stand on it."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
-from rich.table import Table
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -16,6 +16,7 @@ from guidenav.model.tools import writes
 from guidenav.ui import drawing
 from guidenav.ui.drawing import text
 from guidenav.ui.tui import side_panels
+from guidenav.ui.tui.page import Page, Row
 from guidenav.ui.tui.room_panel import RoomPanel
 from guidenav.ui.tui.side_panels import MapPanel
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _METER_CELLS = 8
 _AGE_SECONDS = 20
 _SHORT_NOTE_LINES = 2
+_ASIDES = {"guide": "How to play", "regions": "Regions", "inventory": "You carry", "plan": "Plan"}
 
 
 class Sheet(VerticalScroll):
@@ -38,20 +40,21 @@ class Sheet(VerticalScroll):
 
     def show(self, title: str, content: RenderableType | None) -> None:
         self.display = content is not None
-        self.border_title = text(title)
-        self.query_one(Static).update(content or "")
-        self.scroll_home(animate=False)
+        if content is not None:
+            self.border_title = text(title)
+            self.query_one(Static).update(content)
+            self.scroll_home(animate=False)
 
 
 class Stage(Vertical):
     DEFAULT_CSS = """
     Stage {
-        #heading { height: 1; padding: 0 2; background: $panel; }
-        #warnings, #remarks { padding: 0 2; max-height: 6; display: none; }
+        #heading { height: 1; padding: 0 1; background: $panel; }
+        #warnings, #remarks { padding: 0 1; max-height: 6; display: none; }
         &.-rows Sheet { max-height: 25%; }
         &.-editing Results { max-height: 30%; }
         #side { width: 32%; max-width: 52; }
-        #side > Static { max-height: 35%; }
+        #side > .aside { max-height: 35%; }
         #side > #guide { max-height: initial; height: 1fr; }
     }
     .-narrow Stage #side, .-narrow Stage.-aside #main { display: none; }
@@ -63,17 +66,17 @@ class Stage(Vertical):
     _results: "Results | None" = None
 
     def compose(self) -> ComposeResult:
-        yield Static(text("guidenav", "bold yellow"), id="heading")
-        yield Static(id="warnings")
+        yield Page(id="heading")
+        yield Page(id="warnings")
         with Horizontal():
             with Vertical(id="main"):
                 yield RoomPanel(classes="panel")
                 yield Sheet(classes="panel")
             with Vertical(id="side"):
-                yield MapPanel(classes="panel quiet")
-                for name in ("guide", "regions", "inventory", "plan"):
-                    yield Static(id=name, classes="panel")
-        yield Static(id="remarks")
+                yield MapPanel("Map", classes="panel")
+                for name, title in _ASIDES.items():
+                    yield Page(title, name, "panel aside")
+        yield Page(id="remarks")
 
     def on_mount(self) -> None:
         self.query("#side > *").set(display=False)
@@ -82,14 +85,14 @@ class Stage(Vertical):
     async def show(self, scene: Scene, *, editing: bool = False) -> None:
         """While a query is edited, its editor tells of its mistakes."""
         self.scene, room = scene, scene.room
-        self.query_one("#heading", Static).update(_heading(scene))
-        self._fill("warnings", drawing.lines(drawing.standing_warnings(room)))
+        self._fill("heading", [_heading(scene)])
+        self._fill("warnings", map(Row, drawing.standing_warnings(room)))
         self.query_one(RoomPanel).show(scene)
         self._show_side(scene, editing)
         long_note = has_long_note(room)
         remarks = [] if editing and room.diagnostics is not None else list(drawing.remarks(room))
         remarks += [text(room.note, "cyan")] if room.note and not long_note else []
-        self._fill("remarks", drawing.lines(remarks))
+        self._fill("remarks", map(Row, remarks))
         title, content = _sheet(room, long_note)
         self.query_one(Sheet).show(title, content)
         await self._show_results(room, hidden=long_note or bool(room.preview))
@@ -102,20 +105,19 @@ class Stage(Vertical):
             panel.scroll_relative(y=direction * max(1, panel.size.height - 2), animate=False)
 
     def _show_side(self, scene: Scene, editing: bool) -> None:
-        room, walking = scene.room, bool(scene.room.session_id)
+        walking = bool(scene.room.session_id)
         self.query_one(MapPanel).display = walking
         self.query_one(MapPanel).show(scene)
-        self._fill("guide", not walking and side_panels.first_steps(), "How to play")
-        self._fill("regions", not walking and side_panels.regions(scene), "Regions")
-        self._fill("inventory", not editing and side_panels.inventory(scene), "You carry")
-        self._fill("plan", not editing and bool(room.plan) and side_panels.plan(scene), "Plan")
+        self._fill("guide", () if walking else side_panels.first_steps())
+        self._fill("regions", () if walking else side_panels.regions(scene))
+        self._fill("inventory", () if editing else side_panels.inventory(scene))
+        self._fill("plan", () if editing else side_panels.plan(scene))
 
-    def _fill(self, name: str, content: RenderableType | bool, title: str = "") -> None:
+    def _fill(self, name: str, rows: Iterable[Row]) -> None:
         """A panel with nothing to show folds away."""
-        panel = self.query_one(f"#{name}", Static)
-        panel.display, panel.border_title = bool(content), title
-        if not isinstance(content, bool):
-            panel.update(content)
+        panel, rows = self.query_one(f"#{name}", Page), list(rows)
+        panel.display = bool(rows)
+        panel.fill(rows)
 
     async def _show_results(self, room: Room, *, hidden: bool) -> None:
         if room.result is not None and self._results is None:
@@ -149,7 +151,7 @@ def _sheet(room: Room, long_note: bool) -> tuple[str, Text | None]:
     return "The run", drawing.outcomes(room.outcomes) if eventful else None
 
 
-def _heading(scene: Scene) -> Table:
+def _heading(scene: Scene) -> Row:
     room = scene.room
     place = Text.assemble(("guidenav  ", "bold yellow"), text(scene.world, "bold"))
     if room.goal:
@@ -160,11 +162,7 @@ def _heading(scene: Scene) -> Table:
     if room.budget:
         marks.append(_meter("cost", room.total_cost, room.budget.max_cost))
         marks.append(_meter("steps", room.budget.steps, room.budget.max_steps, drawn=False))
-    grid = Table.grid(expand=True, padding=(0, 0, 0, 2))
-    grid.add_column(ratio=1, no_wrap=True)
-    grid.add_column(no_wrap=True)
-    grid.add_row(place, Text("  ").join(marks))
-    return grid
+    return Row(place, tail=Text("  ").join(marks), wraps=False)
 
 
 def _meter(name: str, spent: int, limit: int | None, *, drawn: bool = True) -> Text:
