@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from msgspec import to_builtins
+
 from guidenav.app.game import Game
 from guidenav.app.plans import plan_goal
 from guidenav.app.runs import Report, Runner, user_name
@@ -38,7 +40,7 @@ def run_skill(
     `needs_confirmation`. `accept` names the parts of the goal that a plan may leave unexpressed.
     """
     runner = Runner(world, user_name())
-    report = runner.start(skill, inputs, dry_run=dry_run, accept=accept)
+    report = runner.start(skill, to_builtins(dict(inputs)), dry_run=dry_run, accept=accept)
     while report.confirmation and approve and approve(report):
         report = runner.answer(report.run_id, confirmation=report.confirmation)
         if report.error:  # a conflict at the source could otherwise be approved for ever

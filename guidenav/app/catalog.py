@@ -13,7 +13,6 @@ from guidenav.model.workflow import Input, Step, Workflow
 from guidenav.skills import export
 from guidenav.skills.catalog import Catalog, Entry, Status
 from guidenav.skills.certificates import Certificate, RunCertificate
-from guidenav.skills.envelope import Envelope
 from guidenav.skills.evidence import Evidence
 from guidenav.storage.files import require_free, write_output
 from guidenav.storage.home import Home
@@ -144,10 +143,6 @@ def remember_place(home: Home, world_name: str, digest: str, place: str) -> None
     evidence = Evidence(home)
     if not _existing(evidence.places(world_name, digest)):
         evidence.remember(world_name, digest, place)
-
-
-def run_certificate(home: Home, run_id: str) -> Envelope | None:
-    return Evidence(home).envelope(run_id)
 
 
 def diagram(catalog: Catalog, reference: str) -> str:

@@ -57,6 +57,7 @@ class Runner:
         found = self._verified(reference)
         if self._is_plan(found):
             _require_accepted(found.skill.unexpressed, accept)
+        self.world.keys.own()  # one that cannot certify the run stops it here
         remember_place(self.world.home, found.skill.world, found.link.digest, self.world.path)
         report = self._start(found, inputs, dry_run)
         return report if dry_run else self._corrected(found, inputs, report)
@@ -126,16 +127,21 @@ class Runner:
         )
 
     def _reported(self, found: Verified, receipt: Receipt, dry_run: bool = False) -> Report:
-        world, skill = self.world, found.skill
-        if receipt.ended and not dry_run:
-            cost = skill.workflow.cost
-            envelope = certify_run(
-                receipt, found.link, cost, self.author, world.subject, world.keys
-            )
-            Evidence(world.home).stamp(found.link, receipt.run_id, envelope)
-            if world.history and not receipt.error and not self._is_plan(found):
-                world.history.learn_reuse(skill.name, time.time())
-        return Report(**asdict(receipt), skill=skill.name, unexpressed=skill.unexpressed)
+        skill = found.skill
+        report = Report(**asdict(receipt), skill=skill.name, unexpressed=skill.unexpressed)
+        try:
+            if receipt.ended and not dry_run:
+                self._record(found, receipt)
+        except (GuidenavError, OSError) as error:  # an error would have a script write again
+            return replace(report, warnings=(*report.warnings, f"The run is not recorded. {error}"))
+        return report
+
+    def _record(self, found: Verified, receipt: Receipt) -> None:
+        world, cost = self.world, found.skill.workflow.cost
+        envelope = certify_run(receipt, found.link, cost, self.author, world.subject, world.keys)
+        Evidence(world.home).stamp(found.link, receipt.run_id, envelope)
+        if world.history and not receipt.error and not self._is_plan(found):
+            world.history.learn_reuse(found.skill.name, time.time())
 
     def _corrected(self, found: Verified, inputs: Mapping[str, Json], first: Report) -> Report:
         """Retry, rebind, next plan. Any write that this leads to waits for its own confirmation."""

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
-
-from msgspec.structs import asdict
+from weakref import WeakKeyDictionary
 
 from guidenav.model.calls import SkillCall
 from guidenav.model.data import replace
@@ -38,6 +37,8 @@ if TYPE_CHECKING:
     from guidenav.app.world import World
 
 _TOOL_PREFIX = "skills."
+_MADE: "WeakKeyDictionary[World, dict[str, Tool]]" = WeakKeyDictionary()
+"""By certificate. An unchanged skill is the very same tool, which tells the planner what is new."""
 
 
 class InvalidWorkflowError(RefusedError):
@@ -149,12 +150,14 @@ def runnable(world: "World", workflow: Workflow) -> Workflow:
 
 def skill_tools(world: "World") -> list[Tool]:
     """The verified skills of this world that use no tool hidden from the subject."""
-    mesh = world.mesh
-    return [
-        _tool(entry.card, entry.digest, mesh)
-        for entry in world.catalog.entries()
-        if entry.status == "verified" and entry.card and entry.card.fits(mesh)
-    ]
+    mesh, made = world.mesh, _MADE.setdefault(world, {})
+    tools = []
+    for entry in world.catalog.entries():
+        if entry.status == "verified" and entry.card and entry.card.fits(mesh):
+            if entry.digest not in made:
+                made[entry.digest] = _tool(entry.card, entry.digest, mesh)
+            tools.append(made[entry.digest])
+    return tools
 
 
 def built_on(world: "World", workflow: Workflow) -> tuple[Link, ...]:
@@ -184,16 +187,12 @@ def _tool(card: Card, digest: str, mesh: Mesh) -> Tool:
         effect=card.effect,
         cost=card.cost,
         description=card.description,
-        inputs=tuple(_field(f) for f in card.inputs if f.kind != "query" or f.required),
+        inputs=tuple(f.as_field() for f in card.inputs if f.kind != "query" or f.required),
         output=tools[-1].output if card.output == Shape() else card.output,
         role="skill",
         keywords=(served,) if served else (),
         person_only=any(tool.person_only for tool in tools),
     )
-
-
-def _field(field: Field) -> Field:
-    return Field(**{name: value for name, value in asdict(field).items() if name != "derivation"})
 
 
 def _skills_in(world: "World", workflow: Workflow) -> dict[str, Verified]:

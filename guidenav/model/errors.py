@@ -53,6 +53,11 @@ def bad_file(file: str | Path, message: str, line: int = 0) -> BadFileError:
     return BadFileError(Problem("error", message, str(file), line))
 
 
+def system_error(error: OSError) -> RefusedError:
+    place = f"{error.filename}: " if error.filename else ""
+    return RefusedError("system", f"{place}{error.strerror or error}.")
+
+
 class CallError(GuidenavError):
     """An outside call failed. `in_doubt` means that a write may have happened all the same."""
 

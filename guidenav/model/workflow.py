@@ -7,6 +7,8 @@ open is absent from its step's `args`. Saving turns both into holes.
 from collections.abc import Iterator, Mapping
 from typing import Literal
 
+from msgspec.structs import astuple
+
 from guidenav.model.data import Data, Json, Variant
 from guidenav.model.paths import ROOT
 from guidenav.model.tools import Effect, Role, Tool, writes
@@ -15,17 +17,17 @@ from guidenav.model.types import Field, Shape
 Take = Literal["one", "all", "each"]
 
 
-class Const(Variant, frozen=True):
+class Const(Variant, frozen=True, forbid_unknown_fields=True):
     value: Json
     given: bool = False
     secret: bool = False
 
 
-class Hole(Variant, frozen=True):
+class Hole(Variant, frozen=True, forbid_unknown_fields=True):
     name: str
 
 
-class Ref(Variant, frozen=True):
+class Ref(Variant, frozen=True, forbid_unknown_fields=True):
     """A path into an earlier step's output, or into the object of its inputs.
 
     With `items`, the path starts at an item of that list, and `take` says which. Every `one` of
@@ -39,7 +41,7 @@ class Ref(Variant, frozen=True):
     take: Take = "one"
 
 
-class Template(Variant, frozen=True):
+class Template(Variant, frozen=True, forbid_unknown_fields=True):
     """The parts' values, joined as text."""
 
     parts: tuple[Const | Hole | Ref, ...]
@@ -55,7 +57,7 @@ class Items(Data, frozen=True):
     path: str
 
 
-class Pick(Data, frozen=True):
+class Pick(Data, frozen=True, forbid_unknown_fields=True):
     """Says which item of a list is the `one`: that whose handle, id or label is the value."""
 
     source: Items
@@ -88,6 +90,9 @@ class Derivation(Data, frozen=True):
 class Input(Field, frozen=True, forbid_unknown_fields=True):
     derivation: Derivation | None = None
     """How to get the value when it is not supplied."""
+
+    def as_field(self) -> Field:
+        return Field(*astuple(self)[:-1])
 
 
 class Workflow(Data, frozen=True, forbid_unknown_fields=True):

@@ -62,7 +62,7 @@ class Journal:
     def load(self, run_id: str) -> Run:
         self.prune()
         for (stored,) in self._database.read("SELECT run FROM runs WHERE id = ?", run_id):
-            return msgspec.json.decode(stored, type=Run)
+            return self._database.decoded(stored, Run)
         message = f'There is no run "{run_id}". One that wrote nothing is kept for an hour.'
         raise RefusedError("unknown_run", message)
 
@@ -91,7 +91,7 @@ class Journal:
     def give_up(self, run_id: str) -> None:
         for job, stored in self._database.read("SELECT job, run FROM runs WHERE id = ?", run_id):
             with self.holding(job):
-                self.save(replace(msgspec.json.decode(stored, type=Run), finished=True))
+                self.save(replace(self._database.decoded(stored, Run), finished=True))
 
     def prune(self) -> None:
         limit = time.time() - KEPT_SECONDS
@@ -117,7 +117,7 @@ class Journal:
         """The latest attempt at each."""
         query = "SELECT key, id, state, message, result FROM writes WHERE run = ? ORDER BY id"
         return {
-            key: Write(row, key.partition("#")[0], state, message, _result(stored))
+            key: Write(row, key.partition("#")[0], state, message, self._result(stored))
             for key, row, state, message, stored in self._database.read(query, run_id)
         }
 
@@ -131,7 +131,7 @@ class Journal:
         )
         return [
             replace(
-                msgspec.json.decode(entry, type=AuditEntry),
+                self._database.decoded(entry, AuditEntry),
                 state=state,
                 message=message,
                 number=number,
@@ -139,7 +139,5 @@ class Journal:
             for number, entry, state, message in reversed(rows)
         ]
 
-
-def _result(stored: bytes | None) -> Result | None:
-    result: Result | None = msgspec.json.decode(stored or b"null", type=Result | None)
-    return result
+    def _result(self, stored: bytes | None) -> Result | None:
+        return self._database.decoded(stored, Result) if stored and stored != b"null" else None

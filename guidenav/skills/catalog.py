@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from guidenav.model.data import Data, replace
-from guidenav.model.errors import RefusedError, did_you_mean
+from guidenav.model.errors import RefusedError, UsageError, did_you_mean
 from guidenav.skills.certificates import (
     SKILL_FILE,
     Card,
@@ -59,15 +59,16 @@ _Index = dict[str, tuple[tuple[int, ...], Entry]]
 
 class Catalog:
     def __init__(self, folder: Path, home: Home) -> None:
-        self.folder = folder.absolute()
+        self.folder = Path(folder).absolute()
         self.home = home
         self._shelf = Shelf(self.folder)
         self._cache = Cache(home.cache)
+        self._index: _Index = {}
 
     def entries(self) -> list[Entry]:
         """Reads only the skills whose files have changed. A run never relies on this index."""
         name, stamp = f"catalog {self.folder}", code_version("skills", "model")
-        known: _Index = self._cache.get(name, stamp, _Index) or {}
+        known = self._index or self._cache.get(name, stamp, _Index) or {}
         index: _Index = {}
         with self._shelf.reading():
             for skill, place in self._shelf.places().items():
@@ -79,6 +80,7 @@ class Catalog:
                     index[skill] = marks, _examine(skill, read_files(place))[0]
         if index != known:
             self._cache.put(name, stamp, index)
+        self._index = index
         keys = Keyring(self.home).all()
         return [_with_trust(entry, keys) for _, entry in index.values()]
 
@@ -111,7 +113,7 @@ class Catalog:
         """Returns the number of the new version, which `sign` is given."""
         with self._shelf.writing():
             version = self._keep_present(name) + 1
-            self._shelf.put(name, version, sign(version))
+            self._shelf.put(name, version, sign(version), self._unsigned_edit(name))
         return version
 
     def add(self, files: Files) -> Entry:
@@ -126,10 +128,12 @@ class Catalog:
                 if (latest := self._keep_present(card.name)) >= card.version:
                     message = f'The catalog has version {latest} of "{card.name}" already'
                     raise RefusedError("exists", f"{message}. Remove it to import this one.")
-                self._shelf.put(card.name, card.version, files)
+                self._shelf.put(card.name, card.version, files, self._unsigned_edit(card.name))
         return self.get(card.name).entry
 
     def remove(self, name: str) -> None:
+        if "@" in name:
+            raise UsageError("bad_name", "A skill is removed with all its versions. Give no @.")
         with self._shelf.writing():
             self._shelf.remove(self._place(name))
 
@@ -142,6 +146,10 @@ class Catalog:
             if card and card.version not in versions:
                 self._shelf.put(name, card.version, files)
         return max(self._shelf.versions(name), default=0)
+
+    def _unsigned_edit(self, name: str) -> bytes:
+        files = read_files(place) if (place := self._shelf.place(name)) else Files(b"", b"")
+        return files.skill if files.skill and _examine(name, files)[0].status != "verified" else b""
 
     def _place(self, name: str) -> Path:
         if place := self._shelf.place(name):

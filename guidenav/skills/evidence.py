@@ -2,6 +2,7 @@
 
 import msgspec
 
+from guidenav.model.errors import RefusedError
 from guidenav.skills.certificates import Link, RunCertificate
 from guidenav.skills.envelope import Envelope, Statement
 from guidenav.storage.database import Database
@@ -31,14 +32,18 @@ class Evidence:
     def runs(self, skill: str, limit: int) -> list[RunCertificate]:
         """Latest first. A run that failed and was resumed has a certificate for each ending."""
         query = "SELECT envelope FROM runs WHERE skill = ? ORDER BY id DESC LIMIT ?"
+        envelopes = self._envelopes(query, skill, limit)
         return [
-            msgspec.json.decode(_envelope(stored).payload, type=Statement[RunCertificate]).predicate
-            for (stored,) in self._database.read(query, skill, limit)
+            self._database.decoded(e.payload, Statement[RunCertificate]).predicate
+            for e in envelopes
         ]
 
-    def envelope(self, run_id: str) -> Envelope | None:
-        query = "SELECT envelope FROM runs WHERE run = ? ORDER BY id DESC LIMIT 1"
-        return next((_envelope(stored) for (stored,) in self._database.read(query, run_id)), None)
+    def envelope(self, run_id: str) -> Envelope:
+        for found in self._envelopes(
+            "SELECT envelope FROM runs WHERE run = ? ORDER BY id DESC", run_id
+        ):
+            return found
+        raise RefusedError("unknown_run", f'No run "{run_id}" has a certificate.')
 
     def run_counts(self) -> dict[str, int]:
         return dict(self._database.read("SELECT skill, count(DISTINCT run) FROM runs GROUP BY 1"))
@@ -52,6 +57,6 @@ class Evidence:
         query = "SELECT DISTINCT location FROM places WHERE world = ? AND ? IN ('', skill)"
         return [location for (location,) in self._database.read(query, world, digest)]
 
-
-def _envelope(stored: bytes) -> Envelope:
-    return msgspec.json.decode(stored, type=Envelope)
+    def _envelopes(self, query: str, *values: object) -> list[Envelope]:
+        rows = self._database.read(query, *values)
+        return [self._database.decoded(stored, Envelope) for (stored,) in rows]

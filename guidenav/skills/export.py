@@ -16,9 +16,12 @@ from guidenav.model.tools import writes
 from guidenav.model.values import type_name
 from guidenav.model.workflow import Hole, Input, Ref, Workflow, leaves
 from guidenav.skills.certificates import Files
-from guidenav.skills.shelf import FILE_NAMES, MAX_FILE_BYTES, read_files
-from guidenav.skills.skill import Skill
+from guidenav.skills.shelf import FILE_NAMES, read_files
+from guidenav.skills.skill import MAX_FILE_BYTES, Skill
 
+MAX_ARCHIVE_BYTES = 2 * MAX_FILE_BYTES
+
+_BAD_ARCHIVE = OSError, ValueError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error
 _MAX_AGENT_DESCRIPTION = 1024
 _AGENT_SKILL = """\
 ---
@@ -125,19 +128,30 @@ def archive(files: Files) -> bytes:
 
 
 def read_export(path: Path) -> Files:
-    """From a folder or an archive. Two members are read by name, and none is ever extracted."""
     if path.is_dir():
         files = read_files(path / "assets" if (path / "SKILL.md").exists() else path)
     else:
         try:
-            with zipfile.ZipFile(path) as zipped:
-                files = Files(*(zipped.open(name).read(MAX_FILE_BYTES + 1) for name in FILE_NAMES))
-        except (OSError, KeyError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
-            raise bad_file(path, f"This is not an exported skill: {error}.") from None
+            files = _unzipped(path)
+        except _BAD_ARCHIVE as error:
+            cause = getattr(error, "strerror", "") or next(iter(error.args), "it is cut short")
+            raise bad_file(path, f"This is not an exported skill: {cause}.") from None
     if not all(0 < len(content) <= MAX_FILE_BYTES for content in files):
         limit = f"of at most {MAX_FILE_BYTES // 2**20} MB each"
         raise bad_file(path, f"An exported skill holds {listed(FILE_NAMES)}, {limit}.")
     return files
+
+
+def _unzipped(path: Path) -> Files:
+    """Two members are read by name, and none is ever extracted."""
+    if path.stat().st_size > MAX_ARCHIVE_BYTES or not path.is_file():
+        raise ValueError(f"an archive is a file of at most {MAX_ARCHIVE_BYTES // 2**20} MB")
+    with zipfile.ZipFile(path) as zipped:
+        members = [zipped.getinfo(name) for name in FILE_NAMES]
+        # zipfile unpacks its other methods whole, however little is asked for.
+        if {m.compress_type for m in members} - {zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED}:
+            raise ValueError("only the usual compression, deflate, is read")
+        return Files(*(zipped.open(member).read(MAX_FILE_BYTES + 1) for member in members))
 
 
 def _input_line(field: Input) -> str:

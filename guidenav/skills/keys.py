@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import re
 from pathlib import Path
 
@@ -18,7 +19,9 @@ _DER = {
     "PUBLIC KEY": bytes.fromhex("302a300506032b6570032100"),
     "PRIVATE KEY": bytes.fromhex("302e020100300506032b657004220420"),
 }
+_FORMAT = 1
 _MIN_ID_LENGTH = 6
+_MAX_PEM_BYTES = 2**16
 
 
 class Key(Data, frozen=True, omit_defaults=False):
@@ -28,7 +31,7 @@ class Key(Data, frozen=True, omit_defaults=False):
     name: str = ""
     own: bool = False
     revoked: bool = False
-    format: int = 1
+    format: int = _FORMAT
 
     @property
     def pem(self) -> str:
@@ -41,8 +44,8 @@ def key_id(public: str) -> str:
     return hashlib.sha256(described.encode()).hexdigest()
 
 
-def public_key(pem: bytes, file: str) -> str:
-    return _from_pem("PUBLIC KEY", pem, file).hex()
+def public_key(file: Path) -> str:
+    return _from_pem("PUBLIC KEY", file).hex()
 
 
 class Keyring:
@@ -65,13 +68,12 @@ class Keyring:
             if not self._secret.exists():
                 fresh = _pem("PRIVATE KEY", bytes(SigningKey.generate()))
                 write_atomically(self._secret, fresh.encode())
-            seed = _from_pem("PRIVATE KEY", self._secret.read_bytes(), str(self._secret))
+            seed = _from_pem("PRIVATE KEY", self._secret)
             public = bytes(SigningKey(seed).verify_key).hex()
             known = self.all().get(key_id(public))
             return known or self._put(Key(key_id(public), public, own=True)), seed
 
-    def trust(self, pem: bytes, file: str, name: str = "") -> Key:
-        public = public_key(pem, file)
+    def trust(self, public: str, name: str = "") -> Key:
         known = self.all().get(key_id(public), Key(key_id(public), public))
         return self._put(replace(known, name=name or known.name, revoked=False))
 
@@ -100,10 +102,17 @@ class Keyring:
 
 
 def _read(path: Path) -> Key:
+    """One that cannot be read stops everything, since it may be the one that revokes."""
     try:
-        return msgspec.json.decode(path.read_bytes(), type=Key)
-    except msgspec.DecodeError as error:
-        raise bad_file(path, f"This key is damaged: {error}.") from None
+        key = msgspec.json.decode(path.read_bytes(), type=Key)
+        if key_id(key.public) != key.id:
+            raise ValueError("its id is not its own")
+    except (msgspec.DecodeError, ValueError) as error:
+        message = f"This key is damaged: {error}. Delete it, and trust or revoke the key again."
+        raise bad_file(path, message) from None
+    if key.format != _FORMAT:
+        raise bad_file(path, f"Its format, {key.format}, needs a newer guidenav.")
+    return key
 
 
 def _pem(label: str, key: bytes) -> str:
@@ -111,10 +120,15 @@ def _pem(label: str, key: bytes) -> str:
     return f"-----BEGIN {label}-----\n{body}\n-----END {label}-----\n"
 
 
-def _from_pem(label: str, content: bytes, file: str) -> bytes:
-    found = re.search(f"-----BEGIN {label}-----([^-]*)-----END".encode(), content)
+def _from_pem(label: str, file: Path) -> bytes:
     try:
+        with file.open("rb") as opened:
+            content = opened.read(_MAX_PEM_BYTES)
+        text = content.decode(json.detect_encoding(content))  # PowerShell's `>` writes UTF-16
+        found = re.search(f"-----BEGIN {label}-----([^-]*)-----END", text)
         der = base64.b64decode(found[1]) if found else b""
+    except OSError as error:
+        raise bad_file(file, f"{error.strerror}.") from None
     except ValueError:
         der = b""
     if der[:-32] != _DER[label]:

@@ -12,19 +12,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from guidenav.model.errors import bad_file
+from guidenav.model.errors import RefusedError, bad_file
 from guidenav.skills.certificates import CERTIFICATE_FILE, SKILL_FILE, Files
-from guidenav.skills.skill import checked_name, is_name
+from guidenav.skills.skill import MAX_FILE_BYTES, checked_name, is_name
 from guidenav.storage.files import write_atomically
 from guidenav.storage.locks import locked
 
-MAX_FILE_BYTES = 4 * 2**20
 FILE_NAMES = (SKILL_FILE, CERTIFICATE_FILE)
+EDITED_FILE = "edited.yaml"
 _NEXT = ".next-"
 
 
 class Shelf:
     def __init__(self, folder: Path) -> None:
+        if folder.is_file():
+            raise bad_file(folder, "A catalog is a folder, and this is a file.")
         self.folder = folder
         self._staging = folder / ".staging"
 
@@ -42,7 +44,7 @@ class Shelf:
                 yield
         except OSError as error:
             message = f"The catalog cannot be changed: {error.strerror or error}."
-            raise bad_file(str(error.filename or self.folder), message) from None
+            raise RefusedError("unwritable", f"{self.folder}: {message}") from None
 
     def places(self) -> dict[str, str]:
         """Each skill's folder. A link is no skill, since it may lead out of the catalog."""
@@ -63,14 +65,19 @@ class Shelf:
         kept = place.glob("versions/*/") if place and not (place / "versions").is_symlink() else ()
         return dict(sorted((int(path.name), path) for path in kept if path.name.isdecimal()))
 
-    def put(self, name: str, version: int, files: Files) -> None:
-        for number, old in self.versions(name).items():
-            _write(self._staging / "versions" / str(number), read_files(old))
-        _write(self._staging / "versions" / str(version), files)
-        _write(self._staging, files)
-        for other in place.iterdir() if (place := self.place(name)) else ():
-            if other.name not in (*FILE_NAMES, "versions"):  # a team's notes, say
-                _copy(other, self._staging / other.name)
+    def put(self, name: str, version: int, files: Files, edited: bytes = b"") -> None:
+        """`edited` is a skill's file that nobody signed, and that this version replaces."""
+        if place := self.place(name):  # with its versions, and a team's notes, say
+            shutil.copytree(place, self._staging, symlinks=True, copy_function=_share)
+        kept = self._staging / "versions" / str(version)
+        if kept.parent.is_symlink():
+            kept.parent.unlink()
+        _delete(kept)
+        for file, content in zip(FILE_NAMES, files, strict=True):
+            write_atomically(kept / file, content, 0o644)
+            write_atomically(self._staging / file, content, 0o644)
+        if edited:
+            write_atomically(kept / EDITED_FILE, edited, 0o644)
         self._staging.rename(self.folder / f"{_NEXT}{name}")
         self._tidy()
 
@@ -100,16 +107,11 @@ def _read(path: str) -> bytes:
         return b""
 
 
-def _write(place: Path, files: Files) -> None:
-    for name, content in zip(FILE_NAMES, files, strict=True):
-        write_atomically(place / name, content, 0o644)
-
-
-def _copy(source: Path, target: Path) -> None:
-    if source.is_dir() and not source.is_symlink():
-        shutil.copytree(source, target, symlinks=True)
-    else:
-        shutil.copy2(source, target, follow_symlinks=False)
+def _share(source: str, target: str) -> None:
+    try:
+        os.link(source, target)
+    except OSError:  # not every file system has links
+        shutil.copy2(source, target)
 
 
 def _delete(path: Path) -> None:

@@ -6,14 +6,19 @@ from codecs import BOM_UTF8
 
 import msgspec
 
-from guidenav.model.data import Data, plain
-from guidenav.model.errors import UsageError, bad_file
+from guidenav.model.data import Data, Json, plain
+from guidenav.model.errors import BadFileError, UsageError, bad_file
 from guidenav.model.text import shortened
 from guidenav.model.workflow import Workflow
 from guidenav.storage.documents import dump_yaml, parse_document
 
 FORMAT = 1
 MAX_NAME_LENGTH = 60
+MAX_FILE_BYTES = 4 * 2**20
+_NO_SKILL = (
+    f"This holds no skill, or is missing, a link, or larger than {MAX_FILE_BYTES // 2**20} MB."
+)
+_USERS_VALUES = ("value", "default", "choices")
 _NAME = re.compile(rf"[^\W_][\w-]{{0,{MAX_NAME_LENGTH - 1}}}")
 
 
@@ -54,13 +59,30 @@ def dump_skill(skill: Skill) -> bytes:
 
 
 def parse_skill(content: bytes, file: str) -> Skill:
-    data = parse_document(content, file).data
-    if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
+    """As in a world, an empty key counts as absent and a number may be in quotes."""
+    document = parse_document(content, file)
+    if not isinstance(data := document.data, dict):
+        raise bad_file(file, _NO_SKILL)
+    if str(data.get("format", FORMAT)) != str(FORMAT):
         raise bad_file(file, f"This guidenav reads format {FORMAT}, not {data['format']}.")
     try:
-        return msgspec.convert(data, Skill)
+        return msgspec.convert(_without_empty_keys(data), Skill, strict=False)
     except msgspec.ValidationError as error:
-        raise bad_file(file, f"This is not a skill: {error}.") from None
+        place = re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at ")[2])
+        location = [key or int(index) for key, index in place]
+        raise BadFileError(document.problem(location, f"This is not a skill: {error}.")) from None
+
+
+def _without_empty_keys(value: Json) -> Json:
+    if isinstance(value, list):
+        return [*map(_without_empty_keys, value)]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: member if key in _USERS_VALUES else _without_empty_keys(member)
+        for key, member in value.items()
+        if member is not None or key == "value"
+    }
 
 
 def content_digest(content: bytes) -> str:

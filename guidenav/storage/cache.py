@@ -42,9 +42,10 @@ class Cache:
             return None
 
     def put(self, name: str, stamp: str, value: object) -> None:
-        with suppress(OverflowError):  # MessagePack has no whole number of over 64 bits
+        # MessagePack has no whole number of over 64 bits, and a folder may be read-only or full.
+        with suppress(OverflowError, OSError):
             content = msgspec.msgpack.encode(value)
-            write_atomically(self._path(name), _checksum(stamp, content) + content)
+            write_atomically(self._path(name), _checksum(stamp, content) + content, synced=False)
 
     def _path(self, name: str) -> Path:
         return self._folder / digest(name)[:32]

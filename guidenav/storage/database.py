@@ -6,9 +6,13 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from guidenav.model.errors import bad_file
+import msgspec
+
+from guidenav.model.errors import BadFileError, RefusedError, bad_file
+
+T = TypeVar("T")
 
 _BUSY_SECONDS = 30
 
@@ -28,6 +32,13 @@ class Database:
     def read(self, statement: str, *values: object) -> list[Any]:
         with self._connected() as connection:
             return connection.execute(statement, values).fetchall()
+
+    def decoded(self, stored: bytes, kind: type[T]) -> T:
+        """A value that was stored as JSON."""
+        try:
+            return msgspec.json.decode(stored, type=kind)
+        except (msgspec.DecodeError, ValueError, TypeError) as error:
+            raise self._damaged(error) from None
 
     def write(self, statement: str, *values: object) -> int:
         """Returns how many rows changed."""
@@ -54,8 +65,13 @@ class Database:
                 yield self._connection
             except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
                 raise
+            except sqlite3.OperationalError as error:  # it is read-only, full or busy
+                raise RefusedError("system", f"{self._path} cannot be used: {error}.") from error
             except sqlite3.DatabaseError as error:
-                raise bad_file(self._path, str(error)) from error
+                raise self._damaged(error) from error
+
+    def _damaged(self, cause: Exception) -> BadFileError:
+        return bad_file(self._path, f"This is damaged: {cause}. Move it aside to start a new one.")
 
     def _open(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -70,7 +86,7 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             (version,) = connection.execute("PRAGMA user_version").fetchone()
             if version > len(self._migrations):
-                raise sqlite3.DatabaseError(f"format {version} is from a newer guidenav")
+                raise bad_file(self._path, f"Its format, {version}, needs a newer guidenav.")
             for reached, statements in enumerate(self._migrations[version:], version + 1):
                 for statement in statements:
                     connection.execute(statement)

@@ -1,27 +1,29 @@
 """Rows as a file for other programs."""
 
+import os
 from pathlib import Path
 
 import msgspec
 
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.results import Table
+from guidenav.storage.files import write_output
 from guidenav.storage.sheets import csv_text
 
 
-def export_table(table: Table, path: Path) -> None:
-    """The file's ending chooses the format. An existing file is never replaced."""
-    match path.suffix.lower():
-        case ".csv":
-            content = csv_text(table).encode()
-        case ".json":
-            content = msgspec.json.format(msgspec.json.encode(table.records())) + b"\n"
-        case _:
-            raise UsageError("bad_format", f'"{path.name}" ends in neither .csv nor .json.')
-    try:
-        with path.open("xb") as file:
-            file.write(content)
-    except FileExistsError:
-        raise RefusedError("exists", f"{path} exists. Choose another name.") from None
-    except (OSError, ValueError) as error:
-        raise RefusedError("unwritable", f"{path} cannot be written: {error}") from None
+def check_target(path: Path, *, overwrite: bool = False) -> None:
+    if "\0" in str(path) or path.suffix.lower() not in (".csv", ".json"):
+        raise UsageError("bad_format", f'"{path.name}" ends in neither .csv nor .json.')
+    if not os.access(path.parent, os.W_OK):
+        raise RefusedError("unwritable", f"{path.parent} is no folder that can be written to.")
+    if os.path.lexists(path) and not overwrite:
+        raise RefusedError("exists", f"{path} exists. Choose another name.")
+
+
+def export_table(table: Table, path: Path, *, overwrite: bool = False) -> None:
+    """The file's ending chooses the format."""
+    check_target(path, overwrite=overwrite)
+    if path.suffix.lower() == ".csv":
+        write_output(path, csv_text(table).encode())
+    else:
+        write_output(path, msgspec.json.format(msgspec.json.encode(table.records())) + b"\n")

@@ -6,11 +6,17 @@ from pathlib import Path
 
 import platformdirs
 
+from guidenav.model.errors import bad_file
+
 
 @dataclass(frozen=True)
 class Home:
     data: Path
     cache: Path
+
+    def __post_init__(self) -> None:
+        if self.data.is_file():
+            raise bad_file(self.data, "guidenav keeps its state in a folder, and this is a file.")
 
     @classmethod
     def at(cls, folder: Path) -> "Home":

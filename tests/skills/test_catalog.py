@@ -80,7 +80,7 @@ def test_a_skill_runs_elsewhere_only_under_a_trusted_key(desk, catalog, tmp_path
     theirs = open_catalog(tmp_path / "team", there)
     archive = export_skill(catalog, "triage", "archive", tmp_path, overwrite=False)
     assert import_skill(theirs, archive).status == "untrusted"
-    Keyring(there).trust(desk.world.keys.own().pem.encode(), "ann.pem", "ann")
+    Keyring(there).trust(desk.world.keys.own().public, "ann")
     desk.path = shutil.move(desk.folder, tmp_path / "moved")
     runner = Runner(desk.open(home=there, catalog=theirs.folder), "bob")
     assert runner.start("triage", {"ticket": "Leak", "body": "x"}).status == "needs_confirmation"

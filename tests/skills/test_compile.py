@@ -187,3 +187,12 @@ def test_a_skill_that_uses_a_hidden_tool_is_no_tool_for_that_subject(desk):
     desk.save("reads", desk.walk("desk.tickets"))
     desk.save("writes", desk.walk("desk.open"))
     assert [tool.source_name for tool in skill_tools(desk.open(subject="reader"))] == ["reads"]
+
+
+def test_a_save_leaves_the_other_skills_tools_as_they_were(desk):
+    for name in "ab":
+        desk.save(name, desk.walk("desk.tickets"))
+    before = skill_tools(desk.world)
+    desk.save("b", desk.walk("desk.open"))
+    kept, changed = skill_tools(desk.world)
+    assert (kept is before[0], changed.effect) == (True, "write")

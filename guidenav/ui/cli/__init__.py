@@ -1,13 +1,17 @@
 """The `guidenav` command."""
 
 import gc
+import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
-from guidenav.model.errors import Failure, GuidenavError
+from guidenav.model.errors import Failure, GuidenavError, UsageError, system_error
+from guidenav.model.text import printable, shortened
 from guidenav.ui.cli.common import print_json, say, warn
 
 # Each command's module defines a function, or a group of commands, under the module's own name.
@@ -25,6 +29,8 @@ _MODULES = {
     "demo": "demo",
     "replay": "replay",
 }
+_OWN_OPTIONS = ("-h", "--help", "--version")
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -32,19 +38,37 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and meshes make many objects and little garbage. A higher one costs memory.
     gc.set_threshold(10_000)
+    _ready_streams()
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
         arguments = ["play", *arguments]
     try:
+        for argument in arguments:
+            argument.encode()
         application(arguments[0])(arguments, prog_name="guidenav")
     except GuidenavError as error:
-        _fail(Failure(error.code, error.message), error.exit_status, "--json" in arguments)
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-        sys.exit(1)
+        _fail(error)
+    except UnicodeEncodeError as error:  # an argument, or the name of a folder
+        _fail(UsageError("usage", f'"{shortened(error.object, 200)}" is not UTF-8 text.'))
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}." if error.filename else f"{error}."
-        _fail(Failure("system", message), 1, "--json" in arguments)
+        _fail(system_error(error))
+    except KeyboardInterrupt:
+        _end("interrupted", "Interrupted.", _INTERRUPTED)
+    except SystemExit as ended:  # typer has told the person, and a script is still to be told
+        if ended.code == _INTERRUPTED:
+            _end("interrupted", "Interrupted.", _INTERRUPTED)
+        if told := getattr(ended.__context__, "format_message", None):
+            _end("usage", told(), UsageError.exit_status)
+        raise
+
+
+def _ready_streams() -> None:
+    """One may be closed, as under some schedulers, or unable to hold every character."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def application(wanted: str = "") -> typer.Typer:
@@ -73,9 +97,6 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
-_OWN_OPTIONS = ("-h", "--help", "--version")
-
-
 def _guidenav(
     version: bool = typer.Option(
         False, "--version", is_eager=True, callback=_show_version, help="Show the version."
@@ -84,8 +105,17 @@ def _guidenav(
     """Find your way through a mesh of tools. With no command, it plays the bundled world."""
 
 
-def _fail(failure: Failure, exit_status: int, as_json: bool) -> None:
-    warn(failure.message)
-    if as_json:
-        print_json({"status": "error", "error": failure})
+def _fail(error: GuidenavError) -> None:
+    with suppress(OSError):
+        warn(error.message)
+    _end(error.code, error.message, error.exit_status)
+
+
+def _end(code: str, message: str, exit_status: int) -> None:
+    try:
+        if "--json" in sys.argv:
+            print_json({"status": "error", "error": Failure(code, printable(message))})
+        sys.stdout.flush()
+    except OSError:  # its reader has gone, or its disk is full
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
     sys.exit(exit_status)

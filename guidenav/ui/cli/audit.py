@@ -26,4 +26,4 @@ def audit(
         say(f"Write {entry.number}  {entry.at}  {entry.state}  {entry.run_id}  {what}")
         say("\n".join([*call_lines(entry.write, "  "), f"     {entry.message}"]).rstrip())
     if not entries:
-        warn("Nothing has been written.")
+        warn(f'The log has no write of "{run}".' if run else "Nothing has been written.")

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from guidenav.model.errors import bad_file
 from guidenav.skills.keys import Keyring, key_id, public_key
 from guidenav.storage.home import Home
 from guidenav.ui.cli.common import JsonOption, answer
@@ -38,7 +37,7 @@ def trust(
     as_json: JsonOption = False,
 ) -> None:
     """Trust the skills that a key signs."""
-    key = Keyring(Home.default()).trust(_read(file), str(file), name)
+    key = Keyring(Home.default()).trust(public_key(file), name)
     answer(key, f"The key {key.id[:16]} is trusted.", as_json=as_json)
 
 
@@ -48,14 +47,7 @@ def revoke(
     as_json: JsonOption = False,
 ) -> None:
     """Stop trusting a key. The skills that it signed no longer run."""
-    if Path(key).suffix == ".pem":
-        key = key_id(public_key(_read(Path(key)), key))
+    if key.endswith(".pem"):
+        key = key_id(public_key(Path(key)))
     revoked = Keyring(Home.default()).revoke(key)
     answer(revoked, f"The key {revoked.id[:16]} is revoked.", as_json=as_json)
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise bad_file(file, f"{error.strerror}.") from None

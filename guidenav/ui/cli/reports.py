@@ -27,7 +27,7 @@ def call_lines(call: PreviewedCall, lead: str) -> Iterator[str]:
     yield f"{lead}[{call.effect}] {titled(call)}"
     yield f"     {one_line(call.call)}"
     for name, value in (call.arguments | call.facts).items():
-        if value != call.call:
+        if one_line(text_of(value)) != one_line(call.call):
             yield f"     {name} = {_brief(value)}"
     for change in call.changes:
         before, after = (text_of(side) or "(none)" for side in (change.before, change.after))
@@ -81,4 +81,4 @@ def next_step(report: "Report", options: Mapping[str, object]) -> str:
     if "unknown" in states:
         told = f"Look at the source, and then: {resume} --happened NUMBER"
         return f"{told}\nOr --not-happened NUMBER. Each may be repeated, and takes `all` too."
-    return f"To go on: {resume}" if report.error and "done" in states else ""
+    return f"To go on: {resume}" if report.error and "done" in states and not report.result else ""

@@ -2,18 +2,20 @@
 
 import signal
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from guidenav.model.data import Json
+from guidenav.model.data import Json, replace
 from guidenav.model.deadline import Cancellation
-from guidenav.model.errors import RefusedError, UsageError
+from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageError
 from guidenav.model.results import Table
 from guidenav.model.text import printable
 from guidenav.model.types import Field
 from guidenav.model.values import coerce, type_name
+from guidenav.storage.exports import check_target, export_table
+from guidenav.storage.files import require_free
+from guidenav.storage.sheets import csv_text
 from guidenav.ui.cli import common, reports
 from guidenav.ui.cli.common import has_terminal, print_json, say, warn
 
@@ -83,7 +85,8 @@ def run(
         )
     values = _pairs(inputs or [])
     if output:
-        _check_output(output, force)
+        require_free(output, overwrite=force)  # before the run, whose writes cannot be taken back
+        check_target(output, overwrite=force)
     store = open_catalog(catalog)
     if skill and resume:
         runs.require_run_of(store, resume, skill)
@@ -103,15 +106,15 @@ def run(
                 report = runner.standing(refusal)
         while answered := _answered(runner, report, yes=yes, asks=has_terminal() and not as_json):
             report = answered
+    if output and report.result and not report.preview and not dry_run:
+        report = _saved(report, report.result, output)
     if as_json:
         print_json(report)
     else:
-        _print(report, as_csv=as_csv, with_result=output is None)
+        _print(report, as_csv=as_csv, with_result=not output or bool(report.error))
         options = {"--world": world, "--as": subject, "--catalog": catalog}
         if hint := reports.next_step(report, options):
             warn(hint)
-    if output and report.result and not report.preview and not dry_run:
-        _save(report.result, output, force)
     raise typer.Exit(_EXIT_STATUS.get(report.status, _WAITING))
 
 
@@ -185,7 +188,6 @@ def _asked_input(field: Field) -> Json:
 
 
 def _print(report: "Report", *, as_csv: bool, with_result: bool) -> None:
-    from guidenav.storage.sheets import csv_text
     from guidenav.ui.cli.tables import table_text
 
     written = reports.write_lines(report.outcomes)
@@ -205,22 +207,11 @@ def _print(report: "Report", *, as_csv: bool, with_result: bool) -> None:
         warn(line)
 
 
-def _check_output(path: Path, force: bool) -> None:
-    """Before the run, whose writes cannot be taken back."""
-    from guidenav.storage.files import require_free
-
-    if path.suffix.lower() not in (".csv", ".json") or not path.parent.is_dir():
-        raise UsageError("usage", "--output takes a .csv or .json file in a folder that exists.")
-    require_free(path, overwrite=force)
-
-
-def _save(table: Table, path: Path, force: bool) -> None:
-    from guidenav.storage.exports import export_table
-
-    if force:  # the old file stays until the new one is whole
-        with TemporaryDirectory(dir=path.parent) as folder:
-            export_table(table, Path(folder, path.name))
-            Path(folder, path.name).replace(path)
-    else:
-        export_table(table, path)
+def _saved(report: "Report", result: Table, path: Path) -> "Report":
+    """Where the file cannot be written, the report still has the result and the writes."""
+    try:
+        export_table(result, path, overwrite=True)
+    except GuidenavError as error:
+        return replace(report, status="error", error=Failure(error.code, error.message))
     warn(f"Wrote {path}.")
+    return report

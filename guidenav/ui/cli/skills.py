@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from guidenav.app import catalog as shelf
-from guidenav.model.errors import RefusedError
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened
 from guidenav.model.tools import writes
+from guidenav.skills.evidence import Evidence
+from guidenav.storage.home import Home
 from guidenav.ui.cli import common
 from guidenav.ui.cli.common import CatalogOption, JsonOption, answer, print_json, say, warn
 from guidenav.ui.cli.tables import table_text
@@ -22,12 +23,12 @@ Name = Annotated[str, typer.Argument(help="A skill's NAME or NAME@VERSION.")]
 
 @skills.command("list")
 def list_(
-    search: Annotated[str, typer.Argument(help="Words to look for.")] = "",
+    words: Annotated[list[str] | None, typer.Argument(help="Words to look for.")] = None,
     as_json: JsonOption = False,
     catalog: CatalogOption = None,
 ) -> None:
     """List the skills, with the status of each one's certificate."""
-    found = shelf.list_skills(shelf.open_catalog(catalog), search)
+    found = shelf.list_skills(shelf.open_catalog(catalog), " ".join(words or ()))
     if as_json:
         print_json(found)
     elif found:
@@ -37,7 +38,8 @@ def list_(
         ]
         say(table_text(("name", "version", "status", "world", "runs", "description"), rows))
     else:
-        warn("No skill matches." if search else "There are no skills yet. Play, then `save NAME`.")
+        where = f"in {catalog}" if catalog else "yet. Play, then `save NAME`"
+        warn("No skill matches." if words else f"There are no skills {where}.")
 
 
 @skills.command()
@@ -85,7 +87,7 @@ def sign(
 @skills.command()
 def export(
     name: Name,
-    target: Annotated[Path | None, typer.Argument(help="Where to write it.")] = None,
+    target: Annotated[str, typer.Argument(help="Where to write it.")] = "",
     kind: Annotated[
         shelf.ExportFormat, typer.Option("--format", help="What to write.")
     ] = "archive",
@@ -95,11 +97,13 @@ def export(
 ) -> None:
     """Write an archive for `import`, an Agent Skill folder, or a Mermaid diagram."""
     store = shelf.open_catalog(catalog)
-    if kind == "mermaid" and target is None:
+    if kind == "mermaid" and not target:
         text = shelf.diagram(store, name)
         answer({"mermaid": text}, text.rstrip(), as_json=as_json)
         return
-    written = shelf.export_skill(store, name, kind, target or Path(), overwrite=force)
+    if target.endswith("/"):
+        Path(target).mkdir(parents=True, exist_ok=True)
+    written = shelf.export_skill(store, name, kind, Path(target), overwrite=force)
     answer({"path": str(written)}, str(written), as_json=as_json)
 
 
@@ -128,12 +132,11 @@ def remove(
 
 
 @skills.command()
-def certificate(run: Annotated[str, typer.Argument(help="A run's id.")]) -> None:
-    """Print the DSSE envelope of a run."""
-    envelope = shelf.run_certificate(shelf.open_catalog().home, run)
-    if envelope is None:
-        raise RefusedError("unknown_run", f'No run "{run}" has a certificate.')
-    print_json(envelope)
+def certificate(
+    run: Annotated[str, typer.Argument(help="A run's id.")], _: JsonOption = False
+) -> None:
+    """Print the DSSE envelope of a run, which is JSON."""
+    print_json(Evidence(Home.default()).envelope(run))
 
 
 def _lines(detail: shelf.Detail) -> Iterator[str]:
