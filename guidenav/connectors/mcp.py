@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Mapping
+from contextlib import closing
 
 import msgspec
 from mcp_types import CallToolResult, TextContent, TextResourceContents
@@ -18,23 +19,23 @@ from guidenav.model.results import Reply, text_of
 from guidenav.model.tools import Tool, writes
 
 MAX_PAGES = 1000
-MAX_REPLY_CHARACTERS = 32 * 2**20
+MAX_LIST_BYTES = 64 * 2**20
 
 
 def list_tools(source: McpSource, deadline: Deadline) -> list[Json]:
     """The definitions as the server wrote them, malformed ones too. The caller has trust."""
-    pages: list[list[Json]] = []
+    pages: dict[bytes, list[Json]] = {}
     cursors: list[str | None] = [None]
-    with scrubbed_errors(), Session(source) as session:
-        while len(cursors) <= MAX_PAGES:
+    with scrubbed_errors(), closing(Session(source)) as session:
+        while len(cursors) <= MAX_PAGES and sum(map(len, pages)) <= MAX_LIST_BYTES:
             page, cursor = session.list_tools(cursors[-1], deadline)
             # An empty cursor is a valid one, but some servers end with it and then start over.
-            repeated = bool(page) and page in pages
-            pages += [] if repeated else [page]
-            if repeated or cursor in cursors:
-                return [scrub(tool) for page in pages for tool in page]
+            repeated = pages.setdefault(msgspec.json.encode(page), page) is not page
+            if (page and repeated) or cursor in cursors:
+                return [scrub(tool) for page in pages.values() for tool in page]
             cursors.append(cursor)
-    raise CallError("bad_reply", f"The server lists more than {MAX_PAGES} pages of tools.")
+    limits = f"{MAX_PAGES:,} pages or {MAX_LIST_BYTES:,} bytes"
+    raise CallError("bad_reply", f"The server's list of tools is past the limit of {limits}.")
 
 
 class McpConnector(Connector):
@@ -51,7 +52,7 @@ class McpConnector(Connector):
         assert isinstance(tool.call, McpCall)
         args = {name: value for name, value in request.args.items() if value is not None}
         result = self._session().call(tool.call.name, args, request.deadline, writes(tool.effect))
-        value = _value_of(result, writes(tool.effect))
+        value = _value_of(result)
         if result.is_error:
             said = scrub(text_of(value))[:MAX_ERROR_CHARACTERS]
             raise CallError("tool_error", said or "The tool failed without saying why.")
@@ -81,15 +82,11 @@ class McpConnector(Connector):
             return self._sessions[-1]
 
 
-def _value_of(result: CallToolResult, wrote: bool) -> Json:
+def _value_of(result: CallToolResult) -> Json:
     """Structured content, or else the JSON inside the text, or else the prose."""
     if result.structured_content is not None and not result.is_error:
         return result.structured_content
-    texts = [_text(block) for block in result.content]
-    if sum(map(len, texts)) > MAX_REPLY_CHARACTERS:
-        message = f"The reply is longer than the limit of {MAX_REPLY_CHARACTERS:,} characters."
-        raise CallError("reply_too_large", message, in_doubt=wrote)
-    values = [_decoded(text) for text in texts]
+    values = [_decoded(_text(block)) for block in result.content]
     if all(isinstance(value, str) for value in values):
         return "\n".join(values) or None
     return values[0] if len(values) == 1 else values

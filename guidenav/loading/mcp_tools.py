@@ -58,5 +58,5 @@ def _effect(annotations: dict[str, Json]) -> Effect:
     if annotations.get("readOnlyHint") is True:
         return "read"
     # MCP's default is destructive. A server that gives no hint at all has said nothing.
-    destructive = annotations.get("destructiveHint", annotations.get("readOnlyHint") is False)
-    return "destructive" if destructive is True else "write"
+    has_hints = any(isinstance(hint, bool) for hint in annotations.values())
+    return "destructive" if annotations.get("destructiveHint", has_hints) is True else "write"

@@ -1,3 +1,5 @@
+import gzip
+import json
 import os
 import socket
 import subprocess
@@ -10,7 +12,7 @@ from mcp.server import MCPServer
 
 from guidenav.connectors.mcp import list_tools
 from guidenav.model.calls.mcp import McpCall, McpSource
-from guidenav.model.deadline import Deadline
+from guidenav.model.deadline import Cancellation, Deadline
 from guidenav.model.errors import CallError, RefusedError
 from guidenav.model.tools import Tool
 from tests.support import rough_mcp_server
@@ -88,7 +90,7 @@ def test_what_cannot_start_says_why(connect, tmp_path):
     for source, said in [
         (McpSource(str(tmp_path / "absent")), "did not start.*(not found|No such file)"),
         (McpSource(sys.executable, ("-c", "exit('bad flag')")), "did not start.*bad flag"),
-        (McpSource(sys.executable, ("-c", "print(end='x' * 2**26)")), "passed the limit"),
+        (McpSource(sys.executable, ("-c", "print(end='x' * 2**26)")), "larger than the limit"),
         (McpSource(), "saved tool list"),
     ]:
         with pytest.raises(CallError, match=said) as caught:
@@ -162,3 +164,52 @@ def test_what_a_server_started_ends_with_it(connect, dies):
     connector.close()
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
     assert state.stdout.strip()[:1] in ("", "Z")
+
+
+def over_http(web, on_call):
+    """The rough server at an address, with a session. Returns its source."""
+
+    def answer(seen):
+        message = json.loads(seen.body or "{}")
+        if "id" not in message:
+            return 202 if seen.method == "POST" else 405, b"", {}
+        if message["method"] == "tools/call":
+            return on_call(seen)
+        result = rough_mcp_server.answer(message["method"], {})
+        reply = {"result": result} if result else {"error": {"code": -32601, "message": "No"}}
+        return 200, {"jsonrpc": "2.0", "id": message["id"], **reply}, {"Mcp-Session-Id": "s1"}
+
+    web.answer = answer
+    return McpSource(url=web.url)
+
+
+@pytest.mark.parametrize("form", ["endless", "packed", "event"])
+def test_an_overlong_reply_over_http_is_refused_as_it_arrives(web, connect, form):
+    def on_call(seen):
+        if form == "packed":
+            return 200, gzip.compress(b" " * 2**26, 1), {"Content-Encoding": "gzip"}
+        kind = "text/event-stream" if form == "event" else "application/json"
+        seen.wire.write(f"HTTP/1.1 200 OK\r\nContent-Type: {kind}\r\n\r\ndata: ".encode())
+        while True:
+            seen.wire.write(b"x" * 2**20)
+
+    with pytest.raises(CallError, match=r"33,?554,?432") as caught:
+        call(connect(over_http(web, on_call), tool("echo")), "echo")
+    assert caught.value.in_doubt and not caught.value.transient
+
+
+def test_a_server_hears_of_a_cancelled_call_and_of_the_sessions_end(web, connect):
+    cancellation = Cancellation()
+    source = over_http(web, lambda seen: cancellation.request() or web.closing.wait())
+    connector = connect(source, tool("echo"))
+    with pytest.raises(CallError, match="Cancelled"):
+        call(connector, "echo", deadline=Deadline(3600, cancellation))
+    connector.close()
+    assert b"notifications/cancelled" in web.seen[-2].body
+    assert (web.seen[-1].method, web.seen[-1].headers["Mcp-Session-Id"]) == ("DELETE", "s1")
+
+
+def test_a_call_in_an_expired_session_has_not_run(web, connect):
+    with pytest.raises(CallError) as caught:
+        call(connect(over_http(web, lambda seen: (404, b"", {})), tool("echo")), "echo")
+    assert caught.value.transient and not caught.value.in_doubt

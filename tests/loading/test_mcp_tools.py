@@ -44,6 +44,8 @@ def test_bad_tools_are_reported_and_skipped():
         ("send_mail", {"readOnlyHint": True}, "write"),
         ("move_pet", {"readOnlyHint": False}, "destructive"),
         ("move_pet", {"readOnlyHint": False, "destructiveHint": False}, "write"),
+        ("move_pet", {"idempotentHint": True}, "destructive"),
+        ("move_pet", {"title": "Move"}, "write"),
         ("move_pet", {"destructiveHint": True}, "destructive"),
         ("delete_pet", None, "destructive"),
     ],

@@ -1,11 +1,9 @@
 """One request, within a deadline and a size, to one host and no other."""
 
 import re
-from collections.abc import Mapping, Sequence
-from contextlib import closing
-from dataclasses import dataclass
+from collections.abc import Mapping
+from contextlib import aclosing, closing
 from typing import Protocol
-from urllib.parse import urlencode
 
 import httpx2
 
@@ -30,14 +28,6 @@ class Signer(Protocol):
         """Whether the request is worth sending once more."""
 
 
-@dataclass
-class _Progress:
-    sent: bool = False
-
-    async def trace(self, event: str, _details: object) -> None:
-        self.sent = self.sent or "send_request_headers" in event
-
-
 class Client:
     def __init__(self) -> None:
         self._http = httpx2.AsyncClient(timeout=None, mounts=NO_PROXY)
@@ -49,7 +39,6 @@ class Client:
         deadline: Deadline,
         *,
         headers: Mapping[str, str] = {},
-        params: Sequence[tuple[str, str]] = (),
         content: bytes | None = None,
         credentials: Signer | None = None,
         writes: bool = False,
@@ -57,8 +46,6 @@ class Client:
         redirects: int = MAX_REDIRECTS,
     ) -> Answer:
         """Returns whatever status comes. Raises `CallError` where no whole answer does."""
-        if params:
-            url += ("&" if "?" in url else "?") + urlencode(params)
         renewed = False
         while True:
             request = _request(method, url, headers, content)
@@ -82,37 +69,51 @@ class Client:
         host = request.url.netloc.decode()
         if port := loopback.ports.get(host):
             request.url = request.url.copy_with(host="127.0.0.1", port=port)
-        progress = _Progress()
-        request.extensions["trace"] = progress.trace
+        sent = False
+
+        async def trace(event: str, _details: object) -> None:
+            nonlocal sent
+            sent = sent or "send_request_headers" in event
+
+        request.extensions["trace"] = trace
         try:
-            return loop.run(self._read(request, writes, max_bytes), deadline)
+            return loop.run(self._read(request, max_bytes), deadline)
+        except CallError as error:
+            error.in_doubt = writes
+            raise
         except TimeoutError:
             # Stopping takes a moment, in which the request may still go out.
             error = deadline.error(in_doubt=writes)
             error.transient = error.code == "timeout"
             raise error from None
         except httpx2.HTTPError as cause:
-            what = f"The exchange with {host} broke" if progress.sent else f"Cannot reach {host}"
+            what = f"The exchange with {host} broke" if sent else f"Cannot reach {host}"
             message = f"{what}: {str(cause).rstrip('.') or type(cause).__name__}."
             raise CallError(
-                "connection", message, transient=True, in_doubt=writes and progress.sent
+                "connection", message, transient=True, in_doubt=writes and sent
             ) from None
 
-    async def _read(self, request: httpx2.Request, writes: bool, limit: int) -> httpx2.Response:
-        response = await self._http.send(request, stream=True)
-        content = bytearray()
-        try:
-            async for chunk in response.aiter_bytes():
-                content += chunk
-                if len(content) > limit:
-                    message = f"The reply is larger than the limit of {limit:,} bytes."
-                    raise CallError("reply_too_large", message, in_doubt=writes)
-        finally:
-            await response.aclose()
-        response.headers.pop("content-encoding", None)
-        return httpx2.Response(
-            response.status_code, headers=response.headers, content=bytes(content)
-        )
+    async def _read(self, request: httpx2.Request, limit: int) -> httpx2.Response:
+        return await read_whole(await self._http.send(request, stream=True), limit)
+
+
+async def read_whole(streaming: httpx2.Response, limit: int) -> httpx2.Response:
+    """Stops as soon as the content, unpacked, passes the limit."""
+    content = bytearray()
+    async with aclosing(streaming):
+        async for chunk in streaming.aiter_bytes():
+            content += chunk
+            if len(content) > limit:
+                raise too_large(limit)
+    streaming.headers.pop("content-encoding", None)
+    status, headers, request = streaming.status_code, streaming.headers, streaming.request
+    whole = httpx2.Response(status, headers=headers, content=bytes(content), request=request)
+    whole.next_request = streaming.next_request
+    return whole
+
+
+def too_large(limit: int) -> CallError:
+    return CallError("reply_too_large", f"The reply is larger than the limit of {limit:,} bytes.")
 
 
 def fetch(url: str, deadline: Deadline) -> bytes:
