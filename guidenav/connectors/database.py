@@ -41,7 +41,8 @@ class DatabaseConnector(Connector):
     def open(self, deadline: Deadline, *, writable: bool) -> Session: ...
 
     @abstractmethod
-    def dialect_for(self, schema: Schema) -> Dialect: ...
+    def objection(self, query: str) -> str:
+        """Compiles the query without running it. Gives the engine's reason for failing, if any."""
 
     def call(self, request: Request) -> Reply:
         tool = request.tool
@@ -71,16 +72,21 @@ class DatabaseConnector(Connector):
     @contextmanager
     def transaction(self) -> Iterator[bool]:
         """Covers the calls that this thread makes."""
-        with self._session(Deadline(self.context.mesh.policy.call_seconds), True):
+        with self._session(self._deadline(), True):
             yield True
 
     def dialect(self, tool: Tool) -> Dialect:
+        from guidenav.dialects.sql.dialect import SqlDialect  # brings sqlglot
+
         if not self._dialect:
-            deadline = Deadline(self.context.mesh.policy.call_seconds)
+            deadline = self._deadline()
             with closing(self.open(deadline, writable=False)) as session:
-                relations = session.relations(deadline)
-            self._dialect = self.dialect_for(Schema(self.context.integration.name, relations))
+                schema = Schema(self.context.integration.name, session.relations(deadline))
+            self._dialect = SqlDialect(session.engine, schema, self.context.mesh, self.objection)
         return self._dialect
+
+    def _deadline(self) -> Deadline:
+        return Deadline(self.context.mesh.policy.call_seconds)
 
     @contextmanager
     def _session(self, deadline: Deadline, writable: bool) -> Iterator[Session]:

@@ -2,19 +2,20 @@
 
 import math
 import os
+import re
 import socket
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import cast
 
 from guidenav.connectors.database import DatabaseConnector
+from guidenav.connectors.postgres_guard import refuse_effects
 from guidenav.connectors.postgres_schema import RELATIONS, relations_of
 from guidenav.connectors.rows import take_rows
 from guidenav.connectors.secrets import expand
-from guidenav.connectors.session import CONTROL_SECONDS, Session, parameters_in, rows_changed
-from guidenav.dialects.base import Dialect
-from guidenav.dialects.literals import splice
-from guidenav.dialects.sql.schema import Relation, Schema
+from guidenav.connectors.session import CONTROL_SECONDS, Session, Values, rows_changed, stopping
+from guidenav.dialects.sql.schema import Relation
 from guidenav.model.calls import PostgresSource
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
@@ -23,17 +24,21 @@ from guidenav.model.results import Table
 
 try:
     import psycopg
+    from psycopg.abc import Buffer
+    from psycopg.types import TypeInfo
     from psycopg.types.string import TextLoader
 except ImportError:
     raise CallError("not_installed", "PostgreSQL needs: pip install 'guidenav[postgres]'") from None
 
 _CANCEL_SECONDS = 2.0
-_BATCH_ROWS = 1000
+_MOST_ROWS = 2**31 - 1
 _TRANSIENT = ("40001", "40P01", "53300", "55P03", "57P03")
 
 _SETTINGS = """
     SELECT set_config('standard_conforming_strings', 'on', true),
            set_config('cursor_tuple_fraction', '1', true),
+           set_config('extra_float_digits', '1', true),
+           set_config('DateStyle', 'ISO', true),
            set_config('TimeZone', $1, true)
 """
 # A superuser reads as a plain role, on the same search path. A table with row security then
@@ -46,25 +51,24 @@ _LEAVE_SUPERUSER = """
            set_config('role', 'pg_read_all_data', true)
     WHERE current_setting('is_superuser') = 'on'
 """
-# Only a volatile function can do more than read. Those named here merely vary from call to call.
-_VOLATILE = """
-    SELECT proname FROM pg_catalog.pg_proc
-    WHERE proname = ANY($1::name[]) AND provolatile = 'v'
-      AND NOT (pronamespace = 'pg_catalog'::regnamespace AND proname ~
-        '^(random(_normal)?|gen_random_uuid|uuidv[47]|clock_timestamp|timeofday|pg_sleep|pg_.*_size)$')
-"""
+_ARRAY_TYPES = "SELECT typname, oid, typarray FROM pg_type WHERE typarray = ANY($1::oid[])"
+_WHOLE_HOURS = re.compile(r":.*[-+]\d\d$")
 
 
 class PostgresConnector(DatabaseConnector):
-    def open(self, deadline: Deadline, *, writable: bool) -> Session:
+    def open(self, deadline: Deadline, *, writable: bool) -> "PostgresSession":
         source = self.context.source(PostgresSource)
         self.context.require_trust()
         return PostgresSession(source, deadline, writable, self.context.mesh.timezone)
 
-    def dialect_for(self, schema: Schema) -> Dialect:
-        from guidenav.dialects.sql.dialect import SqlDialect
-
-        return SqlDialect("postgres", schema, self.context.mesh)
+    def objection(self, query: str) -> str:
+        deadline = self._deadline()
+        try:
+            with closing(self.open(deadline, writable=False)) as session:
+                session.declare(query, {}, deadline, generated=False)
+        except CallError as error:
+            return error.message
+        return ""
 
 
 class PostgresSession(Session):
@@ -83,38 +87,40 @@ class PostgresSession(Session):
             self.close()
             raise
 
-    def read(
-        self,
-        sql: str,
-        parameters: Mapping[str, Json],
-        deadline: Deadline,
-        max_rows: int,
-        *,
-        generated: bool = False,
-    ) -> Table:
-        sql, values = _bound(sql, parameters)
+    def declare(self, sql: str, values: Values, deadline: Deadline, generated: bool) -> list[str]:
+        """Opens the cursor `reading`, which takes one query alone. Gives the columns' names."""
+        sql, bound = self.bound(sql, values)
         with self._limited(deadline):
             self._connection.execute("SAVEPOINT reading; SET TRANSACTION READ ONLY")
             self._set_timeout(deadline)
             if not generated:
-                self._refuse_effects(sql)
+                refuse_effects(sql, self._connection.execute)
                 self._connection.execute(_LEAVE_SUPERUSER)
-            # The server declares a cursor for one query alone, and sends only what is fetched.
-            with psycopg.RawServerCursor(self._connection, "reading") as cursor:
-                cursor.itersize = min(_BATCH_ROWS, max_rows + 1)
-                cursor.execute(sql, values)
-                table = take_rows([c.name for c in cursor.description or ()], cursor, max_rows)
+            # Asking for binary results makes the server refuse a text of several statements.
+            declaration = f"DECLARE reading NO SCROLL CURSOR FOR {sql}"
+            self._connection.execute(declaration, bound, binary=True)
+            return self._columns(self._connection.execute("FETCH 0 FROM reading"))
+
+    def read(
+        self, sql: str, values: Values, deadline: Deadline, max_rows: int, generated: bool = False
+    ) -> Table:
+        names = self.declare(sql, values, deadline, generated)
+        with self._limited(deadline):
+            # Row by row, so that a result that is too large is refused before it is held.
+            fetch = f"FETCH {min(max_rows + 1, _MOST_ROWS)} FROM reading"
+            rows = self._connection.cursor().stream(fetch)
+            with closing(cast(Generator[Json, None, None], rows)):
+                table = take_rows(names, rows, max_rows)
+                deque(rows, 0)  # to leave a stream early is to cancel the transaction
             self._connection.execute("ROLLBACK TO reading; RELEASE reading")
         return table
 
-    def write(
-        self, sql: str, parameters: Mapping[str, Json], deadline: Deadline, max_rows: int
-    ) -> Table:
+    def write(self, sql: str, values: Values, deadline: Deadline, max_rows: int) -> Table:
         with self._limited(deadline):
             self._set_timeout(deadline)
-            cursor = self._connection.execute(*_bound(sql, parameters))
+            cursor = self._connection.execute(*self.bound(sql, values))
             if cursor.description:
-                return take_rows([column.name for column in cursor.description], cursor, max_rows)
+                return take_rows(self._columns(cursor), cursor, max_rows)
             return rows_changed(cursor.rowcount)
 
     def control(self, statement: str) -> None:
@@ -123,7 +129,9 @@ class PostgresSession(Session):
             self._connection.execute(statement)
 
     def relations(self, deadline: Deadline) -> list[Relation]:
-        return relations_of(self.read(RELATIONS, {}, deadline, 2**31, generated=True).records())
+        return relations_of(
+            self.read(RELATIONS, {}, deadline, _MOST_ROWS, generated=True).records()
+        )
 
     def close(self) -> None:
         self._connection.close()
@@ -134,29 +142,24 @@ class PostgresSession(Session):
         milliseconds = str(math.ceil(deadline.remaining * 1000) + 1)
         self._connection.execute("SELECT set_config('statement_timeout', $1, true)", [milliseconds])
 
-    def _refuse_effects(self, sql: str) -> None:
-        from guidenav.dialects.sql.parsing import functions_called
-
-        if found := self._connection.execute(_VOLATILE, [functions_called(sql)]).fetchone():
-            message = f"Only reading is allowed here, and {found[0]} is a volatile function."
-            raise CallError("read_only", message)
+    def _columns(self, cursor: "psycopg.Cursor[tuple[Json, ...]]") -> list[str]:
+        """Their names. Unless it is told of it, the driver reads an array of an enum as text."""
+        columns, known = cursor.description or (), self._connection.adapters.types
+        if unknown := [column.type_code for column in columns if not known.get(column.type_code)]:
+            for found in self._connection.execute(_ARRAY_TYPES, [unknown]).fetchall():
+                TypeInfo(*found).register(self._connection)
+        return [column.name for column in columns]
 
     @contextmanager
     def _limited(self, deadline: Deadline, *, in_doubt: bool = False) -> Iterator[None]:
         deadline.check()
-        timer = threading.Timer(deadline.remaining, self._abandon)
-        timer.daemon = True
-        timer.start()
         try:
-            with deadline.cancellation.interrupting(threading.Thread(target=self._abandon).start):
-                deadline.check()
+            with stopping(deadline, self._abandon):
                 yield
-        except (psycopg.Error, UnicodeError) as error:
+        except (psycopg.Error, ValueError, RecursionError) as error:
             if not deadline.remaining:
                 raise deadline.error(in_doubt=in_doubt) from None
             raise _failure(error, in_doubt) from None
-        finally:
-            timer.cancel()
 
     def _abandon(self) -> None:
         """Asks the server to stop, then hangs up, which frees the caller even from a hung one."""
@@ -183,19 +186,18 @@ def _connect(dsn: str, deadline: Deadline) -> "psycopg.Connection[tuple[Json, ..
         message = f"PostgreSQL cannot be reached: {_first_line(error)}."
         raise CallError("unreachable", message, transient=True) from None
     connection.adapters.register_loader("interval", TextLoader)  # a month is no number of days
+    for name in ("date", "time", "timetz", "timestamp", "timestamptz"):
+        connection.adapters.register_loader(name, _MomentLoader)
     return connection
 
 
-def _bound(sql: str, values: Mapping[str, Json]) -> tuple[str, list[Json]]:
-    """Each use is a parameter of its own, whose type the server infers from where it stands."""
-    found = parameters_in(sql, "postgres", values)
-    marks = []
-    for number, parameter in enumerate(found, 1):
-        mark = f"${number}::text" if parameter.null_tested else f"${number}"
-        if parameter.listed:
-            mark = f"<> ALL({mark})" if parameter.negated else f"= ANY({mark})"
-        marks.append((parameter.start, parameter.end, mark))
-    return splice(sql, marks), [parameter.value for parameter in found]
+class _MomentLoader(TextLoader):
+    """As ISO text. Python's own types cannot hold infinity, a year BC or 24:00."""
+
+    def load(self, data: Buffer) -> str:
+        text = bytes(data).decode()
+        text = text.replace(" ", "T", 1) if ":" in text else text
+        return f"{text}:00" if _WHOLE_HOURS.search(text) else text
 
 
 def _failure(error: Exception, in_doubt: bool) -> CallError:

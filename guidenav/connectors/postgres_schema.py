@@ -8,6 +8,7 @@ from guidenav.model.calls.database import ForeignKey
 from guidenav.model.data import Json
 from guidenav.model.types import Kind
 
+# `d` follows a column's type through its domains and its array, to the type of the values.
 RELATIONS = """
     SELECT c.oid::bigint AS id,
         CASE WHEN pg_table_is_visible(c.oid) THEN ARRAY[c.relname]
@@ -16,27 +17,33 @@ RELATIONS = """
         obj_description(c.oid, 'pg_class') AS comment,
         (SELECT json_agg(json_build_object(
                 'number', a.attnum, 'name', a.attname, 'type', t.typname,
-                'many', t.oid = base.typelem,
-                'textual', t.typcategory = 'S' AND t.oid <> base.typelem,
+                'many', d.many, 'textual', t.typcategory = 'S' AND NOT d.many,
                 'comment', col_description(c.oid, a.attnum),
-                'nullable', NOT a.attnotnull,
-                'default', a.atthasdef OR a.attidentity <> '',
+                'nullable', NOT d.required,
+                'default', a.atthasdef OR a.attidentity <> '' OR declared.typdefault IS NOT NULL,
                 'generated', a.attgenerated <> '' OR a.attidentity = 'a',
                 'choices', ARRAY(
                     SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)
             ) ORDER BY a.attnum)
          FROM pg_attribute a
          JOIN pg_type declared ON declared.oid = a.atttypid
-         JOIN pg_type base ON base.oid = coalesce(nullif(declared.typbasetype, 0), declared.oid)
-         JOIN pg_type t
-           ON t.oid = CASE base.typcategory WHEN 'A' THEN base.typelem ELSE base.oid END
+         JOIN LATERAL (
+            WITH RECURSIVE steps (oid, many, required) AS (
+                SELECT a.atttypid, false, a.attnotnull
+                UNION ALL
+                SELECT CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
+                    many OR typtype <> 'd', required OR (typnotnull AND NOT many)
+                FROM steps JOIN pg_type USING (oid) WHERE typtype = 'd' OR typcategory = 'A'
+            ) TABLE steps) d ON true
+         JOIN pg_type t ON t.oid = d.oid AND t.typtype <> 'd' AND t.typcategory <> 'A'
          WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
            AND has_column_privilege(c.oid, a.attnum, 'SELECT')) AS columns,
         (SELECT json_agg(json_build_object(
                 'kind', contype, 'columns', conkey, 'parent', confrelid::bigint, 'keys', confkey,
                 'definition', CASE contype WHEN 'c' THEN pg_get_constraintdef(oid) END
             ) ORDER BY conkey)
-         FROM pg_constraint WHERE conrelid = c.oid AND contype IN ('p', 'f', 'c')) AS constraints
+         FROM pg_constraint
+         WHERE conrelid = c.oid AND contype IN ('p', 'f', 'c') AND conparentid = 0) AS constraints
     FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
     WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f')
       AND n.nspname !~ '^pg_' AND n.nspname <> 'information_schema'
@@ -78,7 +85,7 @@ def _relation(row: Json, readable: dict[int, Json]) -> Relation:
             choices[columns[0]] = [text.replace("''", "'") for text in listed]
     return Relation(
         table=tuple(row["name"]),
-        columns=tuple(_column(c, choices.get(c["name"], c["choices"])) for c in row["columns"]),
+        columns=tuple(_column(c, choices.get(c["name"], [])) for c in row["columns"]),
         key=key,
         foreign_keys=tuple(dict.fromkeys(foreign_keys)),
         description=row["comment"] or "",
@@ -93,12 +100,13 @@ def _names(row: Json, numbers: list[int] | None) -> tuple[str, ...]:
     return tuple(names[n] for n in numbers) if numbers and names.keys() >= {*numbers} else ()
 
 
-def _column(column: Json, choices: list[str]) -> Column:
+def _column(column: Json, listed: list[str]) -> Column:
+    """`listed` has the strings of a CHECK, which among numbers are only the negative ones."""
     return Column(
         name=column["name"],
         kind=_KINDS.get(column["type"], "string"),
         description=column["comment"] or "",
-        choices=tuple(choices),
+        choices=tuple(listed if listed and column["textual"] else column["choices"]),
         many=column["many"],
         nullable=column["nullable"],
         has_default=column["default"],

@@ -76,8 +76,8 @@ class Records:
                 continue
             partial = self._call.action == "update" and not self._values.keys() >= {*key.columns}
             row = {**self._one(), **self._values} if partial else self._values
-            values = [row.get(column) for column in key.columns]
-            if None not in values and not self._read(self._sql.referred(key, values), 1).rows:
+            complete = None not in map(row.get, key.columns)
+            if complete and not self._read(self._sql.referred(key, row), 1).rows:
                 raise CallError("not_found", f"{', '.join(key.columns)} refers to no record.")
         return self._values
 

@@ -1,9 +1,8 @@
 """Values on their way to a database and back: rows come as JSON values, within limits."""
 
-import datetime
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
+from math import isfinite
 
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
@@ -11,10 +10,14 @@ from guidenav.model.results import Table, text_of
 from guidenav.model.tools import Tool
 from guidenav.model.words import distinct
 
-MAX_RESULT_CHARACTERS = 256_000_000
+MAX_RESULT_BYTES = 256_000_000
+_BYTES_A_CELL = 24
+"""Beside its text, so that a result of many numbers has a limit too."""
+_WHOLE_DIGITS = 13
+"""A float has 15 digits, so with more of them before the point it would lose the cents."""
 
 
-def take_rows(names: Sequence[str], source: Iterable[Sequence[object]], max_rows: int) -> Table:
+def take_rows(names: Sequence[str], source: Iterable[Sequence[Json]], max_rows: int) -> Table:
     """Reads one row past the limit, so that a result is called cut only when it is."""
     columns = tuple(distinct(names))
     rows: list[list[Json]] = []
@@ -22,31 +25,43 @@ def take_rows(names: Sequence[str], source: Iterable[Sequence[object]], max_rows
     for values in source:
         if len(rows) == max_rows:
             return Table(columns, rows, truncated=True)
-        row = [v if v is None or type(v) in (str, int) else json_safe(v) for v in values]
-        size += sum([len(value) for value in row if type(value) is str])
-        if size > MAX_RESULT_CHARACTERS:
-            limit = MAX_RESULT_CHARACTERS // 10**6
-            raise CallError("too_large", f"The result is larger than {limit} MB.")
+        row = list(values)
+        for place, value in enumerate(values):
+            kind = type(value)
+            if kind is str:
+                size += len(value)
+            elif not (kind is int or value is None or (kind is float and isfinite(value))):
+                row[place] = _json_safe(value)
+                size += len(text_of(row[place]))
+            if size > MAX_RESULT_BYTES:
+                message = f"The result is larger than {MAX_RESULT_BYTES // 10**6} MB."
+                raise CallError("too_large", message)
+        size += _BYTES_A_CELL * len(row)
         rows.append(row)
     return Table(columns, rows)
 
 
-def json_safe(value: object) -> Json:
+def _json_safe(value: object) -> Json:
+    """A number stays text where JSON has no such number, or its readers would change it."""
     match value:
-        case float():
-            return value if math.isfinite(value) else str(value)
-        case None | str() | int() | dict():
+        case None | str() | bool():
             return value
-        case Decimal() if value.is_finite() and value == value.to_integral_value():
+        case float():
+            return value if isfinite(value) else str(value)
+        case int() if -(2**63) <= value < 2**63:
+            return value
+        case Decimal() if not value.is_finite():
+            return str(float(value))
+        case Decimal() if value.adjusted() < 18 and value == value.to_integral_value():
             return int(value)
-        case Decimal():
-            return json_safe(float(value))
+        case Decimal() if value.adjusted() < _WHOLE_DIGITS:
+            return float(value)
         case bytes():
             return "\\x" + value.hex()
-        case datetime.date() | datetime.time():
-            return value.isoformat()
         case list() | tuple():
-            return [json_safe(item) for item in value]
+            return [_json_safe(item) for item in value]
+        case dict():
+            return {key: _json_safe(item) for key, item in value.items()}
     return str(value)
 
 

@@ -2,22 +2,20 @@
 
 import sqlite3
 import threading
-from collections.abc import Mapping
+from contextlib import nullcontext, suppress
 
 from guidenav.connectors import sqlite_guard
 from guidenav.connectors.base import Context
 from guidenav.connectors.database import DatabaseConnector
-from guidenav.connectors.session import CONTROL_SECONDS, Session, parameters_in, rows_changed
+from guidenav.connectors.session import CONTROL_SECONDS, Session, Values, rows_changed, stopping
 from guidenav.connectors.sqlite_schema import read_relations
-from guidenav.dialects.base import Dialect
-from guidenav.dialects.literals import splice
-from guidenav.dialects.sql.schema import Relation, Schema
+from guidenav.dialects.sql.schema import Relation
 from guidenav.dialects.sql.tokens import strictly_quoted
 from guidenav.model.calls import SqliteSource
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
-from guidenav.model.results import Table, text_of
+from guidenav.model.results import Table
 
 
 class SqliteConnector(DatabaseConnector):
@@ -34,25 +32,20 @@ class SqliteConnector(DatabaseConnector):
             self.context.require_trust()
         return SqliteSession(self._path, writable=writable)
 
-    def dialect_for(self, schema: Schema) -> Dialect:
-        from guidenav.dialects.sql.dialect import SqlDialect
-
-        return SqlDialect("sqlite", schema, self.context.mesh, self._objection)
-
     def close(self) -> None:
         with self._compiling:
             if self._compiler:
                 self._compiler.close()
                 self._compiler = None
 
-    def _objection(self, query: str) -> str:
-        """Compiles the query without running it, on a connection kept for every keystroke."""
+    def objection(self, query: str) -> str:
+        """On a connection that is kept for every keystroke."""
         with self._compiling:
             self._compiler = self._compiler or sqlite_guard.connect(self._path)
             try:
                 with sqlite_guard.reading_only(self._compiler):
-                    self._compiler.execute(f"EXPLAIN {query}").close()
-            except (sqlite3.Error, UnicodeError) as error:
+                    self._compiler.execute(f"EXPLAIN {strictly_quoted(query)}").close()
+            except (sqlite3.Error, ValueError) as error:
                 busy = getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY
                 return "" if busy else str(error)
         return ""
@@ -71,22 +64,17 @@ class SqliteSession(Session):
             raise
 
     def read(
-        self,
-        sql: str,
-        parameters: Mapping[str, Json],
-        deadline: Deadline,
-        max_rows: int,
-        *,
-        generated: bool = False,
+        self, sql: str, values: Values, deadline: Deadline, max_rows: int, generated: bool = False
     ) -> Table:
-        sql, values = _bound(sql, parameters)
-        return sqlite_guard.read_rows(self._connection, sql, values, deadline, max_rows)
+        # The guard looks at the clock only now and then, and a person's query may have slow steps.
+        with nullcontext() if generated else stopping(deadline, self._interrupt):
+            return sqlite_guard.read_rows(
+                self._connection, *self.bound(sql, values), deadline, max_rows
+            )
 
-    def write(
-        self, sql: str, parameters: Mapping[str, Json], deadline: Deadline, max_rows: int
-    ) -> Table:
+    def write(self, sql: str, values: Values, deadline: Deadline, max_rows: int) -> Table:
         with sqlite_guard.limited(self._connection, deadline):
-            cursor = self._connection.execute(*_bound(sql, parameters))
+            cursor = self._connection.execute(*self.bound(sql, values))
             if cursor.description:
                 return sqlite_guard.fetch(cursor, max_rows)
             return rows_changed(cursor.rowcount)
@@ -106,12 +94,10 @@ class SqliteSession(Session):
     def close(self) -> None:
         self._connection.close()
 
+    def bound(self, sql: str, values: Values) -> tuple[str, list[Json]]:
+        """Strictly quoted, or a row rule with a misspelt column could let every row through."""
+        return super().bound(strictly_quoted(sql), values)
 
-def _bound(sql: str, values: Mapping[str, Json]) -> tuple[str, list[Json]]:
-    """A list is bound as one JSON text, so that its length has no limit."""
-    sql = strictly_quoted(sql)  # or a row rule with a misspelt column could let every row through
-    found = parameters_in(sql, "sqlite", values)
-    member = "IN (SELECT value FROM json_each(?))"
-    marks = [(p.start, p.end, "NOT " * p.negated + member if p.listed else "?") for p in found]
-    bound = [text_of(p.value) if isinstance(p.value, list) else p.value for p in found]
-    return splice(sql, marks), bound
+    def _interrupt(self) -> None:
+        with suppress(sqlite3.ProgrammingError):  # it has just been closed
+            self._connection.interrupt()

@@ -6,6 +6,7 @@ No single switch is enough: `mode=ro` lets ATTACH create a file, and a PRAGMA ca
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from operator import methodcaller
 from pathlib import Path
 
 from guidenav.connectors.rows import take_rows
@@ -37,7 +38,7 @@ def connect(path: str | Path, *, writable: bool = False) -> sqlite3.Connection:
         )
     except sqlite3.Error as error:
         raise CallError("unreachable", f"{path} cannot be opened: {error}.") from None
-    connection.text_factory = lambda content: content.decode(errors="replace")
+    connection.text_factory = methodcaller("decode", "utf-8", "replace")
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
     return connection
@@ -89,7 +90,7 @@ def limited(connection: sqlite3.Connection, deadline: Deadline) -> Iterator[None
     connection.set_progress_handler(lambda: not deadline.remaining, _STEPS_BETWEEN_CHECKS)
     try:
         yield
-    except (sqlite3.Error, OverflowError, UnicodeError) as error:
+    except (sqlite3.Error, OverflowError, ValueError, MemoryError) as error:
         raise _failure(error, deadline) from None
     finally:
         connection.set_progress_handler(None, 0)
@@ -99,6 +100,10 @@ def _failure(error: Exception, deadline: Deadline) -> CallError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if code == sqlite3.SQLITE_INTERRUPT:
         return deadline.error()
+    if code == sqlite3.SQLITE_TOOBIG:
+        return CallError("too_large", f"A value is larger than {MAX_VALUE_BYTES // 10**6} MB.")
+    if isinstance(error, MemoryError):
+        return CallError("too_large", "The result does not fit in memory.")
     if code == sqlite3.SQLITE_AUTH:
         return CallError("read_only", "Only reading is allowed here.")
     if code == sqlite3.SQLITE_BUSY:

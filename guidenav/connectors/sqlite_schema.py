@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 
 from guidenav.dialects.sql.schema import Column, Relation
-from guidenav.dialects.sql.tokens import Token, tokens
+from guidenav.dialects.sql.tokens import Token, lowered, tokens
 from guidenav.model.calls.database import ForeignKey
 from guidenav.model.data import replace
 from guidenav.model.text import one_line
@@ -17,12 +17,14 @@ _KINDS: dict[str, Kind] = {
     "BOOL": "boolean",
     "DATETIME|TIMESTAMP": "datetime",
     "DATE": "date",
-    "INT": "integer",
-    "REAL|FLOA|DOUB|NUM|DEC|MONEY": "number",
+    "(?<!PO)INT(?!ERVAL)": "integer",
+    "REAL|FLOA|DOUB|^NUM|^DEC|MONEY": "number",
     "": "string",
 }
 _RELATIONS = """
-    SELECT m.name, m.type = 'view', m.sql, t.wr FROM pragma_table_list t
+    SELECT m.name, m.type = 'view', m.sql,
+        EXISTS (SELECT 1 FROM pragma_index_list(m.name) WHERE origin = 'pk')
+    FROM pragma_table_list t
     JOIN sqlite_master m ON m.name = t.name AND m.type IN ('table', 'view')
     WHERE t.schema = 'main' AND t.type != 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'
     ORDER BY m.type, m.rowid
@@ -38,10 +40,10 @@ _FOREIGN_KEYS = """
 
 def read_relations(connection: sqlite3.Connection) -> list[Relation]:
     found = {}
-    for name, view, definition, without_rowid in connection.execute(_RELATIONS).fetchall():
+    for name, view, definition, key_indexed in connection.execute(_RELATIONS).fetchall():
         # A view of a dropped table, or a virtual table without its module, cannot be read at all.
         with suppress(sqlite3.OperationalError):
-            found[name.lower()] = _relation(connection, name, bool(view), definition, without_rowid)
+            found[lowered(name)] = _relation(connection, name, bool(view), definition, key_indexed)
     return [
         replace(relation, foreign_keys=_foreign_keys(connection, relation, found))
         for relation in found.values()
@@ -49,7 +51,7 @@ def read_relations(connection: sqlite3.Connection) -> list[Relation]:
 
 
 def _relation(
-    connection: sqlite3.Connection, name: str, view: bool, definition: str, without_rowid: bool
+    connection: sqlite3.Connection, name: str, view: bool, definition: str, key_indexed: bool
 ) -> Relation:
     described = connection.execute(_COLUMNS, (name,)).fetchall()
     key = tuple(row[0] for row in sorted(described, key=lambda row: row[4]) if row[4])
@@ -57,7 +59,7 @@ def _relation(
     columns = []
     for column, declared, not_null, has_default, in_key, hidden in described:
         kind = _kind_of(declared)
-        is_rowid = key == (column,) and declared == "INTEGER" and not without_rowid
+        is_rowid = bool(in_key) and not key_indexed  # any other primary key has an index
         columns.append(
             Column(
                 name=column,
@@ -68,6 +70,7 @@ def _relation(
                 has_default=bool(has_default or is_rowid),
                 generated=bool(hidden),
                 textual=kind == "string" and "BLOB" not in declared,
+                blob="BLOB" in declared,
             )
         )
     return Relation((name,), tuple(columns), key, description=comments.get("", ""), view=view)
@@ -85,7 +88,7 @@ def _foreign_keys(
     keys = []
     for _, group in groupby(connection.execute(_FOREIGN_KEYS, relation.table), lambda row: row[0]):
         _, tables, columns, targets = zip(*group, strict=True)
-        if parent := relations.get(tables[0].lower()):
+        if parent := relations.get(lowered(tables[0])):
             names = {column.name.lower(): column.name for column in parent.columns}
             to = parent.key if None in targets else tuple(names.get(t.lower(), "") for t in targets)
             if len(to) == len(columns) and all(to):

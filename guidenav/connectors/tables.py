@@ -1,5 +1,6 @@
 """The SQL behind the tools that are generated from tables. Values are always parameters."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -10,6 +11,8 @@ from guidenav.model.data import Json
 from guidenav.model.text import one_line
 
 MAX_SEARCH_WORDS = 8
+
+_BLOB = re.compile(r"\\x((?:[0-9a-fA-F]{2})*)")
 
 
 @dataclass
@@ -23,7 +26,8 @@ class Statements:
 
     def select(self, match: Mapping[str, Json]) -> str:
         """The visible rows that the hops lead to from those that match."""
-        condition = self._equal(match)
+        matched = self.call.hops[-1].rows if self.call.hops else self.call.rows
+        condition = self._equal(_stored(match, matched))
         for hop in reversed(self.call.hops):
             inner = f"SELECT {_own(hop.rows, hop.far)} FROM {_where(hop.rows, condition)}"
             condition = f"({_listed(hop.near)}) IN ({inner})"
@@ -44,24 +48,25 @@ class Statements:
         order[-1] += f" THEN length({searched[0]}) END NULLS LAST"
         return f"{self._select(condition, [*order, *self._key])} LIMIT {limit}"
 
-    def referred(self, key: ForeignKey, values: Sequence[Json]) -> str:
-        target = Rows(key.table, "", rule=key.rule)
-        condition = self._equal(dict(zip(key.keys, values, strict=True)))
+    def referred(self, key: ForeignKey, row: Mapping[str, Json]) -> str:
+        target, stored = Rows(key.table, "", rule=key.rule), _stored(row, self.call.rows)
+        condition = self._equal(dict(zip(key.keys, map(stored.get, key.columns), strict=True)))
         return f"SELECT 1 FROM {_where(target, condition)}"
 
     def insert(self, values: Mapping[str, Json]) -> str:
-        bound = ", ".join(map(self._bind, values.values()))
+        bound = ", ".join(map(self._bind, _stored(values, self.call.rows).values()))
         content = f"({_listed(values)}) VALUES ({bound})" if values else "DEFAULT VALUES"
         return f"INSERT INTO {quoted(*self.call.rows.table)} {content}{self._returning}"
 
     def update(self, match: Mapping[str, Json], values: Mapping[str, Json]) -> str:
-        changes = ", ".join(f"{quoted(column)} = {self._bind(v)}" for column, v in values.items())
         rows = self.call.rows
-        condition = _visible(rows, self._equal(match))
+        changes = self._equal(_stored(values, rows), ", ")
+        condition = _visible(rows, self._equal(_stored(match, rows)))
         return f"UPDATE {quoted(*rows.table)} SET {changes} WHERE {condition}{self._returning}"
 
     def delete(self, match: Mapping[str, Json]) -> str:
-        return f"DELETE FROM {_where(self.call.rows, self._equal(match))}"
+        rows = self.call.rows
+        return f"DELETE FROM {_where(rows, self._equal(_stored(match, rows)))}"
 
     @property
     def _key(self) -> list[str]:
@@ -100,9 +105,9 @@ class Statements:
         test = operator.format(self._bind(value))
         return "(" + " OR ".join(f"{column} {test}" for column in columns) + ")"
 
-    def _equal(self, match: Mapping[str, Json]) -> str:
+    def _equal(self, match: Mapping[str, Json], joint: str = " AND ") -> str:
         tests = [f"{quoted(column)} = {self._bind(value)}" for column, value in match.items()]
-        return " AND ".join(tests) or "1 = 1"
+        return joint.join(tests) or "1 = 1"
 
     def _bind(self, value: Json) -> str:
         name = f"v{len(self.parameters)}"
@@ -123,6 +128,12 @@ def _pattern(text: str, around: str, engine: Engine) -> tuple[str, str]:
     escaped = text.replace("!", "!!").replace("%", "!%").replace("_", "!_")
     like = "LIKE" if engine == "sqlite" else "ILIKE"
     return like + " {} ESCAPE '!'", around + escaped + around
+
+
+def _stored(row: Mapping[str, Json], rows: Rows) -> dict[str, Json]:
+    """With the blobs, which are read as text, as bytes again."""
+    blobs = {column: _BLOB.fullmatch(str(row.get(column))) for column in rows.blobs}
+    return {**row, **{column: bytes.fromhex(hexed[1]) for column, hexed in blobs.items() if hexed}}
 
 
 def _listed(columns: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """The one interface behind which every query language stands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from guidenav.model.data import Json
@@ -15,7 +15,8 @@ class Dialect(Protocol):
 
     name: str
 
-    def check(self, text: str) -> list[Diagnostic]: ...
+    def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
+        """While `typing`, no server is asked for a second opinion."""
 
     def complete(self, text: str, cursor: int) -> list[Completion]: ...
 
@@ -37,6 +38,15 @@ class Dialect(Protocol):
 
     def bind(self, text: str, values: Mapping[str, Json]) -> str:
         """The query with those literals replaced, through its parse tree."""
+
+
+def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """With each range replaced. No two of them overlap."""
+    pieces, done = [], 0
+    for start, end, new in sorted(edits):
+        pieces += [text[done:start], new]
+        done = end
+    return "".join(pieces) + text[done:]
 
 
 def position(text: str, offset: int) -> tuple[int, int]:

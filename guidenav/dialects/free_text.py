@@ -21,7 +21,7 @@ class FreeText:
     def __init__(self, tool: Tool) -> None:
         self._tool = tool
 
-    def check(self, text: str) -> list[Diagnostic]:
+    def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
         report = Report(text)
         if not text.strip():
             report.error("syntax", "The query is empty.", 0, len(text))

@@ -48,12 +48,6 @@ def chosen(among: Iterable[Hole], values: Mapping[str, Json]) -> list[tuple[Hole
     return [(named[n], value) for n, value in values.items() if value != named[n].field.default]
 
 
-def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
-
-
 def _with_ranges_paired(literals: Sequence[Literal]) -> list[tuple[Literal, ...]]:
     groups: list[tuple[Literal, ...]] = []
     unpaired: dict[tuple[Hashable, str, bool], int] = {}

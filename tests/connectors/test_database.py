@@ -9,6 +9,7 @@ from guidenav.model.errors import CallError
 from guidenav.model.receipts import Change
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
+from tests.support.databases import Shop, mesh_of, sqlite_file
 
 ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT {} FROM n"
 
@@ -163,6 +164,34 @@ def test_a_record_and_an_edge_can_be_created_changed_and_deleted(shop):
     shop.call("create_order_product", order_id=1, product_id=2)
     shop.call("delete_order_product", order_id=1, product_id=1)
     assert [row["title"] for row in shop.call("order_products", order_id=1)] == ["Rope"]
+
+
+def test_a_blob_is_a_key_like_any_other(tmp_path):
+    script = """
+        CREATE TABLE users (id BLOB PRIMARY KEY, name TEXT);
+        CREATE TABLE notes (id INTEGER PRIMARY KEY, user_id BLOB REFERENCES users, body TEXT);
+        INSERT INTO users VALUES (x'00ff', 'Al');
+    """
+    shop = Shop(mesh_of(sqlite_file(tmp_path / "blobs.db", script), writable=["*"]))
+    [al] = shop.call("find_user", text="al")
+    note = shop.call("create_note", user_id=al["id"], body=al["id"])
+    assert shop.call("user_notes", user_id=al["id"]) == [note]
+    assert shop.call("update_user", user_id=al["id"], name="Bo")["name"] == "Bo"
+    assert shop.rows("SELECT typeof(user_id), typeof(body) FROM notes") == [("blob", "text")]
+
+
+def test_sqlites_declared_types_are_read_as_it_means_them(tmp_path):
+    script = "CREATE TABLE spots (id INTEGER PRIMARY KEY DESC, at POINT, size ENUM, n BIGINT)"
+    mesh = mesh_of(sqlite_file(tmp_path / "types.db", script), writable=["*"])
+    assert [(f.kind, f.required) for f in mesh.tools["shop.create_spot"].inputs] == [
+        *(("integer", True), ("string", False), ("string", False), ("integer", False))
+    ]
+
+
+def test_a_query_of_slow_steps_stops_at_its_deadline(shop):
+    slow = {"sqlite": "length(randomblob(15000000 + i))", "postgres": "pg_sleep(i)::text"}
+    query = ENDLESS.format(f"max({slow[shop.engine]})")
+    assert failure(shop.call, "query", query=query, deadline=Deadline(0.2)).code == "timeout"
 
 
 def test_foreign_keys_are_enforced(shop):

@@ -20,6 +20,16 @@ CREATE FUNCTION wipe() RETURNS int SECURITY DEFINER LANGUAGE sql
     AS 'DELETE FROM order_products RETURNING 1';
 CREATE FUNCTION disguised() RETURNS int STABLE LANGUAGE sql AS 'SELECT wipe()';
 CREATE VIEW wiping AS SELECT wipe();
+CREATE VIEW locking AS SELECT pg_try_advisory_lock(1) AS got;
+CREATE VIEW over_locking AS SELECT * FROM locking;
+CREATE FUNCTION grab(int) RETURNS bool LANGUAGE plpgsql
+    AS 'BEGIN RETURN pg_try_advisory_lock($1); END';
+CREATE FUNCTION calm() RETURNS bool STABLE BEGIN ATOMIC SELECT grab(1); END;
+CREATE OPERATOR <~> (RIGHTARG = int, FUNCTION = grab);
+CREATE FUNCTION doubled(orders) RETURNS numeric STABLE LANGUAGE sql AS 'SELECT $1.total * 2';
+CREATE FUNCTION halved(numeric) RETURNS numeric LANGUAGE sql AS 'SELECT $1 / 2';
+CREATE VIEW halves AS SELECT halved(total) FROM orders;
+CREATE FUNCTION placed() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NEW; END';
 CREATE ROLE writer LOGIN IN ROLE pg_read_all_data, pg_write_all_data;
 CREATE ROLE reader LOGIN IN ROLE pg_read_all_data;
 """
@@ -66,6 +76,14 @@ EFFECTS = [
     "SELECT set_config('statement_timeout', '0', false)",
     "SELECT lo_create(0)",
     "SELECT pg_notify('channel', '')",
+    "SELECT U&\"pg!005Fadvisory_lock\" /**/ UESCAPE '!' (1)",
+    "SELECT 1 --\r, pg_advisory_lock(1)",
+    "SELECT E'a' -- goes on\n'\\'', pg_advisory_lock(1) --'",
+    "SELECT 1 AS €$a$, pg_advisory_lock(1) AS €$a$",
+    "SELECT (ARRAY[1])[1 :pg_try_advisory_lock(1)::int]",
+    "SELECT * FROM over_locking",
+    "SELECT calm()",
+    "SELECT <~> 1",
 ]
 
 
@@ -86,7 +104,8 @@ def test_an_escape_is_refused(postgres, database, role, escape):
     sql = escape.format(folder=postgres.folder, dsn=postgres.dsn(database))
     with pytest.raises(CallError) as raised:
         read(postgres.dsn(database, role), sql)
-    assert raised.value.code == ("syntax" if "U&" in sql else "read_only")
+    # The server has words of its own for a query that writes.
+    assert raised.value.code == ("database" if "WITH d" in sql or "INTO c" in sql else "read_only")
     assert postgres.run(STATE, database) == before
     assert not (postgres.folder / "copied").exists()
 
@@ -97,6 +116,79 @@ def test_the_server_refuses_a_write_with_no_help_from_the_parser(postgres, datab
     with pytest.raises(CallError):
         read(postgres.dsn(database), escape.format(folder=postgres.folder), generated=True)
     assert postgres.run(STATE, database) == before
+
+
+@pytest.mark.parametrize(
+    ("query", "first"),
+    [
+        ("SELECT total desc FROM orders ORDER BY id", {"desc": 80}),
+        ("SELECT o.doubled FROM orders o ORDER BY id", {"doubled": 160}),
+        ('SELECT U&"t\\006Ftal" FROM orders ORDER BY id', {"total": 80}),
+        ("SELECT max(halved) AS most FROM halves", {"most": 40}),
+        ("SELECT o.placed FROM orders o ORDER BY id", {"placed": "2025-01-01T00:00:00"}),
+        ("SELECT /* a /* nested */ nextval( */ 'nextval(' AS said", {"said": "nextval("}),
+        ('SELECT Été FROM (SELECT 1 AS "Été") t', {"Été": 1}),
+    ],
+)
+def test_a_query_that_only_the_server_understands_runs(postgres, database, query, first):
+    shop = Shop(mesh_of(PostgresSource(postgres.dsn(database))))
+    assert shop.dialect.check(query) == []
+    assert shop.call("query", query=query)[0] == first
+
+
+def test_a_query_is_not_cut_at_a_nul(postgres, database):
+    with pytest.raises(CallError, match="NUL"):
+        read(postgres.dsn(database), "SELECT id FROM orders \0 WHERE id = 1")
+
+
+VALUES = {
+    "'infinity'::timestamptz": "infinity",
+    "'0044-03-15 BC'::date": "0044-03-15 BC",
+    "'24:00'::time": "24:00:00",
+    "'2025-04-01 09:00+02'::timestamptz": "2025-04-01T07:00:00+00:00",
+    "ARRAY['2025-04-01'::date]": ["2025-04-01"],
+    "'NaN'::numeric": "nan",
+    "12345678901234567.89": "12345678901234567.89",
+    "1e30": "1" + "0" * 30,
+    "1234567890123.45": 1234567890123.45,
+    "0.1::float8 + 0.2": 0.30000000000000004,
+    "'[1e999, 100000000000000000000]'::json": ["inf", "100000000000000000000"],
+    "ARRAY['glad'::mood]": ["glad"],
+    "'\\x00ff'::bytea": "\\x00ff",
+}
+
+
+def test_every_value_is_read_whatever_the_databases_own_settings(postgres):
+    name = postgres.create("CREATE TYPE mood AS ENUM ('glad')")
+    for setting in ("DateStyle = German", "extra_float_digits = -3", "bytea_output = escape"):
+        postgres.run(f"ALTER DATABASE {name} SET {setting}")
+    [row] = read(postgres.dsn(name), f"SELECT {', '.join(VALUES)}")
+    assert dict(zip(VALUES, row, strict=True)) == VALUES
+
+
+def test_a_result_of_large_values_is_refused_as_it_comes(postgres, database, monkeypatch):
+    monkeypatch.setattr("guidenav.connectors.rows.MAX_RESULT_BYTES", 10_000)
+    with pytest.raises(CallError, match="larger than"):
+        read(postgres.dsn(database), "SELECT ARRAY[repeat('x', 4000)] FROM generate_series(1, 9)")
+
+
+def test_domains_checks_and_partitions_are_seen_through(postgres):
+    name = postgres.create("""
+        CREATE DOMAIN amount AS int NOT NULL;
+        CREATE DOMAIN price AS amount;
+        CREATE DOMAIN stock AS amount DEFAULT 0;
+        CREATE TABLE shelves (id int PRIMARY KEY) PARTITION BY RANGE (id);
+        CREATE TABLE shelves_all PARTITION OF shelves DEFAULT;
+        CREATE TABLE goods (
+            price price, stock stock, past price[], trend int CHECK (trend IN (-1, 0, 1)),
+            shelf int REFERENCES shelves);
+    """)
+    shop = Shop(mesh_of(PostgresSource(postgres.dsn(name)), writable=["goods"]))
+    inputs = shop.mesh.tools["shop.create_good"].inputs
+    assert {(field.kind, field.choices) for field in inputs} == {("integer", ())}
+    assert [f.name for f in inputs if f.required] == ["price"]
+    assert [f.name for f in inputs if f.many] == ["past"]
+    assert shop.dialect.entity("goods").relationships == {"shelf": "shelves"}
 
 
 def test_a_superuser_reads_as_a_plain_role(postgres, database):

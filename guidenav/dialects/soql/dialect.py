@@ -42,7 +42,7 @@ class SoqlDialect:
         self._integration = integration
         self._calendar = calendar
 
-    def check(self, text: str) -> list[Diagnostic]:
+    def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
         try:
             return self._diagnose(text)
         except GuidenavError as error:  # a describe cannot be had

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 
-from guidenav.dialects.literals import Hole, Literal, chosen, holes, splice
+from guidenav.dialects.base import splice
+from guidenav.dialects.literals import Hole, Literal, chosen, holes
 from guidenav.dialects.soql.dates import Calendar, instant
 from guidenav.dialects.soql.describes import OrgField
 from guidenav.dialects.soql.scope import Scope

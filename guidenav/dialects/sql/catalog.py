@@ -2,7 +2,7 @@
 
 from guidenav.dialects.sql.keywords import spelled
 from guidenav.dialects.sql.schema import Relation, Schema
-from guidenav.dialects.sql.tokens import Engine
+from guidenav.dialects.sql.tokens import Engine, lowered
 from guidenav.model.data import replace
 from guidenav.model.queries import Entity
 
@@ -18,7 +18,7 @@ class Catalog:
 
     def fold(self, name: str, quoted: bool = True) -> str:
         """Equal for two names that the engine takes for the same."""
-        return name if quoted and self.engine == "postgres" else name.lower()
+        return name if quoted and self.engine == "postgres" else lowered(name)
 
     def spelled(self, *parts: str) -> str:
         return spelled(self.engine, *parts)
@@ -28,7 +28,7 @@ class Catalog:
 
     def entity(self, name: str) -> Entity | None:
         """A relationship goes by the columns of its foreign key."""
-        relation = self.named.get(name) or self.relation(*name.lower().split("."))
+        relation = self.named.get(name) or self.relation(*lowered(name).split("."))
         if not relation:
             return None
         parents = self.schema.parents(relation)

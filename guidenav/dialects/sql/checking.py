@@ -7,11 +7,11 @@ from sqlglot import exp
 
 from guidenav.dialects.diagnostics import Report, too_long
 from guidenav.dialects.sql.catalog import Catalog
-from guidenav.dialects.sql.keywords import CURRENT, FUNCTIONS
+from guidenav.dialects.sql.keywords import CURRENT, FUNCTIONS, READ_ONLY
 from guidenav.dialects.sql.names import string
-from guidenav.dialects.sql.parsing import READ_ONLY, parse, span, stumble
+from guidenav.dialects.sql.parsing import parse, span, stumble
 from guidenav.dialects.sql.scopes import Scopes, merges_columns
-from guidenav.dialects.sql.tokens import code, strictly_quoted
+from guidenav.dialects.sql.tokens import code
 from guidenav.model.queries import Diagnostic
 
 Objection = Callable[[str], str]
@@ -26,18 +26,23 @@ _SYSTEM_TABLE = re.compile(r"pg_|sqlite_|information_schema$", re.I)
 _NULL_TEST = re.compile(r"\s*(=|<>|!=)\s*null\b", re.I)
 
 
-def check(text: str, catalog: Catalog, objection: Objection | None) -> list[Diagnostic]:
-    """The tree gives places and fixes. Where the engine can be asked, it has the last word."""
+def check(text: str, catalog: Catalog, objection: Objection, typing: bool) -> list[Diagnostic]:
+    """The tree gives places and fixes, and the engine has the last word.
+
+    Asking a server takes time, so it only hears appeals: the run itself finds what else is wrong.
+    """
     if refusal := too_long(text):
         return refusal
     report = Report(text)
     if tree := parse(report, catalog.engine):
         _Checker(report, Scopes(catalog)).check(tree)
     found = report.diagnostics
-    if not objection or not code(text, "sqlite") or any(d.code == "read_only" for d in found):
-        return found
     warnings = [each for each in found if each.severity == "warning"]
-    if not (reason := objection(strictly_quoted(text))):
+    if catalog.engine == "postgres" and (typing or found == warnings):
+        return found
+    if not code(text, catalog.engine) or any(each.code == "read_only" for each in found):
+        return found
+    if not (reason := objection(text)):
         return warnings
     if found == warnings:
         _report_objection(report, reason)

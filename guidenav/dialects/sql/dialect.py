@@ -35,15 +35,13 @@ _LIMITS = {
 class SqlDialect:
     name = "sql"
 
-    def __init__(
-        self, engine: Engine, schema: Schema, mesh: Mesh, objection: Objection | None = None
-    ) -> None:
+    def __init__(self, engine: Engine, schema: Schema, mesh: Mesh, objection: Objection) -> None:
         self._catalog = Catalog(engine, schema)
         self._mesh = mesh
         self._objection = objection
 
-    def check(self, text: str) -> list[Diagnostic]:
-        return check(text, self._catalog, self._objection)
+    def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
+        return check(text, self._catalog, self._objection, typing)
 
     def complete(self, text: str, cursor: int) -> list[Completion]:
         return editing.complete(text, cursor, self._catalog)

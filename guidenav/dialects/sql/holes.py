@@ -10,7 +10,8 @@ from datetime import date, timedelta
 
 from sqlglot import exp
 
-from guidenav.dialects.literals import Hole, Literal, chosen, holes, splice
+from guidenav.dialects.base import splice
+from guidenav.dialects.literals import Hole, Literal, chosen, holes
 from guidenav.dialects.sql.names import string
 from guidenav.dialects.sql.parsing import span
 from guidenav.dialects.sql.scopes import Scopes

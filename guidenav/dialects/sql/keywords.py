@@ -5,6 +5,8 @@ import re
 from guidenav.dialects.sql.names import quoted
 from guidenav.dialects.sql.tokens import Engine
 
+READ_ONLY = "Only a query that reads can run here."
+
 
 def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())

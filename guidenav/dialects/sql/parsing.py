@@ -1,7 +1,6 @@
 """SQL text as sqlglot's tree, and what keeps a text from being one query that only reads."""
 
 import logging
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -10,13 +9,12 @@ from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
 from guidenav.dialects.base import MAX_QUERY_LENGTH
-from guidenav.dialects.diagnostics import Report, require_clean
-from guidenav.dialects.sql.keywords import CLAUSE_WORDS, KEYWORDS, OTHER_STATEMENTS
+from guidenav.dialects.diagnostics import Report
+from guidenav.dialects.sql.keywords import CLAUSE_WORDS, KEYWORDS, OTHER_STATEMENTS, READ_ONLY
 from guidenav.dialects.sql.tokens import Engine, Token, code
 from guidenav.model.errors import nearest
 from guidenav.model.queries import Fix
 
-READ_ONLY = "Only a query that reads can run here."
 _QUERY_STARTS = ("SELECT", "WITH", "VALUES", "TABLE", "(")
 _WRITING = (exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command)
 
@@ -45,6 +43,8 @@ def parse(report: Report, engine: Engine) -> exp.Expr | None:
 @lru_cache(maxsize=16)
 def tree_of(text: str, engine: Engine) -> exp.Expr | int:
     """The tree, which callers must not change, or else the offset where parsing stopped."""
+    if '&"' in text and (escaped := [t for t in code(text, engine) if t.kind == "escaped"]):
+        return escaped[0].start  # sqlglot would take U&"…" for an operation on a column U
     try:
         trees = sqlglot.parse(text, engine, error_message_context=MAX_QUERY_LENGTH)
     except ParseError as error:
@@ -52,25 +52,6 @@ def tree_of(text: str, engine: Engine) -> exp.Expr | int:
     except (SqlglotError, RecursionError, ValueError, LookupError, AttributeError, TypeError):
         return 0  # sqlglot's builders raise all of these on a call with the wrong arguments
     return next(filter(None, trees), 0)
-
-
-def functions_called(sql: str) -> list[str]:
-    """Every name that may call a PostgreSQL function. Raises `CallError` for any but a query."""
-    report = Report(sql)
-    tree = parse(report, "postgres")
-    require_clean(report.diagnostics)
-    assert tree
-    names = {name for node in tree.walk() for name in _callable_names(node)}
-    return sorted(names | {name.lower() for name in names})
-
-
-def _callable_names(node: exp.Expr) -> Iterator[str]:
-    if isinstance(node, exp.Anonymous):
-        yield node.name
-    elif isinstance(node, exp.Func):
-        yield from node.sql_names()
-    elif isinstance(node, exp.Dot) or (isinstance(node, exp.Column) and node.table):
-        yield node.name  # (x).f and x.f are other spellings of f(x)
 
 
 def span(node: exp.Expr) -> tuple[int, int]:
@@ -138,6 +119,3 @@ def _check_tokens(report: Report, found: list[Token]) -> None:
             report.error("syntax", "This quote is never closed.", token.start, token.end, fix)
         elif token.text == "," and (not following or following.upper in ("FROM", ")", ",")):
             report.error("syntax", "Nothing follows this comma.", token.start, token.end, "")
-        elif token.upper == "U" and report.text.startswith('&"', token.end):
-            message = "Write this name without Unicode escapes, so that it can be checked."
-            report.error("syntax", message, token.start, token.end + 1)

@@ -24,6 +24,8 @@ class Column(Data, frozen=True):
     generated: bool = False
     textual: bool = False
     """Holds words, as against a value such as a UUID or a blob, which is only written as text."""
+    blob: bool = False
+    """SQLite does not turn the text of such a column's value back into bytes by itself."""
 
 
 class Relation(Data, frozen=True):

@@ -1,30 +1,43 @@
 """SQL as tokens. It takes any text, also with a string or a comment still open."""
 
 import re
+from functools import cache
+from string import ascii_lowercase, ascii_uppercase
 from typing import Literal, NamedTuple
 
-from guidenav.dialects.literals import splice
+from guidenav.dialects.base import splice
 
 Engine = Literal["sqlite", "postgres"]
 
-_COMMON = r"""
-    (?P<comment>--[^\n]*|/\*.*?(?:\*/|\Z))
+_LETTER = r"(?:[A-Za-z_]|[^\0-\x7f])"
+_PATTERN = r"""
+    (?P<comment>--[^{line_ends}]*|/\*.*?(?:\*/|\Z))
   | (?P<string>{strings}'(?:[^']|'')*+'?)
-  | (?P<quoted>{names}"(?:[^"]|"")*+"?)
+  | {escaped}(?P<quoted>{names}"(?:[^"]|"")*+"?)
   | (?P<number>(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)
-  | (?P<word>[^\W\d][\w$]*)
-  | (?P<parameter>(?<![\w\]]):[^\W\d]\w*)
+  | (?P<word>{letter}(?:[\w$]+|[^\0-\x7f])*+)
+  | (?P<parameter>(?<![\w\]]):{letter}(?:[\w$]+|[^\0-\x7f])*+(?!'|&"))
   | (?P<operator>::|[-+*/%<>=!|&~^@\#?])
   | (?P<mark>\S)
 """
+# A string with backslash escapes keeps them where it goes on after a line break.
+_ESCAPING = r"[eE]'(?:[^'\\]|\\.|'(?:\s|--[^\n\r]*+)*+')*+'?"
 _OWN = {
-    "sqlite": {"strings": "", "names": r"`(?:[^`]|``)*+`?|\[[^\]]*\]?|"},
+    "sqlite": {
+        "line_ends": r"\n",
+        "strings": "",
+        "escaped": "",
+        "names": r"`(?:[^`]|``)*+`?|\[[^\]]*\]?|",
+    },
     "postgres": {
-        "strings": r"[eE]'(?:[^'\\]|\\.|'')*+'?|(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?:(?P=tag)|\Z)|",
+        "line_ends": r"\n\r",
+        "strings": rf"{_ESCAPING}|(?P<tag>\$(?:{_LETTER}(?:\d|{_LETTER})*+)?\$).*?(?:(?P=tag)|\Z)|",
+        "escaped": r'(?P<escaped>[uU]&"(?:[^"]|"")*+"?)|',
         "names": "",
     },
 }
-_PATTERNS = {engine: re.compile(_COMMON.format(**own), re.X | re.S) for engine, own in _OWN.items()}
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)
 
 
 class Token(NamedTuple):
@@ -47,8 +60,31 @@ class Token(NamedTuple):
 
 
 def tokens(text: str, engine: Engine) -> list[Token]:
-    found = _PATTERNS[engine].finditer(text)
-    return [Token(match.lastgroup or "", match[0], *match.span()) for match in found]
+    found, end, search = [], 0, _pattern(engine).search
+    while match := search(text, end):
+        start, end = match.span()
+        if engine == "postgres" and text.startswith("/*", start):
+            end = _end_of_nested_comment(text, start)
+        found.append(Token(match.lastgroup or "", text[start:end], start, end))
+    return found
+
+
+@cache
+def _pattern(engine: Engine) -> re.Pattern[str]:
+    return re.compile(_PATTERN.format(letter=_LETTER, **_OWN[engine]), re.X | re.S | re.A)
+
+
+def _end_of_nested_comment(text: str, start: int) -> int:
+    depth = 0
+    for mark in _COMMENT_MARK.finditer(text, start):
+        if not (depth := depth + (1 if mark[0] == "/*" else -1)):
+            return mark.end()
+    return len(text)
+
+
+def lowered(name: str) -> str:
+    """Neither engine folds the case of a letter beyond ASCII."""
+    return name.lower() if name.isascii() else name.translate(_LOWER_CASE)
 
 
 def code(text: str, engine: Engine) -> list[Token]:

@@ -38,7 +38,8 @@ class Toolmaker:
         self.nouns = plural(self.noun)
         self.fields = {field.name: field for field in schema.fields(relation)}
         keys = tuple(key for key, _ in schema.parents(relation))
-        self.rows = Rows(relation.table, self.type, relation.key, keys)
+        blobs = tuple(column.name for column in relation.columns if column.blob)
+        self.rows = Rows(relation.table, self.type, relation.key, keys, blobs=blobs)
         self._composed = relation.composed
         columns = (*self.fields.values(), *map(Field, self._composed))
         self._one = Shape(schema.products(relation, ""), "", columns)

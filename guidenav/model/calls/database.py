@@ -39,6 +39,8 @@ class Rows(Data, frozen=True):
     foreign_keys: tuple[ForeignKey, ...] = ()
     rule: str = ""
     """What a row must meet to be visible."""
+    blobs: tuple[str, ...] = ()
+    """The columns whose values are bound as bytes."""
 
 
 class Hop(Data, frozen=True):

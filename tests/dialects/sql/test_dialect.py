@@ -95,7 +95,7 @@ def test_a_mistake_has_a_place_and_a_fix(shop, query, code, marked, fixed):
         ("DELETE FROM orders", "read_only"),
         ("WITH d AS (DELETE FROM orders RETURNING id) SELECT * FROM d", "read_only"),
         ("SELECT * INTO other FROM orders", "read_only"),
-        ("SELECT " + "(" * 3000 + "1" + ")" * 3000, "syntax"),
+        ("SELECT " + "(" * 30_000 + "1" + ")" * 30_000, "syntax"),
         ("SELECT 1" + " " * 100_000, "too_long"),
         ("SELECT 1 FROM orders WHERE placed BETWEEN '2025-01-01' AND '2025-03-31'", "partial_day"),
     ],
