@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from guidenav.app.refitting import lacking_outputs, refitted
 from guidenav.model.calls import SkillCall
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
@@ -11,9 +12,9 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.text import counted
 from guidenav.model.tools import CORE, Tool
 from guidenav.model.types import Field, Shape
-from guidenav.model.validation import problems_in
+from guidenav.model.validation import MAX_STEPS, problems_in
 from guidenav.model.values import coerce
-from guidenav.model.workflow import Const, Hole, Workflow, query_of
+from guidenav.model.workflow import Const, Workflow, query_of
 from guidenav.running.preparing import check_query
 from guidenav.skills.catalog import Catalog, Verified
 from guidenav.skills.certificates import (
@@ -27,7 +28,7 @@ from guidenav.skills.certificates import (
 )
 from guidenav.skills.compile import compacted, generalize
 from guidenav.skills.description import description_of
-from guidenav.skills.drift import differences
+from guidenav.skills.drift import Contract, differences
 from guidenav.skills.evidence import Evidence
 from guidenav.skills.inlining import inlined
 from guidenav.skills.review import Edit, edited, with_literals
@@ -46,7 +47,7 @@ class InvalidWorkflowError(RefusedError):
 
     def __init__(self, problems: Sequence[str], workflow: Workflow) -> None:
         lines = ["This cannot be saved.", *problems]
-        if workflow.steps:
+        if 0 < len(workflow.steps) <= MAX_STEPS:
             lines.append(f"The plan, {counted(len(workflow.chosen), 'step')}:")
             lines += [f"{n}. {s.label} (cost {s.cost})" for n, s in enumerate(workflow.steps, 1)]
         super().__init__("invalid_workflow", "\n".join(lines))
@@ -101,6 +102,7 @@ def sign_again(world: "World", name: str, author: str) -> Skill:
     )
     workflow = replace(skill.workflow, inputs=inputs)
     workflow = _following_queries(world, workflow, before.skill.inputs if before else ())
+    workflow = _fitting(world, workflow, before.contracts if before else {})
     signed = publish(
         world, world.catalog, workflow, stored.entry.name, skill.goal, skill.unexpressed, provenance
     )
@@ -216,13 +218,20 @@ def _inlined(workflow: Workflow, parts: dict[str, Verified], mesh: Mesh) -> Work
     return workflow
 
 
+def _fitting(world: "World", workflow: Workflow, certified: dict[str, Contract]) -> Workflow:
+    if not (problems := problems_in(workflow, world.mesh)):
+        workflow, problems = refitted(workflow, world.mesh, world.connectors)
+        problems = [*lacking_outputs(workflow, world.mesh, certified)] or problems
+    if problems:
+        raise InvalidWorkflowError(problems, workflow)
+    return workflow
+
+
 def _following_queries(world: "World", workflow: Workflow, before: Sequence[Field]) -> Workflow:
     """An edited query brings its own literals, or the old defaults would undo the edit."""
     for step in workflow.steps:
         tool = world.mesh.tools.get(step.tool)
-        binding = query_of(step, tool) if tool else None
-        text = binding.value if isinstance(binding, Const) else None
-        text = next((f.default for f in workflow.inputs if binding == Hole(f.name)), text)
+        text = workflow.constant(query_of(step, tool)) if tool else None
         if tool and text and text not in [field.default for field in before]:
             dialect = world.connectors.dialect(tool)
             check_query(text, dialect)

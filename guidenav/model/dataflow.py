@@ -31,11 +31,7 @@ def picked_lists(step: Step) -> list[Items]:
 
 def input_at(ref: Ref, step: Step) -> str:
     """The step's bound input that the path starts with; "" where that has no value."""
-    for name in step.args:
-        start = paths.of(name)
-        if ref.path == start or ref.path.startswith((f"{start}.", f"{start}[")):
-            return name
-    return ""
+    return next((name for name in step.args if paths.within(ref.path, paths.of(name))), "")
 
 
 def leaves_of(step: Step, workflow: Workflow) -> Iterator[Leaf]:
@@ -43,9 +39,8 @@ def leaves_of(step: Step, workflow: Workflow) -> Iterator[Leaf]:
     # A pick may match an input of the very step that takes the item, which is no cycle.
     picks = [
         pick.value
-        for pick in workflow.picks
-        if pick.source in picked_lists(step)
-        and not (isinstance(pick.value, Ref) and pick.value.step == step.id)
+        for pick in filter(None, map(workflow.pick, picked_lists(step)))
+        if not (isinstance(pick.value, Ref) and pick.value.step == step.id)
     ]
     for binding in (*step.args.values(), *step.literals.values(), *picks):
         yield from leaves(binding)
@@ -88,12 +83,13 @@ def columns_used(
                     named += as_list(value)
             elif leaf.step == source.id or workflow.step(leaf.step).role == "shaping":
                 named.append(leaf.path)
+    return [c.name for c in columns if any(reaches(str(word), c.name) for word in named)]
 
-    def is_used(name: str) -> bool:
-        spellings = name, paths.of(name), f"{paths.ROOT}.{name}"
-        return any(f"{word}.".startswith(f"{start}.") for word in named for start in spellings)
 
-    return [column.name for column in columns if is_used(column.name)]
+def reaches(path: str, column: str) -> bool:
+    """Whether a path, or a dotted name, is the column or lies inside it."""
+    spellings = column, paths.of(column), f"{paths.ROOT}.{column}"
+    return any(paths.within(path, start) for start in spellings)
 
 
 def rewritten(workflow: Workflow, rewrite: Rewrite) -> Workflow:

@@ -17,6 +17,8 @@ from guidenav.model.errors import UsageError
 
 ROOT = "$"
 _BARE_NAME = re.compile(r"(?!where(not)?$|true|false|null)[A-Za-z_][A-Za-z0-9_]*")
+_PLAIN = re.compile(r"\$(\.[A-Za-z_][A-Za-z0-9_]*)*")
+"""Most paths are, and then jsonpath-ng is neither imported nor asked."""
 _TEST = re.compile(r"\[\?([^]=]+)(?:=([^]]*))?\]")
 
 
@@ -37,6 +39,10 @@ def join(path: str, relative: str) -> str:
     return path + relative.removeprefix(ROOT)
 
 
+def within(path: str, start: str) -> bool:
+    return path == start or path.startswith((f"{start}.", f"{start}["))
+
+
 def where(name: str, values: Iterable[str] = ()) -> str:
     """The item itself, if its property has one of the values or, without values, any."""
     wanted = "|".join(map(quote, values))
@@ -55,7 +61,13 @@ def find_all(path: str, value: Json) -> list[Json]:
         items = (item for item in find_all(path[: test.start()], value) if isinstance(item, dict))
         passed = (item for item in items if name in item and (not wanted or item[name] in wanted))
         return [found for item in passed for found in find_all(ROOT + path[test.end() :], item)]
-    return [value] if path == ROOT else [match.value for match in compiled(path).find(value)]
+    if not _PLAIN.fullmatch(path):
+        return [match.value for match in _compiled(path).find(value)]
+    for name in path.split(".")[1:]:
+        if not isinstance(value, dict) or name not in value:
+            return []
+        value = value[name]
+    return [value]
 
 
 def find(path: str, value: Json) -> Json:
@@ -65,7 +77,7 @@ def find(path: str, value: Json) -> Json:
 
 def without(path: str, value: Json) -> Json:
     """A copy with the matches left out."""
-    return None if path == ROOT else compiled(path).filter(lambda _: True, deepcopy(value))
+    return None if path == ROOT else _compiled(path).filter(lambda _: True, deepcopy(value))
 
 
 def updated(path: str, value: Json, change: Callable[[Json], Json]) -> Json:
@@ -73,14 +85,19 @@ def updated(path: str, value: Json, change: Callable[[Json], Json]) -> Json:
     if path == ROOT:
         return change(value)
     value = deepcopy(value)
-    for match in compiled(path).find(value):
+    for match in _compiled(path).find(value):
         match.full_path.update(value, change(match.value))
     return value
 
 
-@lru_cache(maxsize=4096)
-def compiled(path: str) -> Any:
+def check(path: str) -> None:
     """A malformed path raises `UsageError`."""
+    if not _PLAIN.fullmatch(path):
+        _compiled(path)
+
+
+@lru_cache(maxsize=4096)
+def _compiled(path: str) -> Any:
     from jsonpath_ng import parse
     from jsonpath_ng.exceptions import JSONPathError
 

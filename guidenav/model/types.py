@@ -7,7 +7,7 @@ A record is identified by its type's keys and those of the type's ancestors: an 
 from collections.abc import Mapping
 from typing import Literal
 
-from guidenav.model.data import Data, Json
+from guidenav.model.data import Data, Json, replace
 
 TABLE = "core.table@1"
 """Any list of records."""
@@ -50,7 +50,7 @@ def lineage(type_name: str, types: Mapping[str, SemanticType]) -> list[str]:
     return names
 
 
-class Field(Data, frozen=True):
+class Field(Data, frozen=True, gc=False):
     """A tool's input, a workflow's input, or a column of a result."""
 
     name: str
@@ -76,7 +76,7 @@ class Field(Data, frozen=True):
     """Its value is never shown or logged."""
 
 
-class Product(Data, frozen=True):
+class Product(Data, frozen=True, gc=False):
     """Records of one type in a reply. Products with the same `items` speak of the same item."""
 
     type: str
@@ -107,6 +107,14 @@ class Shape(Data, frozen=True):
     """Paths, from the item, of ids that are shown only as handles."""
     facts: dict[str, str] = {}
     """Named paths, from the item, that previews may show."""
+
+    def hiding(self, other: "Shape") -> "Shape":
+        """Also what the other hides. A field that was ever private stays so."""
+        return replace(
+            self,
+            private=tuple(dict.fromkeys(self.private + other.private)),
+            opaque=tuple(dict.fromkeys(self.opaque + other.opaque)),
+        )
 
     def subject(self, items: str | None = None) -> Product | None:
         """What the items of a list are; by default those of the main list, or the reply."""

@@ -14,12 +14,16 @@ from guidenav.model.values import coerce, type_name
 from guidenav.model.workflow import Binding, Const, Hole, Items, Ref, Step, Workflow, refs
 
 CHECKS = ("tools exist", "no cycles", "types", "every input used", "policy")
+MAX_STEPS = 500
+_NONE = Const(None)
 
 
 def problems_in(workflow: Workflow, mesh: Mesh) -> list[str]:
     """One sentence a problem. An open input of a walk is one, so generalize a walk first."""
     if not workflow.steps:
         return ["There are no steps."]
+    if len(workflow.steps) > MAX_STEPS:
+        return [f"There are {len(workflow.steps):,} steps; the limit is {MAX_STEPS}."]
     if broken := [*_unknown_tools(workflow, mesh), *_order(workflow)]:
         return broken
     bars = mesh.policy.bars(Spending().plus(mesh.tools[step.tool] for step in workflow.steps))
@@ -56,7 +60,7 @@ def _step(step: Step, workflow: Workflow, mesh: Mesh) -> Iterator[str]:
     if step.effect != tool.effect:
         yield f"its effect is {tool.effect}, not {step.effect}."
     for field in tool.inputs:
-        if field.required and field.name not in step.args and field.default is None:
+        if field.required and field.default is None and step.args.get(field.name, _NONE) == _NONE:
             yield f"{field.name} has no value."
     for name, binding in step.args.items():
         if target := tool.input(name):
@@ -91,7 +95,7 @@ def _binding(binding: Binding, target: Field, workflow: Workflow, mesh: Mesh) ->
 
 def _types_at(ref: Ref, workflow: Workflow, mesh: Mesh) -> set[str]:
     """The types of which the value is known to be a key. A declared link outranks them."""
-    paths.compiled(ref.path)
+    paths.check(ref.path)
     source = workflow.step(ref.step)
     tool = mesh.tools[source.tool]
     if any(mesh.tools[step.tool].flow for step in workflow.steps):

@@ -130,6 +130,12 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
         """Those that were supplied, and the defaults of the other inputs that have one."""
         return {f.name: f.default for f in self.inputs if f.default is not None} | dict(supplied)
 
+    def constant(self, binding: Binding | None) -> Json:
+        """What it comes to where no input is supplied; None where only a run can tell."""
+        if isinstance(binding, Hole):
+            return self.defaults.get(binding.name)
+        return binding.value if isinstance(binding, Const) else None
+
     def loops(self, step: Step) -> list[Items]:
         """The lists that the step runs over, the innermost first."""
         return [step.each, *self.loops(self.step(step.each.step))] if step.each else []

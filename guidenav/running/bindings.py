@@ -96,9 +96,9 @@ class Bindings:
         if step.each is None:
             return [{}]
         if step.each not in self._loops:
-            entries = self._whole_list(step.each, {})
-            if entries is None:
+            if (replies := self._whole_replies(self.workflow.step(step.each.step), {})) is None:
                 return None
+            entries = _entries(step.each, replies)
             self._loops[step.each] = [{**entry.cursor, step.each: entry} for entry in entries]
         return self._loops[step.each]
 
@@ -207,31 +207,33 @@ class Bindings:
 
     def _output(self, ref: Ref, cursor: Cursor) -> Value:
         source, step = Items(ref.step, ref.items), self.workflow.step(ref.step)
-        entries: list[Entry] | None
-        if ref.take == "each" and source in cursor:
-            entries = [cursor[source]]
-        elif ref.items and ref.take == "one":
-            entries = self._one(source, cursor)
-        elif ref.items:
-            entries = self._whole_list(source, cursor)
+        if not ref.items:
+            value = self._in_reply(ref, step, cursor)
+        elif ref.take == "all":
+            value = self._in_all(ref, step, cursor)
         else:
-            return self._in_reply(ref, cursor)
-        if entries is None:
-            return _later(ref)
-        values = [_at(ref.path, entry.raw, entry.shown) for entry in entries]
-        return self._tainted(step, cursor, _gathered(values) if ref.take == "all" else values[0])
+            entry = cursor.get(source) if ref.take == "each" else self._one(source, cursor)
+            value = _at(ref.path, entry.raw, entry.shown) if entry else None
+        return self._tainted(step, cursor, value) if value else _later(ref)
 
-    def _in_reply(self, ref: Ref, cursor: Cursor) -> Value:
-        step = self.workflow.step(ref.step)
-        replies = self._replies(step, cursor)
-        if replies is None:
-            return _later(ref)
+    def _in_reply(self, ref: Ref, step: Step, cursor: Cursor) -> Value | None:
+        if (replies := self._replies(step, cursor)) is None:
+            return None
         values = []
         for _, result in replies:
             values.append(_at(ref.path, result.value, redact_reply(result.value, result.shape)))
             if result.truncated and isinstance(values[-1].raw, list | dict):
                 raise _cut(step)
-        return self._tainted(step, cursor, _gathered(values) if _spans(step, cursor) else values[0])
+        return _gathered(values) if _spans(step, cursor) else values[0]
+
+    def _in_all(self, ref: Ref, step: Step, cursor: Cursor) -> Value | None:
+        if (replies := self._whole_replies(step, cursor)) is None:
+            return None
+        items = [(raw, r.shape) for _, r in replies for raw in items_in(r.value, ref.items)]
+        if ref.path != paths.ROOT:
+            return _gathered([_at(ref.path, raw, redact(raw, shape)) for raw, shape in items])
+        items = [item for item in items if item[0] is not None]  # whole rows come by the 100,000
+        return Value([raw for raw, _ in items], [redact(*item) for item in items])
 
     def _tainted(self, step: Step, cursor: Cursor, value: Value) -> Value:
         """What an adapter makes of a hidden value is hidden."""
@@ -241,11 +243,11 @@ class Bindings:
                 return Value(value.raw, HIDDEN)
         return value
 
-    def _one(self, source: Items, cursor: Cursor) -> list[Entry] | None:
+    def _one(self, source: Items, cursor: Cursor) -> Entry | None:
         step = self.workflow.step(source.step)
         key = f"{key_of(step, cursor)} {source.path}"
         if key in self.picked:
-            return [self.picked[key]]
+            return self.picked[key]
         replies = self._replies(step, cursor)
         if replies is None or key in self._picking:
             return None
@@ -264,7 +266,7 @@ class Bindings:
             input_name=pick.value.name if pick and isinstance(pick.value, Hole) else "",
         )
         self.picked[key] = entries[place]
-        return [entries[place]]
+        return entries[place]
 
     def _wanted(self, pick: Pick | None, key: str, cursor: Cursor) -> tuple[Value, str]:
         if key in self._chosen or pick is None:
@@ -275,12 +277,11 @@ class Bindings:
         self._picking.remove(key)
         return (_ABSENT if isinstance(wanted.raw, Later) else wanted), pick.match
 
-    def _whole_list(self, source: Items, cursor: Cursor) -> list[Entry] | None:
-        step = self.workflow.step(source.step)
+    def _whole_replies(self, step: Step, cursor: Cursor) -> list[tuple[Cursor, Result]] | None:
         replies = self._replies(step, cursor)
         if replies and any(result.truncated for _, result in replies):
             raise _cut(step)
-        return None if replies is None else _entries(source, replies)
+        return replies
 
     def _replies(self, step: Step, cursor: Cursor) -> list[tuple[Cursor, Result]] | None:
         cursors = self._seen_from(step, cursor)

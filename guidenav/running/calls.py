@@ -23,7 +23,7 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Shape
 from guidenav.model.workflow import Step
 from guidenav.running.bindings import Bindings, Cursor, Later, item_label, key_of
-from guidenav.running.preparing import check_query, with_secrets
+from guidenav.running.preparing import check_query
 from guidenav.running.secrecy import HIDDEN, Value, redact_reply
 
 ROWS_PREVIEWED = 20
@@ -97,7 +97,7 @@ class Call:
             raise CallError("bad_reply", "The server answered with text where records were due.")
         learned = self._context.observe(self.tool, reply.value) if self._context.observe else None
         if isinstance(learned, Shape):
-            shape = with_secrets(learned, shape)
+            shape = learned.hiding(shape)
         return Result(self.step.id, reply.value, reply.shape or shape, time.time(), reply.truncated)
 
     def _with_retries(self, max_rows: int | None, key: str) -> Reply:

@@ -193,7 +193,7 @@ class Executor:
                 run = self._afresh(replace(run, reads=attempt.reads))
                 return _noting(_CHANGED, self._advance(run, watch))
             message = attempt.bindings.mask.text(error.message)
-            if isinstance(error, CallError):
+            if isinstance(error, CallError) and f'"{attempt.current.label}"' not in message:
                 message = f'"{attempt.current.label}" failed: {message}'
             receipt = Receipt("error", error=Failure(error.code, message))
         finished = receipt.status == "completed"

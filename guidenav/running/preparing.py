@@ -38,7 +38,7 @@ def prepared(
     steps = []
     for step in workflow.steps:
         tool = mesh.tool(step.tool)
-        shape = with_secrets(step.output, tool.output)
+        shape = tool.output if step.output == Shape() else step.output.hiding(tool.output)
         step = replace(step, output=shape, cost=tool.cost, role=tool.role)
         text = query_of(step, tool)
         if isinstance(text, Hole) and text.name in supplied:
@@ -58,17 +58,6 @@ def check_query(text: str, dialect: Dialect) -> list[str]:
     return [found.message for found in diagnostics]
 
 
-def with_secrets(recorded: Shape, present: Shape) -> Shape:
-    """A field that the world has made private since the step was recorded stays private."""
-    if recorded == Shape():
-        return present
-    return replace(
-        recorded,
-        private=tuple(dict.fromkeys(recorded.private + present.private)),
-        opaque=tuple(dict.fromkeys(recorded.opaque + present.opaque)),
-    )
-
-
 def _with_replacement(
     step: Step, name: str, workflow: Workflow, supplied: Mapping[str, Json], dialect: Dialect
 ) -> Step:
@@ -85,4 +74,4 @@ def _with_replacement(
     if lacking := [column for column in used if column not in offered]:
         message = f"The query must supply {listed(lacking)}, which later steps use."
         raise RefusedError("missing_column", message)
-    return replace(step, literals={}, output=with_secrets(shape, step.output))
+    return replace(step, literals={}, output=shape.hiding(step.output))

@@ -2,7 +2,7 @@
 
 from guidenav.model.results import text_of
 from guidenav.model.text import shortened
-from guidenav.model.workflow import Const, Hole, Step, Workflow
+from guidenav.model.workflow import Step, Workflow
 
 _MAX_SETTINGS = 240
 
@@ -24,11 +24,9 @@ def _clause(step: Step, workflow: Workflow) -> str:
     label = step.label.rstrip(".")
     if step.role not in ("passthrough", "shaping"):
         return label
-    defaults = workflow.defaults
-    settings = []
-    for name, binding in step.args.items():
-        value = binding.value if isinstance(binding, Const) else None
-        value = defaults.get(binding.name) if isinstance(binding, Hole) else value
-        if value is not None:
-            settings.append(text_of(value) if name == "query" else f"{name}: {text_of(value)}")
+    settings = [
+        text_of(value) if name == "query" else f"{name}: {text_of(value)}"
+        for name, binding in step.args.items()
+        if (value := workflow.constant(binding)) is not None
+    ]
     return f"{label} ({shortened(', '.join(settings), _MAX_SETTINGS)})" if settings else label

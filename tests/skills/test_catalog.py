@@ -14,7 +14,9 @@ from skills_ref import validate
 from guidenav.app.catalog import diagram, export_skill, import_skill, open_catalog, skill_detail
 from guidenav.app.runs import Runner, world_of
 from guidenav.app.skills import sign_again
+from guidenav.model.data import replace
 from guidenav.model.errors import BadFileError, RefusedError, UsageError
+from guidenav.model.workflow import Workflow
 from guidenav.skills.keys import Keyring
 from guidenav.storage.home import Home
 from tests.support import killing
@@ -232,3 +234,59 @@ def test_each_version_runs_in_the_world_that_it_was_made_in(desk, catalog, tmp_p
 def test_new_wording_and_a_new_optional_input_are_no_drift(desk, catalog):
     desk.change("body: string}", "body: string, mood: optional string}\n    description: New.")
     assert Runner(desk.world, "ann").start("triage", {"body": "x"}).status == "needs_selection"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message", "edit"),
+    [
+        ("{id: desk.ticket, title: string, up", "{no: desk.ticket, up", '"id"', (b"$.id", b"$.no")),
+        (
+            "    private: [phone]",
+            "    items: data",
+            r"a list at \$.data",
+            (b": $\n", b": $.data\n"),
+        ),
+    ],
+)
+def test_a_skill_is_not_signed_until_it_fits_its_tools_output(
+    desk, catalog, old, new, message, edit
+):
+    desk.change(old, new)
+    with pytest.raises(RefusedError, match=message):
+        sign_again(desk.world, "triage", "ann")
+    rewrite(catalog, *edit)
+    sign_again(desk.world, "triage", "ann")
+    ticket = {"no": 5, "id": 5, "title": "Jam"}
+    desk.tickets = {"data": [ticket]} if "data" in new else [ticket]
+    report = Runner(desk.world, "ann").start("triage", {"ticket": "5", "body": "x"})
+    assert report.preview[0].arguments["ticket"] == 5
+
+
+def test_a_field_that_never_was_is_not_signed_either(desk, catalog):
+    rewrite(catalog, b"path: $.id", b"path: $.titel")
+    with pytest.raises(RefusedError, match=r'no output "titel".*Did you mean "title"'):
+        sign_again(desk.world, "triage", "ann")
+
+
+def test_a_column_that_a_later_step_is_set_to_must_still_be_there(desk, catalog):
+    query = "shop.query", {"query": "SELECT id, name FROM item"}
+    desk.save("triage", desk.walk(query, ("core.sort", {"column": "name"})))
+    rewrite(catalog, b"id, name FROM", b"id FROM")
+    with pytest.raises(RefusedError, match='no column "name"'):
+        sign_again(desk.world, "triage", "ann")
+    desk.save("s", desk.walk("desk.tickets", ("core.sort", {"column": "updated"})))
+    desk.change("updated: date", "touched: date")
+    with pytest.raises(RefusedError, match='no output "updated"'):
+        sign_again(desk.world, "s", "ann")
+
+
+def test_a_field_that_the_world_links_by_need_not_be_a_column(desk):
+    desk.change("map: {slot: token}", "map: {slot: ref}")
+    desk.save("s", desk.walk("desk.book"))
+    assert sign_again(desk.world, "s", "ann").version == 2
+
+
+def test_a_skill_has_a_limit_of_steps(desk):
+    (step,) = desk.walk("desk.slots").steps
+    with pytest.raises(RefusedError, match="501 steps; the limit is 500"):
+        desk.save("s", Workflow(tuple(replace(step, id=f"s{n}") for n in range(501))))

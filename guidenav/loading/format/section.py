@@ -64,7 +64,7 @@ class Mistakes:
         if not text.startswith(paths.ROOT):
             return paths.of(*text.split("."))
         try:
-            paths.compiled(text)
+            paths.check(text)
         except UsageError as error:
             self.add(at, error.message)
         return text
