@@ -121,7 +121,7 @@ class RemoteOrgConnector(OrgConnector):
             if kept and answer.status == 304:
                 kept = _Kept(kept.value, time.time(), kept.modified)
             else:
-                modified = answer.headers.get("last-modified", "")
+                modified = answer.headers.get("last-modified") or answer.headers.get("date", "")
                 kept = _Kept(_decoded(secrets.scrub(answer.value), kind), time.time(), modified)
             cache.put(name, stamp, kept)
         return _decoded(kept.value, kind)

@@ -43,8 +43,12 @@ def lacking(integration: Integration, tools: Collection[Tool] = ()) -> list[str]
     names = dict.fromkeys(name for name, _ in destinations(integration, tools))
     unset = [name for name in names if name not in settled and not is_set(name)]
     headers = {name.lower() for name in getattr(source, "headers", ())}
-    usable = (is_usable(way) or (way.name.lower() or "authorization") in headers for way in ways)
-    if ways and not any(usable):
+    is_enough = (
+        all(map(is_set, way.variables + way.beside))
+        or (way.name or "Authorization").lower() in headers
+        for way in ways
+    )
+    if ways and not any(is_enough):
         unset.append(alternatives(ways))
     return unset
 
@@ -54,7 +58,8 @@ def is_usable(way: Auth) -> bool:
 
 
 def alternatives(ways: Iterable[Auth]) -> str:
-    return ", or ".join(dict.fromkeys(" and ".join(way.variables) for way in ways))
+    needs = {frozenset(names): names for way in ways if (names := way.beside + way.variables)}
+    return ", or ".join(map(" and ".join, needs.values()))
 
 
 def destinations(integration: Integration, tools: Iterable[Tool] = ()) -> list[tuple[str, str]]:

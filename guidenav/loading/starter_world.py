@@ -6,7 +6,7 @@ from pathlib import Path
 from textwrap import indent
 
 from guidenav.connectors.secrecy import by_option, may_hold_secret, says_secret
-from guidenav.connectors.secrets import is_usable, variables_in
+from guidenav.connectors.secrets import alternatives, is_usable, variables_in
 from guidenav.loading.direct import name_for, recognize
 from guidenav.loading.locations import is_url
 from guidenav.loading.openapi import load_openapi
@@ -124,9 +124,9 @@ class _Entry:
             variable = variable_name(self._name, "URL")
             self.variables[variable] = f"the API's address{ending}"
             url = f"${{{variable}}}"
-        ways = [way for way in source.auth if is_usable(way)] or source.auth
+        ways = [way for way in source.auth if is_usable(way) and not way.beside] or source.auth
         if len(ways) > 1:
-            self._notes.append("One way to sign in is enough. Each one that is set is sent.")
+            self._notes.append(f"To sign in, set {alternatives(ways)}.")
         for way in ways:
             self.variables.update(zip(way.variables, _uses(way), strict=True))
         return {"openapi": self._relative(location), "url": url}

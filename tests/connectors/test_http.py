@@ -67,7 +67,9 @@ def failure(call, *args, **request):
         ("query", "pipeDelimited", None, COLOURS, "?c=blue%7Cblack"),
         ("query", "tabDelimited", None, COLOURS, "?c=blue%09black"),
         ("query", "deepObject", True, RGB, "?c%5BR%5D=100&c%5BG%5D=200"),
-        ("query", "json", None, [1, 2], "?c=%5B1,2%5D"),
+        ("query", "json", None, [1, 2], "?c=%5B1%2C2%5D"),
+        ("query", "form", False, ["a,b", "c"], "?c=a%2Cb,c"),
+        ("query", "pipeDelimited", None, RGB, "?c=R%7C100%7CG%7C200"),
     ],
 )
 def test_each_style_is_spelled_as_openapi_says(web, call, place, style, explode, value, spelled):

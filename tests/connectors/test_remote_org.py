@@ -72,7 +72,17 @@ def test_aggregates_and_counts(connect, server):
     assert ask.reply(counted).value == [{"count": 42}]
 
 
-def test_describes_are_fetched_when_needed_kept_and_revalidated(connect, server, monkeypatch):
+@pytest.mark.parametrize("dated_by", ["Last-Modified", "Date"])
+def test_describes_are_fetched_when_needed_kept_and_revalidated(
+    connect, server, monkeypatch, dated_by
+):
+    def send_one_date(handler, name, value):
+        if name != "Date":
+            send_header(handler, dated_by if name == "Last-Modified" else name, value)
+
+    send_header = server.RequestHandlerClass.send_header
+    monkeypatch.setattr(server.RequestHandlerClass, "send_header", send_one_date)
+
     def describes_asked_for():
         server.requests.clear()
         connect()(USERS)

@@ -3,12 +3,13 @@
 import mimetypes
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 import httpx2
 import msgspec
@@ -24,6 +25,8 @@ from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
 
 MAX_UPLOAD_BYTES = 100 * 2**20
+_RESERVED = ":/?@!$'()*,;="
+"""What `allowReserved` lets through, without the characters that would end a value."""
 
 Placed = list[tuple[Placement, Json]]
 
@@ -63,8 +66,8 @@ def placed_values(call: HttpCall, request: Request) -> Placed:
 
 def compose(tool: Tool, call: HttpCall, base_url: str, placed: Placed) -> Message:
     headers = {p.name: styles.in_header(p, value) for p, value in _at("header", placed)}
-    if cookies := _pairs(_at("cookie", placed)):
-        headers["Cookie"] = "; ".join(f"{quote(k)}={quote(v, safe=',=/+:')}" for k, v in cookies)
+    if cookies := "; ".join(_pairs(_at("cookie", placed), safe="=/+:")):
+        headers["Cookie"] = cookies
     content = None
     body = [(p, _with_files(tool, p, value)) for p, value in _at("body", placed)]
     expects_object = any(p.place == "body" and p.name for p in call.placements)
@@ -85,8 +88,7 @@ def address(call: HttpCall, base_url: str, placed: Placed) -> str:
     path, _, path_query = re.sub(r"\{([^{}]+)\}", fill, call.path.split("#")[0]).partition("?")
     if path:  # the slash keeps a path from becoming part of the host
         base = f"{base.rstrip('/')}/{path.removeprefix('/')}"
-    given = urlencode(_pairs(_at("query", placed)), quote_via=quote, safe=",")
-    query = "&".join(filter(None, [base_query, path_query, given]))
+    query = "&".join(filter(None, [base_query, path_query, *_pairs(_at("query", placed))]))
     return f"{base}?{query}" if query else base
 
 
@@ -173,8 +175,10 @@ def _at(place: str, placed: Placed) -> Placed:
     return [pair for pair in placed if pair[0].place == place]
 
 
-def _pairs(placed: Placed) -> list[tuple[str, str]]:
-    return [pair for placement, value in placed for pair in styles.in_form(placement, value)]
+def _pairs(placed: Placed, safe: str = "") -> Iterator[str]:
+    for placement, value in placed:
+        escape = partial(quote, safe=_RESERVED if placement.slashes else safe)
+        yield from map("=".join, styles.in_form(placement, value, escape))
 
 
 def _with_files(tool: Tool, placement: Placement, value: Json) -> Json:
@@ -200,30 +204,34 @@ def _upload(name: Json) -> _Upload:
 def _encoded(media_type: str, placed: Placed) -> tuple[bytes, str]:
     body = body_of(placed)
     if isinstance(body, _Upload):
-        return body.content, body.media_type if "*" in media_type else media_type
+        return body.content, _chosen(media_type, body.media_type)
     if isinstance(body, dict) and media_type.startswith((FORM, "multipart/")):
         declared = {p.name: p for p, _ in placed if not p.within}
         nested = Placement("body", "", style="deepObject")
         fields = [(declared.get(k) or replace(nested, name=k), v) for k, v in body.items()]
         if media_type.startswith(FORM):
-            return urlencode(_pairs(fields)).encode(), media_type
-        return _multipart(fields)
-    if "*" in media_type:
-        media_type = "application/json"
-    if "json" in media_type:
-        return msgspec.json.encode(body), media_type
-    return text_of(body).encode(), media_type
+            return "&".join(_pairs(fields)).encode(), media_type
+        encoder = httpx2.Request("POST", "", files=[p for field in fields for p in _parts(*field)])
+        return encoder.read(), encoder.headers.get("Content-Type", FORM)
+    media_type = _chosen(media_type, "text/plain" if media_type == "text/*" else "application/json")
+    return msgspec.json.encode(body) if "json" in media_type else text_of(body).encode(), media_type
 
 
-def _multipart(fields: Placed) -> tuple[bytes, str]:
-    parts: list[tuple[str, Json]] = []
-    for placement, value in fields:
-        items = as_list(value)
-        if any(isinstance(item, _Upload) for item in items):
-            parts += [(placement.name, item) for item in items]
-        elif isinstance(value, dict) and not placement.style:
-            parts.append((placement.name, (None, text_of(value), "application/json")))
+def _parts(placement: Placement, value: Json) -> Iterator[tuple[str, Json]]:
+    """A list is sent as parts of one name."""
+    items, stated = as_list(value), placement.media_type
+    is_styled = placement.style or placement.explode is not None
+    if is_styled and not any(isinstance(item, _Upload) for item in items):
+        yield from ((name, (None, text)) for name, text in styles.in_form(placement, value))
+        return
+    for item in items:
+        if isinstance(item, _Upload):
+            yield placement.name, item._replace(media_type=_chosen(stated, item.media_type))
         else:
-            parts += [(name, (None, text)) for name, text in styles.in_form(placement, value)]
-    encoder = httpx2.Request("POST", "", files=parts)
-    return encoder.read(), encoder.headers.get("Content-Type", FORM)
+            usual = "application/json" if isinstance(item, dict | list) else ""
+            yield placement.name, (None, text_of(item), _chosen(stated, usual) or None)
+
+
+def _chosen(stated: str, own: str) -> str:
+    """The stated media type, unless it is none, a range or a list."""
+    return own if not stated or "*" in stated or "," in stated else stated

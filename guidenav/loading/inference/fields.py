@@ -83,7 +83,8 @@ def label_of(record: Schema) -> str:
 
 def columns_of(record: Schema) -> tuple[Field, ...]:
     """The most telling properties, in the schema's order."""
-    kept = set(sorted(record.properties, key=partial(_dullness, record))[:MAX_COLUMNS])
+    shown = (name for name, value in record.properties.items() if not value.keyword("writeOnly"))
+    kept = set(sorted(shown, key=partial(_dullness, record))[:MAX_COLUMNS])
     return tuple(_column(name, value) for name, value in record.properties.items() if name in kept)
 
 

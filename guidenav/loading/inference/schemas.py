@@ -16,8 +16,10 @@ T = TypeVar("T")
 MAX_COMPOSITION = 20
 """How deep allOf, oneOf and anyOf are followed."""
 _NOTHING: dict[str, Json] = {}
-_REFINEMENTS = ("readOnly", "properties", "required")
+_REFINEMENTS = {"readOnly", "writeOnly", "properties", "required", "enum", "const", "format"}
 """Beside a `$ref`, these make a schema of its own that extends the one referred to."""
+_REMARKS = {"description", "default"}
+"""So do these, except of a record: that is recognized by being the very same schema."""
 
 
 def get(node: Json, key: str, kind: type[T]) -> T:
@@ -40,14 +42,15 @@ class Schemas:
         self._known: dict[int, Schema] = {}
 
     def at(self, value: Json, file: str = "", depth: int = 0) -> "Schema":
-        if get(value, "$ref", str) and not value.keys().isdisjoint(_REFINEMENTS):
-            rest = {key: member for key, member in value.items() if key != "$ref"}
-            value = rest | {"allOf": [{"$ref": value["$ref"]}]}
         try:
             node = self.references.follow(value, file)
         except UsageError as error:
             self.faults[error.message] = None
             node = Node(_NOTHING)
+        if node.value is not value and _extends(value, node.value):
+            rest = {key: member for key, member in value.items() if key != "$ref"}
+            bases = [{"$ref": value["$ref"]}, *get(value, "allOf", list)]
+            node = Node(rest | {"allOf": bases}, file)
         if not isinstance(node.value, dict) or depth > MAX_COMPOSITION:
             node = Node(_NOTHING)
         schema = self._known.get(id(node.value))
@@ -55,6 +58,11 @@ class Schemas:
             schema = self._known[id(node.value)] = Schema(node, self)
             schema.compose(depth)
         return schema
+
+
+def _extends(reference: dict[str, Json], target: Json) -> bool:
+    is_remarked = not _REMARKS.isdisjoint(reference) and not get(target, "properties", dict)
+    return is_remarked or not _REFINEMENTS.isdisjoint(reference)
 
 
 def schema_of(value: Json) -> "Schema":

@@ -1,7 +1,5 @@
 """An OpenAPI 3.0, OpenAPI 3.1 or Swagger 2.0 document as an integration."""
 
-from urllib.parse import urljoin
-
 from guidenav.loading.inference import MAX_DESCRIPTION, MAX_TOOLS, infer
 from guidenav.loading.inference.prose import plain_text
 from guidenav.loading.inference.schemas import get
@@ -9,7 +7,7 @@ from guidenav.loading.inference.sketch import Sketch
 from guidenav.loading.loaded import Loaded
 from guidenav.loading.locations import is_url, read_location
 from guidenav.loading.openapi.description import Description
-from guidenav.loading.openapi.operations import EFFECTS, Operations, server_url
+from guidenav.loading.openapi.operations import EFFECTS, Operations, server_url, stated_url
 from guidenav.loading.openapi.security import Security
 from guidenav.model.calls.http import HttpSource
 from guidenav.model.errors import BadFileError, Problem, UsageError, bad_file
@@ -22,7 +20,7 @@ def load_openapi(name: str, location: str, document: Document | None = None) -> 
     data = document.data
     _check_version(document)
     description = Description(location, data)
-    url = server_url(data, location) or (urljoin(location, "/")[:-1] if is_url(location) else "")
+    url = server_url(stated_url(data) or "/", location)
     try:
         security = Security(name, description)
         sketches, skipped = _sketches(description, Operations(description, security, url), document)
@@ -68,7 +66,7 @@ def _sketches(
         if path.startswith("x-"):
             continue
         try:
-            item = description.part(paths, value, "The path")
+            item = description.part(paths, value, "The path", extensible=True)
         except UsageError as error:
             skip(path, error, path)
             continue

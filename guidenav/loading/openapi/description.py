@@ -1,25 +1,44 @@
 """An API description, whose parts may lie in several files."""
 
+import re
+
 from guidenav.loading.inference.references import Node, References
 from guidenav.loading.inference.schemas import Schema, Schemas, get
 from guidenav.loading.locations import read_location
 from guidenav.model.data import Json
 from guidenav.model.errors import UsageError
 
+_PREFERENCE = [
+    re.compile(form)
+    for form in (r"^application/json\b(?!-)", "json", r"\*/\*", "urlencoded", "form-data", "")
+]
+
 
 class Description:
     def __init__(self, location: str, data: dict[str, Json]) -> None:
         self.root = Node(data, location)
         self.is_swagger = "swagger" in data
+        self.is_modern = not self.is_swagger and not str(data.get("openapi")).startswith("3.0")
+        """From OpenAPI 3.1 on."""
         self.references = References(self.root, lambda file: read_location(file).data)
         self.schemas = Schemas(self.references)
 
-    def part(self, parent: Node, value: Json, what: str) -> Node:
-        """An object within the parent, or the one that it refers to."""
+    def part(self, parent: Node, value: Json, what: str, *, extensible: bool = False) -> Node:
+        """An object within the parent, or the one that it refers to.
+
+        Beside a reference only a description counts, unless the object is `extensible`.
+        """
         node = self.references.follow({} if value is None else value, parent.file)
         if not isinstance(node.value, dict):
             raise UsageError("bad_document", f"{what} is not an object.")
-        return node
+        if value is node.value or value is None:
+            return node
+        beside = value.keys() - {"$ref"} if extensible else value.keys() & {"description"}
+        return (
+            node._replace(value=node.value | {k: value[k] for k in sorted(beside)})
+            if beside
+            else node
+        )
 
     def schema(self, parent: Node, value: Json) -> Schema:
         return self.schemas.at(value, parent.file)
@@ -33,5 +52,4 @@ class Description:
 
 
 def preferred(media_types: list[Json]) -> str:
-    order = ("application/json", "json", "*/*", "x-www-form-urlencoded", "multipart/form-data", "")
-    return next((str(each) for wanted in order for each in media_types if wanted in str(each)), "")
+    return next((str(m) for form in _PREFERENCE for m in media_types if form.search(str(m))), "")

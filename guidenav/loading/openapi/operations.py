@@ -1,9 +1,11 @@
 """One operation as the sketch of a tool."""
 
+import re
 from contextlib import suppress
 from urllib.parse import urljoin
 
 from guidenav.loading.inference import MAX_DESCRIPTION
+from guidenav.loading.inference.fields import is_binary
 from guidenav.loading.inference.prose import plain_text
 from guidenav.loading.inference.references import Node
 from guidenav.loading.inference.schemas import Schema, get
@@ -29,15 +31,16 @@ EFFECTS: dict[str, Effect] = {
     "delete": "destructive",
 }
 _PLACES = ("path", "query", "header", "cookie", "formData", "body")
+_IGNORED = {("header", "accept"), ("header", "content-type")}
+"""OpenAPI says to ignore these as parameters."""
 _JSON = "application/json"
 
 
 def stated_url(node: Json) -> str:
     """The address, whole or relative, that a document, path or operation gives."""
     if host := get(node, "host", str):
-        schemes = get(node, "schemes", list)
-        scheme = "http" if "http" in schemes and "https" not in schemes else "https"
-        return f"{scheme}://{host}{get(node, 'basePath', str)}"
+        scheme = next((f"{s}:" for s in ("https", "http") if s in get(node, "schemes", list)), "")
+        return f"{scheme}//{host}{get(node, 'basePath', str)}"
     server = next(iter(get(node, "servers", list)), None)
     variables = get(server, "variables", dict)
     return PARAMETER.sub(
@@ -46,14 +49,12 @@ def stated_url(node: Json) -> str:
     )
 
 
-def server_url(node: Json, location: str) -> str:
-    """The whole address, or "". A relative one starts where the document was fetched."""
-    url = stated_url(node)
-    if url and is_url(location) and not is_url(url):
-        with suppress(ValueError):
-            url = urljoin(location, url)
+def server_url(url: str, *bases: str) -> str:
+    """The whole address, or "". A relative one starts at the first base that is an address."""
+    with suppress(ValueError):
+        url = url and urljoin(next(filter(is_url, bases), "https:"), url)
     # A document must not name an environment variable for the connector to expand.
-    return url.rstrip("/") if is_url(url) and "{" not in url else ""
+    return url.rstrip("/") if re.fullmatch("https?://[^/{][^{]*", url) else ""
 
 
 class Operations:
@@ -79,8 +80,7 @@ class Operations:
             if is_input and not self._security.is_credential(parameter.value):
                 request.add_parameter(parameter)
         media_type = self._add_body(request, node, parameters)
-        location = self._description.root.file
-        url = server_url(operation, location) or server_url(item.value, location)
+        url = self._own_url(item, node)
         call = HttpCall(
             method.upper(),
             path.partition("#")[0],
@@ -88,9 +88,10 @@ class Operations:
             media_type,
             paging,
             idempotency,
-            url if url != self._url else "",
+            url,
             self._security.of(operation, [parameter.value for parameter in parameters]),
         )
+        wording = operation if operation.keys() & {"summary", "description"} else item.value
         return Sketch(
             name=get(operation, "operationId", str),
             source_name=f"{call.method} {path}",
@@ -98,12 +99,19 @@ class Operations:
             inputs=request.inputs,
             effect=EFFECTS[method],
             output=output,
-            title=get(operation, "summary", str),
-            description=plain_text(operation.get("description"), MAX_DESCRIPTION),
+            title=get(wording, "summary", str),
+            description=plain_text(wording.get("description"), MAX_DESCRIPTION),
             tags=tuple(map(str, get(operation, "tags", list))),
             method=call.method,
             path=call.path,
         )
+
+    def _own_url(self, item: Node, operation: Node) -> str:
+        """The address of an operation or its path, where that is not the document's."""
+        root = self._description.root
+        stated = root.value | operation.value if "schemes" in operation.value else operation.value
+        url = server_url(stated_url(stated) or stated_url(item.value), root.file, self._url)
+        return url if url != self._url else ""
 
     def _parameters(self, path: str, item: Node, operation: Node) -> list[Node]:
         """In the order of `_PLACES`. The operation's own replace those of its path."""
@@ -115,10 +123,9 @@ class Operations:
                 name, place = get(node.value, "name", str), get(node.value, "in", str)
                 if not name or place not in _PLACES:
                     raise UsageError("bad_document", 'A parameter lacks a "name" or a valid "in".')
-                # OpenAPI says to ignore these two headers as parameters.
-                ignored = place == "header" and name.lower() in ("accept", "content-type")
-                if not ignored and (place != "path" or name in in_path):
-                    found[place, name] = node
+                key = place, name.lower() if place == "header" else name
+                if key not in _IGNORED and (place != "path" or name in in_path):
+                    found[key] = node
         return sorted(found.values(), key=lambda node: _PLACES.index(node.value["in"]))
 
     def _add_body(self, request: Request, operation: Node, parameters: list[Node]) -> str:
@@ -127,16 +134,18 @@ class Operations:
             body = self._description.part(operation, operation.value["requestBody"], "The body")
             media_type, schema = self._description.content(body)
         else:
-            consumes = get(operation.value, "consumes", list)
-            consumes = consumes or get(self._description.root.value, "consumes", list)
+            owner = operation if "consumes" in operation.value else self._description.root
+            consumes = get(owner.value, "consumes", list)
             if any(parameter.value["in"] == "formData" for parameter in parameters):
                 has_file = any(given.kind == "file" for given in request.inputs.values())
-                return MULTIPART if has_file or consumes == [MULTIPART] else FORM
+                is_multipart = has_file or (MULTIPART in consumes and FORM not in consumes)
+                return MULTIPART if is_multipart else FORM
             if not (bodies := [p for p in parameters if p.value["in"] == "body"]):
                 return ""
             body, media_type = bodies[0], preferred(consumes)
             schema = self._description.content(body)[1]
-        media_type = _JSON if media_type in ("", "*/*", "application/*+json") else media_type
+        if media_type in ("", "*/*", "application/*+json"):
+            media_type = "*/*" if schema and is_binary(schema) else _JSON
         request.add_body(body, media_type, schema)
         return media_type if any(each.place == "body" for each in request.placements) else ""
 

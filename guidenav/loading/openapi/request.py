@@ -39,7 +39,7 @@ class Request:
         if "json" in media_type:
             placement = replace(placement, style="json")
         elif place == "path":
-            placement = replace(placement, slashes=_holds_slashes(parameter))
+            placement = replace(placement, slashes=placement.slashes or _holds_slashes(parameter))
         elif place == "header" and given.required and len(given.choices) == 1:
             self.placements.append(replace(placement, constant=given.choices[0]))
             return
@@ -52,12 +52,20 @@ class Request:
         is_structured = "json" in media_type or media_type.startswith((FORM, MULTIPART))
         if is_structured and schema.properties:
             encodings = get(get(node.value, "content", dict).get(media_type), "encoding", dict)
-            for given, placement in _properties(schema, uploads=media_type.startswith(MULTIPART)):
-                self._add(
-                    given, self._styled(placement, get(encodings, placement.name, dict), given)
-                )
+            uploads = media_type.startswith(MULTIPART)
+            for given, placement in _properties(schema, uploads=uploads):
+                encoding = get(encodings, placement.name, dict)
+                if uploads and self._is_raw(schema.properties[placement.name]):
+                    given = replace(given, kind="file")
+                placement = replace(placement, media_type=get(encoding, "contentType", str))
+                self._add(given, self._styled(placement, encoding, given))
         elif schema.keyword("additionalProperties") is not False or schema.properties:
             self._add(_whole_body(node, media_type, schema, is_structured), Placement("body", ""))
+
+    def _is_raw(self, schema: Schema) -> bool:
+        """From OpenAPI 3.1 on, a part with no type is a file."""
+        value = schema.items or schema
+        return self._description.is_modern and not (value.type or value.choices)
 
     def _styled(self, placement: Placement, node: Json, given: Field) -> Placement:
         if self._description.is_swagger and given.many and "name" in node:
@@ -66,7 +74,8 @@ class Request:
                 placement, style=_COLLECTION_STYLES.get(form, ""), explode=form == "multi"
             )
         explode = is_set(node, "explode") if "explode" in node else None
-        return replace(placement, style=get(node, "style", str), explode=explode)
+        style, slashes = get(node, "style", str), is_set(node, "allowReserved")
+        return replace(placement, style=style, explode=explode, slashes=slashes)
 
     def _add(self, given: Field, placement: Placement) -> None:
         """A name that is taken gets its place in front, so that neither value is lost."""
@@ -110,8 +119,7 @@ def _whole_body(node: Node, media_type: str, schema: Schema, is_structured: bool
 
 def _holds_slashes(parameter: Json) -> bool:
     last = "".join(name_words(parameter["name"])[-1:])
-    marked = is_set(parameter, "x-multi-segment") or is_set(parameter, "allowReserved")
-    return marked or last in ("path", "filepath")
+    return is_set(parameter, "x-multi-segment") or last in ("path", "filepath")
 
 
 def _is_list_as_text(given: Field) -> bool:

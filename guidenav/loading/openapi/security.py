@@ -67,14 +67,19 @@ class Security:
     def _meeting(self, requirements: list[Json]) -> tuple[Auth, ...]:
         """Every way that some requirement names. Whichever have their variables set are sent."""
         ways: dict[Auth, None] = {}
-        for requirement in (each for each in requirements if isinstance(each, dict)):
-            for name in requirement:
+        requirements = [each for each in requirements if each and isinstance(each, dict)]
+        for requirement in requirements:
+            named = {name: self._ways[name] for name in requirement if self._ways.get(name)}
+            for name, options in named.items():
                 scopes = tuple(map(str, get(requirement, name, list)))
-                for way in self._ways.get(name, ()):
+                beside = tuple(v for n in named if n != name for v in named[n][0].variables)
+                for way in options:
                     # A header such as `Sudo` is declared like a key, but alone it lets nobody in.
                     is_extra = way.name and not _CREDENTIAL.search(way.name)
                     if not is_extra or len(requirement) > 1 or len(requirements) == 1:
-                        ways[replace(way, scopes=scopes) if way.token_url else way] = None
+                        ways[
+                            replace(way, scopes=scopes if way.token_url else (), beside=beside)
+                        ] = None
         return tuple(sorted(ways, key=lambda way: way != self._bearer))
 
     def _ways_of(self, scheme: Json) -> tuple[Auth, ...]:

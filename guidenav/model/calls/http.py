@@ -17,6 +17,8 @@ class Auth(Data, frozen=True):
     name: str = ""
     token_url: str = ""
     scopes: tuple[str, ...] = ()
+    beside: tuple[str, ...] = ()
+    """The variables of other ways, without which this one lets nobody in."""
 
     def token_address(self, api_url: str) -> str:
         """OpenAPI lets `token_url` be relative to the API's address."""
@@ -45,7 +47,7 @@ class Placement(Data, frozen=True):
     """An OpenAPI style, or `tabDelimited`, or `json`; "" is the default of the place."""
     explode: bool | None = None
     slashes: bool = False
-    """A path parameter whose slashes are separators."""
+    """In a path, its slashes are separators; in a query, reserved characters go unescaped."""
     variable: str = ""
     """An environment variable that supplies it, as JSON, in place of an input."""
     part: str = "$"
@@ -54,6 +56,8 @@ class Placement(Data, frozen=True):
     """It is a UUID, the same on every attempt with one idempotency key."""
     within: tuple[str, ...] = ()
     """In the body: the objects that enclose the property, outermost first."""
+    media_type: str = ""
+    """Of its part of a multipart body."""
 
 
 class Paging(Data, frozen=True):

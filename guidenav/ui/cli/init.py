@@ -46,7 +46,7 @@ def init(
         return
     common.say(f"Wrote {output}.")
     if starter.variables:
-        common.say("It reads these environment variables. Of several ways to sign in, set one:")
+        common.say("It reads these environment variables. Its comments say which are enough:")
         width = max(map(len, starter.variables))
         for name, use in starter.variables.items():
             common.say(f"  {name:{width}}  {use}")
