@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from guidenav.connectors.trust import Trust
 from guidenav.loading.core_tools import load_core
 from guidenav.loading.freshness import EXPIRED, Basis, basis_of
-from guidenav.loading.loaded import Loaded
+from guidenav.loading.loaded import Loaded, Toolset
 from guidenav.loading.origins import Origin, load_origin, with_address
 from guidenav.model.calls import HttpSource, SqliteSource
 from guidenav.model.data import replace
@@ -38,7 +38,9 @@ class Loader:
         # A new address or header changes no tool, so it must not cost a new inference.
         bare = replace(origin, source=HttpSource()) if origin.kind == "openapi" else origin
         entry, stamp = f"integration {origin.name} {self._world}", digest(self._stamp, bare)
-        basis, loaded = self._cache.get(entry, stamp, tuple[Basis, Loaded]) or (EXPIRED, None)
+        basis, loaded = EXPIRED, None
+        if kept := self._cache.get(entry, stamp, tuple[Basis, Loaded, Toolset]):
+            basis, loaded = kept[0], replace(kept[1], tools=kept[2].unpacked())
         if loaded is None or not basis.holds(fresh=self._fresh):
             try:
                 loaded = load_origin(origin, self._trust, read)
@@ -49,7 +51,8 @@ class Loader:
                 basis = basis_of(loaded.files, database, live=origin.live)
                 # The world's own words may spell out a secret. `with_address` puts them back.
                 own = loaded.source if origin.kind in ("openapi", "config") else HttpSource()
-                self._cache.put(entry, stamp, (basis, replace(loaded, source=own)))
+                rest = replace(loaded, source=own, tools=())
+                self._cache.put(entry, stamp, (basis, rest, Toolset.of(loaded.tools)))
         self.basis = self.basis.plus(basis)
         return with_address(loaded, origin.source)
 

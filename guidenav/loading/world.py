@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from guidenav.connectors.secrets import may_be_stored
 from guidenav.connectors.trust import Trust
-from guidenav.loading.freshness import Basis, basis_of
+from guidenav.loading.freshness import EXPIRED, Basis, basis_of
+from guidenav.loading.loaded import Toolset
 from guidenav.loading.locations import is_url
 from guidenav.model.data import replace
 from guidenav.model.errors import UsageError, bad_file, did_you_mean
@@ -66,9 +67,10 @@ def load_mesh(
 def _cached(location: str, home: Home, trust: Trust, progress: Progress, fresh: bool) -> Mesh:
     cache, entry = Cache(home.cache), f"mesh {location}"
     stamp = digest(code_version("loading", "dialects", "storage", "model"), str(home.data))
-    kept = cache.get(entry, stamp, tuple[Basis, Mesh])
-    if kept and kept[0].holds(fresh=fresh):
-        return kept[1]
+    basis = cache.get(f"basis {location}", stamp, Basis) or EXPIRED  # apart, as it is read first
+    kept = basis.holds(fresh=fresh) and cache.get(entry, digest(stamp, basis), tuple[Mesh, Toolset])
+    if kept:
+        return replace(kept[0], tools={tool.id: tool for tool in kept[1].unpacked()})
 
     from guidenav.loading.assembly import Loader
 
@@ -77,7 +79,9 @@ def _cached(location: str, home: Home, trust: Trust, progress: Progress, fresh: 
     mesh = _built(location, home, loader)
     _check_size(location, mesh)
     if may_be_stored(mesh):  # or else it is put together anew from its cached integrations
-        cache.put(entry, stamp, (loader.basis.plus(basis), mesh))
+        basis, tools = loader.basis.plus(basis), Toolset.of(mesh.tools.values())
+        cache.put(entry, digest(stamp, basis), (replace(mesh, tools={}), tools))
+        cache.put(f"basis {location}", stamp, basis)
     return mesh
 
 
