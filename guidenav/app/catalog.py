@@ -9,7 +9,7 @@ from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Effect
 from guidenav.model.values import type_name
-from guidenav.model.workflow import Input, Step, Workflow
+from guidenav.model.workflow import Step, Workflow
 from guidenav.skills import export
 from guidenav.skills.catalog import Catalog, Entry, Status
 from guidenav.skills.certificates import Certificate, RunCertificate
@@ -125,7 +125,19 @@ def skill_detail(catalog: Catalog, reference: str) -> Detail:
 
 
 def input_views(workflow: Workflow) -> list[InputView]:
-    return [_view(field) for field in workflow.inputs]
+    return [
+        InputView(
+            name=field.name,
+            type=type_name(field),
+            required=field.required,
+            description=field.description,
+            default=field.default,
+            choices=field.choices,
+            semantic_type=field.type,
+            derived_from=field.derivation.source if field.derivation else "",
+        )
+        for field in workflow.inputs
+    ]
 
 
 def locate(home: Home, world_name: str, digest: str = "") -> str:
@@ -153,8 +165,8 @@ def export_skill(
     catalog: Catalog, reference: str, kind: ExportFormat, target: Path, *, overwrite: bool
 ) -> Path:
     """Returns what it wrote. An Agent Skill is a folder of its own name inside the target."""
-    catalog = holder_of(catalog, reference)
-    skill, files = catalog.verified(reference).skill, catalog.get(reference).files
+    found = holder_of(catalog, reference).verified(reference)
+    skill, files = found.skill, found.files
     if kind == "agent-skill":
         name = export.agent_skill_name(skill)
         target = target if target.name == name else target / name
@@ -184,16 +196,3 @@ def _existing(places: list[str]) -> list[str]:
         with suppress(GuidenavError):
             found.append(locate_world(place))
     return found
-
-
-def _view(field: Input) -> InputView:
-    return InputView(
-        name=field.name,
-        type=type_name(field),
-        required=field.required,
-        description=field.description,
-        default=field.default,
-        choices=field.choices,
-        semantic_type=field.type,
-        derived_from=field.derivation.source if field.derivation else "",
-    )

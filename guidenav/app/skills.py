@@ -1,20 +1,22 @@
 """Saving a walk as a skill, and saved skills as tools of a world."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from guidenav.app.refitting import lacking_outputs, refitted
+from guidenav.dialects.base import Dialect
 from guidenav.model.calls import SkillCall
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
+from guidenav.model.results import text_of
 from guidenav.model.text import counted
 from guidenav.model.tools import CORE, Tool
 from guidenav.model.types import Field, Shape
 from guidenav.model.validation import MAX_STEPS, problems_in
 from guidenav.model.values import coerce
-from guidenav.model.workflow import Const, Workflow, query_of
+from guidenav.model.workflow import Step, Workflow, query_of
 from guidenav.running.preparing import check_query
 from guidenav.skills.catalog import Catalog, Verified
 from guidenav.skills.certificates import (
@@ -56,7 +58,8 @@ class InvalidWorkflowError(RefusedError):
 def draft(world: "World", workflow: Workflow, *, keep_values: bool = False) -> Workflow:
     """The walk with the inputs that its skill would have, for the author to review."""
     mesh = _with_skills(world.mesh, _skills_in(world, workflow).values())
-    return generalize(workflow, mesh, keep_values=keep_values, literals=_literals(world, workflow))
+    literals = {s.id: dialect.literals(text) for s, text, dialect in _queries(world, workflow)}
+    return generalize(workflow, mesh, keep_values=keep_values, literals=literals)
 
 
 def save_skill(
@@ -80,9 +83,7 @@ def save_skill(
     inherited = [text for part in parts.values() for text in part.skill.unexpressed]
     left = tuple(dict.fromkeys([*unexpressed, *(text for text in inherited if text in goal)]))
     provenance = Provenance(walk_id, tuple(Move(*m) for m in trail), built_on(world, workflow))
-    skill = publish(world, world.catalog, whole, name, goal, left, provenance)
-    world.catalog_changed()
-    return skill
+    return publish(world, world.catalog, whole, name, goal, left, provenance)
 
 
 def sign_again(world: "World", name: str, author: str) -> Skill:
@@ -103,11 +104,8 @@ def sign_again(world: "World", name: str, author: str) -> Skill:
     workflow = replace(skill.workflow, inputs=inputs)
     workflow = _following_queries(world, workflow, before.skill.inputs if before else ())
     workflow = _fitting(world, workflow, before.contracts if before else {})
-    signed = publish(
-        world, world.catalog, workflow, stored.entry.name, skill.goal, skill.unexpressed, provenance
-    )
-    world.catalog_changed()
-    return signed
+    name = stored.entry.name
+    return publish(world, world.catalog, workflow, name, skill.goal, skill.unexpressed, provenance)
 
 
 def publish(
@@ -139,8 +137,10 @@ def publish(
         Evidence(world.home).remember(skill.world, digest, world.path)
         return files
 
-    version = catalog.save(name, sign)
-    return replace(skill, version=version)
+    saved = replace(skill, version=catalog.save(name, sign))
+    if catalog is world.catalog:
+        world.catalog_changed()
+    return saved
 
 
 def runnable(world: "World", workflow: Workflow) -> Workflow:
@@ -229,21 +229,16 @@ def _fitting(world: "World", workflow: Workflow, certified: dict[str, Contract])
 
 def _following_queries(world: "World", workflow: Workflow, before: Sequence[Field]) -> Workflow:
     """An edited query brings its own literals, or the old defaults would undo the edit."""
-    for step in workflow.steps:
-        tool = world.mesh.tools.get(step.tool)
-        text = workflow.constant(query_of(step, tool)) if tool else None
-        if tool and text and text not in [field.default for field in before]:
-            dialect = world.connectors.dialect(tool)
+    for step, text, dialect in list(_queries(world, workflow)):
+        if text not in [field.default for field in before]:
             check_query(text, dialect)
             workflow = with_literals(workflow, step, dialect.literals(text), before)
     return workflow
 
 
-def _literals(world: "World", workflow: Workflow) -> dict[str, list[Field]]:
-    found = {}
+def _queries(world: "World", workflow: Workflow) -> Iterator[tuple[Step, str, Dialect]]:
+    """Those whose text is known before a run."""
     for step in workflow.steps:
         tool = world.mesh.tools.get(step.tool)
-        text = query_of(step, tool) if tool else None
-        if tool and isinstance(text, Const):
-            found[step.id] = world.connectors.dialect(tool).literals(text.value)
-    return found
+        if tool and (text := workflow.constant(query_of(step, tool))):
+            yield step, text_of(text), world.connectors.dialect(tool)

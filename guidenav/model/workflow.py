@@ -10,7 +10,9 @@ from typing import Literal
 from msgspec.structs import astuple
 
 from guidenav.model.data import Data, Json, Variant
+from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.paths import ROOT
+from guidenav.model.text import listed
 from guidenav.model.tools import Effect, Role, Tool, writes
 from guidenav.model.types import Field, Shape
 
@@ -129,6 +131,14 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
     def values(self, supplied: Mapping[str, Json]) -> dict[str, Json]:
         """Those that were supplied, and the defaults of the other inputs that have one."""
         return {f.name: f.default for f in self.inputs if f.default is not None} | dict(supplied)
+
+    def input(self, name: str) -> Input:
+        fields = {field.name: field for field in self.inputs}
+        if name in fields:
+            return fields[name]
+        known = f" The inputs are {listed(fields)}." if fields else " This takes no inputs."
+        hint = did_you_mean(name, fields) or known
+        raise UsageError("unknown_input", f'There is no input "{name}".{hint}')
 
     def constant(self, binding: Binding | None) -> Json:
         """What it comes to where no input is supplied; None where only a run can tell."""

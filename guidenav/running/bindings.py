@@ -16,7 +16,7 @@ from guidenav.model.data import Json, as_list
 from guidenav.model.dataflow import input_at
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
-from guidenav.model.receipts import Result
+from guidenav.model.receipts import Result, Selection
 from guidenav.model.results import Item, describe_item, items_in, redact, text_of
 from guidenav.model.types import Field, Shape
 from guidenav.model.values import coerce, resolve
@@ -24,6 +24,7 @@ from guidenav.model.workflow import Binding, Const, Hole, Items, Pick, Ref, Step
 from guidenav.running.earlier import Remainder, not_kept
 from guidenav.running.picking import place_of
 from guidenav.running.secrecy import HIDDEN, Mask, Value, redact_reply
+from guidenav.running.state import Question
 
 _ABSENT = Value(None, None)
 
@@ -175,7 +176,7 @@ class Bindings:
         return self.mask.note(Value(fitted, shown))
 
     def _hole(self, name: str) -> Value:
-        field = next(field for field in self.workflow.inputs if field.name == name)
+        field = self.workflow.input(name)
         raw = self.inputs.get(name)
         if raw is None:
             return _ABSENT
@@ -254,17 +255,10 @@ class Bindings:
         pick = self.workflow.pick(source)
         wanted, match = self._wanted(pick, key, cursor)
         entries = _entries(source, replies)
-        place = place_of(
-            wanted,
-            [entry.raw for entry in entries],
-            [entry.item for entry in entries],
-            match=match,
-            cut=any(result.truncated for _, result in replies),
-            source=source,
-            label=step.label,
-            key=key,
-            input_name=pick.value.name if pick and isinstance(pick.value, Hole) else "",
-        )
+        named_by = pick.value.name if pick and isinstance(pick.value, Hole) else ""
+        question = Question(key, Selection(source, "", tuple(e.item for e in entries), named_by))
+        cut = any(result.truncated for _, result in replies)
+        place = place_of(wanted, match, [e.raw for e in entries], question, step.label, cut)
         self.picked[key] = entries[place]
         return entries[place]
 

@@ -71,7 +71,7 @@ class Pass:
     def reported(self, receipt: Receipt) -> Receipt:
         """The receipt with the state of every call, and the costs."""
         outcomes = tuple(self._outcomes())
-        kept = self._steps if self._run.earlier and receipt.ended else []
+        kept = self._steps if self._run.earlier else []
         return replace(
             receipt,
             run_id=self._run.id,

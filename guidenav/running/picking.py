@@ -3,29 +3,20 @@
 from collections.abc import Sequence
 
 from guidenav.model import paths
-from guidenav.model.data import Json
+from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError
-from guidenav.model.receipts import Receipt, Selection
-from guidenav.model.results import Item, matching, text_of
+from guidenav.model.receipts import Receipt
+from guidenav.model.results import matching, text_of
 from guidenav.model.text import counted
-from guidenav.model.workflow import Items
 from guidenav.running.secrecy import Value
 from guidenav.running.state import Pause, Question
 
 
 def place_of(
-    wanted: Value,
-    records: Sequence[Json],
-    items: Sequence[Item],
-    *,
-    match: str,
-    cut: bool,
-    source: Items,
-    label: str,
-    key: str,
-    input_name: str,
+    wanted: Value, match: str, records: Sequence[Json], question: Question, label: str, cut: bool
 ) -> int:
-    """Raises `Pause`, to ask under `key`, where the list leaves any doubt."""
+    """Raises `Pause` where the list leaves any doubt. The question has every record's item."""
+    items = question.selection.items
     if not items:
         raise RefusedError("empty_list", f'"{label}" found nothing to choose from.')
     text = text_of(wanted.raw)
@@ -41,9 +32,10 @@ def place_of(
         return places[0]
     if not alike and text == items[places[0]].handle:
         raise RefusedError("duplicate_id", f'"{label}" gave different items with the same id.')
-    offered = tuple(items[place] for place in places) or tuple(items)
-    selection = Selection(source, _message(wanted, len(places), label, cut), offered, input_name)
-    raise Pause(Receipt("needs_selection", selection=selection), Question(key, selection))
+    offered = tuple(items[place] for place in places) or items
+    message = _message(wanted, len(places), label, cut)
+    selection = replace(question.selection, message=message, items=offered)
+    raise Pause(Receipt("needs_selection", selection=selection), Question(question.key, selection))
 
 
 def _message(wanted: Value, matches: int, label: str, cut: bool) -> str:

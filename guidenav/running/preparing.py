@@ -7,7 +7,7 @@ from guidenav.dialects.base import Dialect
 from guidenav.model.data import Json, replace
 from guidenav.model.dataflow import columns_used
 from guidenav.model.derivations import with_derivations
-from guidenav.model.errors import RefusedError, UsageError, did_you_mean
+from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.text import listed
 from guidenav.model.types import Field, Shape
@@ -16,12 +16,7 @@ from guidenav.model.workflow import Hole, Step, Workflow, query_of
 
 
 def checked_inputs(workflow: Workflow, given: Mapping[str, Json]) -> dict[str, Json]:
-    fields = {field.name: field for field in workflow.inputs}
-    if unknown := given.keys() - fields.keys():
-        name = min(unknown)
-        known = f" The inputs are {listed(fields)}." if fields else " This takes no inputs."
-        hint = did_you_mean(name, fields) or known
-        raise UsageError("unknown_input", f'There is no input "{name}".{hint}')
+    fields = {name: workflow.input(name) for name in given}
     return {name: coerce(fields[name], value) for name, value in given.items() if value is not None}
 
 

@@ -52,6 +52,7 @@ class Verified(Data, frozen=True):
     skill: Skill
     certificate: Certificate
     link: Link
+    files: Files
 
 
 _Index = dict[str, tuple[tuple[int, ...], Entry]]
@@ -103,7 +104,7 @@ class Catalog:
         if entry.status != "verified" or certificate is None:
             raise RefusedError(entry.status, f'"{reference}" does not verify. {entry.reason}')
         link = Link(entry.name, certificate.skill.version, entry.digest)
-        return Verified(stored.skill, certificate, link)
+        return Verified(stored.skill, certificate, link, stored.files)
 
     def versions(self, name: str) -> list[int]:
         with self._shelf.reading():

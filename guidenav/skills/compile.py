@@ -67,7 +67,7 @@ def generalize(
     mesh: Mesh,
     *,
     keep_values: bool = False,
-    literals: Mapping[str, Sequence[Field]] | None = None,
+    literals: Mapping[str, Sequence[Field]] = {},
 ) -> Workflow:
     """`literals` holds those of each step's query. With `keep_values`, all values are defaults."""
     holes = _Holes(keep_values)
@@ -78,7 +78,7 @@ def generalize(
             if source not in picks:
                 picks[source] = _open_pick(source, workflow, mesh, holes)
         args = dict(_open_args(step, mesh.tool(step.tool), holes))
-        named = {f.name: holes.open(step.id, f) for f in (literals or {}).get(step.id, ())}
+        named = {f.name: holes.open(step.id, f) for f in literals.get(step.id, ())}
         label = "Run the query" if step.role == "passthrough" else step.label
         steps.append(replace(step, label=label, args=args, literals={**step.literals, **named}))
     names = _names(holes.openings)

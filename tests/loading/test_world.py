@@ -161,7 +161,7 @@ def test_a_damaged_cache_is_rebuilt(folder, home):
     mesh = load(path)
     assert load(path) == mesh
     entries = list(home.cache.iterdir())
-    assert len(entries) == 3
+    assert len(entries) == 4
     for entry in entries:
         entry.write_bytes(entry.read_bytes()[:-20])
     assert load(path) == mesh

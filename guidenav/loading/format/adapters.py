@@ -15,13 +15,9 @@ from guidenav.storage.documents import Location
 
 
 def adapter(
-    name: str,
-    stated: schema.Adapter,
-    tools: Iterable[Tool],
-    vocabulary: Vocabulary,
-    mistakes: Mistakes,
+    name: str, stated: schema.Adapter, tools: Iterable[Tool], vocabulary: Vocabulary
 ) -> Tool:
-    at = ("adapters", name)
+    at, mistakes = ("adapters", name), vocabulary.mistakes
     source = vocabulary.record((*at, "from"), stated.source)
     target = vocabulary.record((*at, "to"), stated.to)
     columns = _columns_of(source.type, tools)

@@ -9,7 +9,6 @@ from guidenav.loading.format.adapters import adapter
 from guidenav.loading.format.integrations import load_integrations
 from guidenav.loading.format.joins import share_types
 from guidenav.loading.format.section import Mistakes, validated
-from guidenav.loading.format.shapes import Shaper
 from guidenav.loading.format.surveys import compile_survey
 from guidenav.loading.format.tools import Toolbox
 from guidenav.loading.format.vocabulary import Vocabulary, full_name, short_name
@@ -47,15 +46,15 @@ def build_mesh(document: Document, home: Home, loader: Loader) -> Mesh:
 
 def _with_tools(mesh: Mesh, world: schema.World, mistakes: Mistakes) -> Mesh:
     vocabulary = Vocabulary(mesh, world.types, mistakes)
-    toolbox = Toolbox(mesh, Shaper(vocabulary, mistakes), mistakes)
+    toolbox = Toolbox(mesh, vocabulary)
     toolbox.apply(world.tools)
     toolbox.hide(world.hide)
     tools = toolbox.tools
     for name, stated in world.adapters.items():
-        made = adapter(name, stated, tools.values(), vocabulary, mistakes)
+        made = adapter(name, stated, tools.values(), vocabulary)
         if tools.setdefault(made.id, made) is not made:
             mistakes.add(("adapters", name), f'"{name}" is the name of a built-in tool.')
-    share_types(tools, world.types, vocabulary, mistakes)
+    share_types(tools, world.types, vocabulary)
     return replace(mesh, tools=tools, types=vocabulary.types)
 
 

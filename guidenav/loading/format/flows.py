@@ -14,18 +14,13 @@ from guidenav.storage.documents import Location
 
 
 def flow_of(
-    at: Location,
-    tool: Tool,
-    entry: schema.Tool,
-    tools: Mapping[str, Tool],
-    shaper: Shaper,
-    mistakes: Mistakes,
+    at: Location, tool: Tool, entry: schema.Tool, tools: Mapping[str, Tool], shaper: Shaper
 ) -> Flow | None:
     """The tool's flow, with the parts that the entry states put in their place."""
     stated = entry.model_fields_set.intersection(Flow.__struct_fields__)
     if not stated:
         return tool.flow
-    reader = _Reader(tool, tools, shaper, mistakes)
+    reader = _Reader(tool, tools, shaper)
     for name in entry.consumes:
         reader.input((*at, "consumes", name), tool, name)
     needs = [
@@ -36,7 +31,7 @@ def flow_of(
     if entry.navigates_to:
         navigation = reader.link((*at, "navigates_to"), entry.navigates_to)
     if published := entry.publishes:
-        path = mistakes.path((*at, "publishes"), published.path)
+        path = shaper.mistakes.path((*at, "publishes"), published.path)
         publication = Publication(published.name, path, published.ttl)
     flow = Flow(
         tuple(needs),
@@ -88,13 +83,11 @@ def _faults(tool: Tool, flow: Flow, tools: Mapping[str, Tool]) -> Iterator[tuple
 
 
 class _Reader:
-    def __init__(
-        self, tool: Tool, tools: Mapping[str, Tool], shaper: Shaper, mistakes: Mistakes
-    ) -> None:
+    def __init__(self, tool: Tool, tools: Mapping[str, Tool], shaper: Shaper) -> None:
         self._tool = tool
         self._tools = tools
         self._shaper = shaper
-        self._mistakes = mistakes
+        self._mistakes = shaper.mistakes
 
     def input(self, at: Location, tool: Tool, name: str) -> str:
         """The path of a value in the object of the tool's inputs."""

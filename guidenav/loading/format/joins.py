@@ -9,28 +9,25 @@ from guidenav.loading.format.vocabulary import DECLARED, Vocabulary, short_name
 from guidenav.model.calls.database import TableCall
 from guidenav.model.data import replace
 from guidenav.model.tools import Tool
-from guidenav.model.types import Field, Product, SemanticType
+from guidenav.model.types import Field, Product
 from guidenav.storage.documents import Location
 
 
 def share_types(
-    tools: dict[str, Tool],
-    stated: Mapping[str, schema.Type],
-    vocabulary: Vocabulary,
-    mistakes: Mistakes,
+    tools: dict[str, Tool], stated: Mapping[str, schema.Type], vocabulary: Vocabulary
 ) -> None:
     """Changes `tools` and the vocabulary in place."""
     for name, entry in stated.items():
         at = ("types", name)
         for place, pattern in enumerate(entry.fields):
             shared = vocabulary.field((*at, "fields"), "", name)
-            tools |= _claimed((*at, "fields", place), tools, pattern, shared, mistakes)
+            tools |= _claimed((*at, "fields", place), tools, pattern, shared, vocabulary.mistakes)
     for name, entry in stated.items():
         for place, other in enumerate(entry.same_as):
             at_other = ("types", name, "same_as", place)
             old, new = vocabulary.type_named(at_other, other), vocabulary.type_named(at_other, name)
             if old and new and old != new:
-                _merge(at_other, tools, vocabulary.types, old, new, mistakes)
+                _merge(at_other, tools, vocabulary, old, new)
 
 
 def _claimed(
@@ -70,14 +67,10 @@ def _holding(tool: Tool, name: str, path: str, shared: Field) -> Tool:
 
 
 def _merge(
-    at: Location,
-    tools: dict[str, Tool],
-    types: dict[str, SemanticType],
-    old: str,
-    new: str,
-    mistakes: Mistakes,
+    at: Location, tools: dict[str, Tool], vocabulary: Vocabulary, old: str, new: str
 ) -> None:
     """Calls one type by the other's name everywhere. Their keys correspond in order."""
+    types, mistakes = vocabulary.types, vocabulary.mistakes
     if len(types[old].keys) != len(types[new].keys):
         mistakes.add(at, f"{short_name(old)} and {short_name(new)} differ in their number of keys.")
         return

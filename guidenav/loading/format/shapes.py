@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from guidenav.loading.format import schema
-from guidenav.loading.format.section import Mistakes
 from guidenav.loading.format.vocabulary import DECLARED, Vocabulary
 from guidenav.model import paths
 from guidenav.model.data import replace
@@ -17,9 +16,9 @@ _TRAITS = {
 
 
 class Shaper:
-    def __init__(self, vocabulary: Vocabulary, mistakes: Mistakes) -> None:
+    def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
-        self._mistakes = mistakes
+        self.mistakes = vocabulary.mistakes
 
     def fields(
         self, at: Location, known: Iterable[Field], stated: schema.Values
@@ -31,7 +30,7 @@ class Shaper:
 
     def output(self, at: Location, known: Shape, stated: schema.Output) -> Shape:
         def path(key: str, text: str) -> str:
-            return self._mistakes.path((*at, key), text)
+            return self.mistakes.path((*at, key), text)
 
         returned = self._vocabulary.record((*at, "returns"), stated.returns)
         items = known.items
@@ -46,7 +45,7 @@ class Shaper:
         }
         for key in ("private", "opaque"):
             for text in getattr(stated, key):
-                self._mistakes.doubt((*at, key), text.removeprefix("$."), [c.name for c in columns])
+                self.mistakes.doubt((*at, key), text.removeprefix("$."), [c.name for c in columns])
         shape = self._relinked(shape, returned.type, retyped)
         if stated.named_by and (subject := shape.subject()):
             named = replace(subject, label=path("named_by", stated.named_by))

@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from guidenav.loading.format import schema
 from guidenav.loading.format.calls import blank_tool, check_parameters, with_request
 from guidenav.loading.format.flows import check_flows, flow_of
-from guidenav.loading.format.section import Mistakes
 from guidenav.loading.format.shapes import Shaper
+from guidenav.loading.format.vocabulary import Vocabulary
 from guidenav.model.calls.database import TableCall
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
@@ -23,11 +23,11 @@ _TRAITS = {
 
 
 class Toolbox:
-    def __init__(self, mesh: Mesh, shaper: Shaper, mistakes: Mistakes) -> None:
+    def __init__(self, mesh: Mesh, vocabulary: Vocabulary) -> None:
         self.tools = dict(mesh.tools)
         self._mesh = mesh
-        self._shaper = shaper
-        self._mistakes = mistakes
+        self._shaper = Shaper(vocabulary)
+        self._mistakes = vocabulary.mistakes
         self._ids = {f"{t.integration}.{t.source_name}": t.id for t in mesh.tools.values()}
 
     def apply(self, stated: dict[str, schema.Tool]) -> None:
@@ -43,7 +43,7 @@ class Toolbox:
             self.tools[tool_id] = self._corrected(at, self.tools[tool_id], entry)
         for at, tool_id, entry in corrected:  # a flow speaks of other tools as they end up
             tool = self.tools[tool_id]
-            flow = flow_of(at, tool, entry, self.tools, self._shaper, self._mistakes)
+            flow = flow_of(at, tool, entry, self.tools, self._shaper)
             self.tools[tool_id] = replace(tool, flow=flow)
         check_flows(self.tools, self._mistakes)
 

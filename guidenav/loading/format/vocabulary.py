@@ -31,7 +31,7 @@ class Vocabulary:
 
     def __init__(self, mesh: Mesh, stated: Mapping[str, schema.Type], mistakes: Mistakes) -> None:
         self.types = dict(mesh.types)
-        self._mistakes = mistakes
+        self.mistakes = mistakes
         self._kinds = {
             (field.type, field.key): field.kind
             for tool in mesh.tools.values()
@@ -48,13 +48,13 @@ class Vocabulary:
         """The full name; "" after a mistake."""
         if full_name(name) in self.types:
             return full_name(name)
-        self._mistakes.known(at, "type", name, [short_name(each) for each in self.types])
+        self.mistakes.known(at, "type", name, [short_name(each) for each in self.types])
         return ""
 
     def record(self, at: Location, phrase: str) -> Field:
         """Whole records, named by a phrase in which a kind would be a mistake."""
         if (word := phrase.rpartition(" ")[2]) in _KINDS:
-            self._mistakes.add(at, f'"{word}" is a kind. This takes a type, or "table".')
+            self.mistakes.add(at, f'"{word}" is a kind. This takes a type, or "table".')
         return self.field(at, "value", phrase, whole=True)
 
     def field(self, at: Location, name: str, phrase: str, *, whole: bool = False) -> Field:
@@ -73,8 +73,8 @@ class Vocabulary:
             return self._typed(at, field, self.types[full_name(word)], whole or field.many)
         if full_name(owner) not in self.types:
             words = [*map(short_name, self.types), *_KINDS, "table"]
-            self._mistakes.known(at, "type or kind", word, words)
-        elif self._mistakes.known(at, f"key of {owner}", key, self.types[full_name(owner)].keys):
+            self.mistakes.known(at, "type or kind", word, words)
+        elif self.mistakes.known(at, f"key of {owner}", key, self.types[full_name(owner)].keys):
             return self._keyed(field, full_name(owner), key)
         return field
 
@@ -85,7 +85,7 @@ class Vocabulary:
             return replace(field, type=found.name, kind="object")
         if len(found.keys) > 1:
             spellings = " or ".join(f"{short_name(found.name)}.{key}" for key in found.keys)
-            self._mistakes.add(at, f"Say which key this is: {spellings}.")
+            self.mistakes.add(at, f"Say which key this is: {spellings}.")
         return self._keyed(field, found.name, found.keys[0])
 
     def _keyed(self, field: Field, type_name: str, key: str) -> Field:
@@ -96,7 +96,7 @@ class Vocabulary:
         known = self.types.get(name, SemanticType(name, usual_label(name)))
         keys = known.keys if entry.keys is None else entry.keys
         if lost := [key for key in known.keys if key not in keys]:
-            self._mistakes.add((*at, "keys"), f'Its tools need the key "{lost[0]}"; keep it.')
+            self.mistakes.add((*at, "keys"), f'Its tools need the key "{lost[0]}"; keep it.')
         label, description = entry.label or known.label, entry.description or known.description
         self.types[name] = replace(known, label=label, keys=keys, description=description)
         if entry.kind:
@@ -105,6 +105,6 @@ class Vocabulary:
     def _adopt(self, at: Location, name: str, parent: str) -> None:
         parent = self.type_named(at, parent)
         if name in lineage(parent, self.types):
-            self._mistakes.add(at, f'"{short_name(name)}" would be its own ancestor.')
+            self.mistakes.add(at, f'"{short_name(name)}" would be its own ancestor.')
         elif parent:
             self.types[name] = replace(self.types[name], parent=parent)

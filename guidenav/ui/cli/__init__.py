@@ -15,20 +15,8 @@ from guidenav.model.text import printable, shortened
 from guidenav.ui.cli.common import print_json, say, warn
 
 # Each command's module defines a function, or a group of commands, under the module's own name.
-_MODULES = {
-    "play": "play",
-    "plan": "plan",
-    "run": "run",
-    "skills": "skills",
-    "keys": "keys",
-    "init": "init",
-    "check": "check",
-    "eval": "evaluate",
-    "serve": "serve",
-    "audit": "audit",
-    "demo": "demo",
-    "replay": "replay",
-}
+_COMMANDS = "play plan run skills keys init check eval serve audit demo replay"
+_MODULES = {name: name for name in _COMMANDS.split()} | {"eval": "evaluate"}
 _OWN_OPTIONS = ("-h", "--help", "--version")
 _INTERRUPTED = 130
 

@@ -13,10 +13,8 @@ def check(world: WorldArgument, trust: TrustOption = False, as_json: JsonOption 
 
     asking = common.ask_trust if common.has_terminal() else None
     report = check_world(world, (lambda _: True) if trust else asking, common.ProgressLine())
-    if as_json:
-        common.print_json({"tools": report.tools, "problems": report.problems})
-    else:
-        for problem in report.problems:
-            common.say(f"{problem.severity}: {problem}")
-        common.say(f"{counted(report.tools, 'tool')}, {counted(len(report.problems), 'problem')}.")
+    lines = [f"{problem.severity}: {problem}" for problem in report.problems]
+    lines.append(f"{counted(report.tools, 'tool')}, {counted(len(report.problems), 'problem')}.")
+    facts = {"tools": report.tools, "problems": report.problems}
+    common.answer(facts, "\n".join(lines), as_json=as_json)
     raise typer.Exit(report.exit_status)

@@ -34,10 +34,8 @@ def plan(
         answer = plan_goal(opened, goal, lean=lean)
     if answer.notice:
         common.warn(answer.notice)
-    if as_json:
-        common.print_json(answer)
-    else:
-        common.say("\n\n".join("\n".join(_lines(found, subject)) for found in answer.plans))
+    words = "\n\n".join("\n".join(_lines(found, subject)) for found in answer.plans)
+    common.answer(answer, words, as_json=as_json)
 
 
 def _lines(found: "Plan", subject: str) -> Iterator[str]:

@@ -46,10 +46,7 @@ def list_(
 def show(name: Name, as_json: JsonOption = False, catalog: CatalogOption = None) -> None:
     """Show a skill's inputs, steps, certificate and runs."""
     detail = shelf.skill_detail(shelf.open_catalog(catalog), name)
-    if as_json:
-        print_json(detail)
-    else:
-        say("\n".join(_lines(detail)))
+    answer(detail, "\n".join(_lines(detail)), as_json=as_json)
 
 
 @skills.command()
@@ -79,9 +76,8 @@ def sign(
     world = world or shelf.locate(store.home, stored.skill.world, stored.entry.digest)
     with common.opened(world, trust=trust, catalog=catalog, fresh=True) as opened:
         skill = sign_again(opened, name, user_name())
-    facts = {"name": skill.name, "version": skill.version}
     words = f"Signed {skill.name} as version {skill.version}."
-    answer(facts, words, as_json=as_json)
+    answer({"name": skill.name, "version": skill.version}, words, as_json=as_json)
 
 
 @skills.command()
