@@ -56,6 +56,6 @@ class OrgConnector(Connector):
 
     @cached_property
     def _soql(self) -> "SoqlDialect":
-        from guidenav.dialects.soql.dialect import SoqlDialect
+        from guidenav.dialects.soql.dialect import SoqlDialect  # brings lark
 
         return SoqlDialect(self.context.integration.name, self.org(), self.calendar)

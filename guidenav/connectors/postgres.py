@@ -11,7 +11,7 @@ from typing import cast
 
 from guidenav.connectors.database import DatabaseConnector
 from guidenav.connectors.postgres_guard import refuse_effects
-from guidenav.connectors.postgres_schema import RELATIONS, relations_of
+from guidenav.connectors.postgres_schema import read_relations
 from guidenav.connectors.rows import take_rows
 from guidenav.connectors.secrets import expand
 from guidenav.connectors.session import CONTROL_SECONDS, Session, Values, rows_changed, stopping
@@ -129,9 +129,7 @@ class PostgresSession(Session):
             self._connection.execute(statement)
 
     def relations(self, deadline: Deadline) -> list[Relation]:
-        return relations_of(
-            self.read(RELATIONS, {}, deadline, _MOST_ROWS, generated=True).records()
-        )
+        return read_relations(lambda sql: self.read(sql, {}, deadline, _MOST_ROWS, True).records())
 
     def close(self) -> None:
         self._connection.close()

@@ -1,41 +1,33 @@
 """Reads the tables of a PostgreSQL database: those, and the columns, that the role may select."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from guidenav.dialects.sql.schema import Column, Relation
 from guidenav.model.calls.database import ForeignKey
 from guidenav.model.data import Json
 from guidenav.model.types import Kind
 
-# `d` follows a column's type through its domains and its array, to the type of the values.
-RELATIONS = """
+_TYPES = """
+    SELECT oid::bigint AS id, typname AS name, typcategory = 'S' AS textual,
+        typtype = 'd' AS domain, typnotnull AS required, typdefault IS NOT NULL AS filled,
+        CASE WHEN typtype = 'd' THEN typbasetype WHEN typcategory = 'A' THEN typelem END AS inner,
+        ARRAY(SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder) AS enum
+    FROM pg_type t
+"""
+_RELATIONS = """
     SELECT c.oid::bigint AS id,
         CASE WHEN pg_table_is_visible(c.oid) THEN ARRAY[c.relname]
              ELSE ARRAY[n.nspname, c.relname] END AS name,
         c.relkind IN ('v', 'm') AS view, c.relispartition AS partition,
         obj_description(c.oid, 'pg_class') AS comment,
         (SELECT json_agg(json_build_object(
-                'number', a.attnum, 'name', a.attname, 'type', t.typname,
-                'many', d.many, 'textual', t.typcategory = 'S' AND NOT d.many,
-                'comment', col_description(c.oid, a.attnum),
-                'nullable', NOT d.required,
-                'default', a.atthasdef OR a.attidentity <> '' OR declared.typdefault IS NOT NULL,
-                'generated', a.attgenerated <> '' OR a.attidentity = 'a',
-                'choices', ARRAY(
-                    SELECT enumlabel FROM pg_enum WHERE enumtypid = t.oid ORDER BY enumsortorder)
+                'number', a.attnum, 'name', a.attname, 'type', a.atttypid::bigint,
+                'comment', col_description(c.oid, a.attnum), 'required', a.attnotnull,
+                'filled', a.atthasdef OR a.attidentity <> '',
+                'generated', a.attgenerated <> '' OR a.attidentity = 'a'
             ) ORDER BY a.attnum)
          FROM pg_attribute a
-         JOIN pg_type declared ON declared.oid = a.atttypid
-         JOIN LATERAL (
-            WITH RECURSIVE steps (oid, many, required) AS (
-                SELECT a.atttypid, false, a.attnotnull
-                UNION ALL
-                SELECT CASE typtype WHEN 'd' THEN typbasetype ELSE typelem END,
-                    many OR typtype <> 'd', required OR (typnotnull AND NOT many)
-                FROM steps JOIN pg_type USING (oid) WHERE typtype = 'd' OR typcategory = 'A'
-            ) TABLE steps) d ON true
-         JOIN pg_type t ON t.oid = d.oid AND t.typtype <> 'd' AND t.typcategory <> 'A'
          WHERE a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped
            AND has_column_privilege(c.oid, a.attnum, 'SELECT')) AS columns,
         (SELECT json_agg(json_build_object(
@@ -64,12 +56,13 @@ _STRING = re.compile(r"'((?:[^']|'')*)'")
 _ONE_OF = re.compile(r"CHECK \(+[\w\"]+(\)::text)? = ANY \(+ARRAY\[[\w:, ()]+\][\w:\[\])]*")
 
 
-def relations_of(described: Sequence[Json]) -> list[Relation]:
-    readable = {row["id"]: row for row in described if row["columns"]}
-    return [_relation(row, readable) for row in readable.values()]
+def read_relations(rows_of: Callable[[str], list[Json]]) -> list[Relation]:
+    readable = {row["id"]: row for row in rows_of(_RELATIONS) if row["columns"]}
+    types = {row["id"]: row for row in rows_of(_TYPES)}
+    return [_relation(row, readable, types) for row in readable.values()]
 
 
-def _relation(row: Json, readable: dict[int, Json]) -> Relation:
+def _relation(row: Json, readable: dict[int, Json], types: dict[int, Json]) -> Relation:
     key: tuple[str, ...] = ()
     foreign_keys = []
     choices = {}
@@ -85,7 +78,7 @@ def _relation(row: Json, readable: dict[int, Json]) -> Relation:
             choices[columns[0]] = [text.replace("''", "'") for text in listed]
     return Relation(
         table=tuple(row["name"]),
-        columns=tuple(_column(c, choices.get(c["name"], [])) for c in row["columns"]),
+        columns=tuple(_column(c, types, choices.get(c["name"], [])) for c in row["columns"]),
         key=key,
         foreign_keys=tuple(dict.fromkeys(foreign_keys)),
         description=row["comment"] or "",
@@ -100,16 +93,23 @@ def _names(row: Json, numbers: list[int] | None) -> tuple[str, ...]:
     return tuple(names[n] for n in numbers) if numbers and names.keys() >= {*numbers} else ()
 
 
-def _column(column: Json, listed: list[str]) -> Column:
+def _column(column: Json, types: dict[int, Json], listed: list[str]) -> Column:
     """`listed` has the strings of a CHECK, which among numbers are only the negative ones."""
+    held = declared = types[column["type"]]
+    many, required = False, column["required"]
+    while held["inner"]:  # through domains and an array, to the type of the values
+        required |= held["required"] and not many
+        many |= not held["domain"]
+        held = types[held["inner"]]
+    textual = held["textual"] and not many
     return Column(
         name=column["name"],
-        kind=_KINDS.get(column["type"], "string"),
+        kind=_KINDS.get(held["name"], "string"),
         description=column["comment"] or "",
-        choices=tuple(listed if listed and column["textual"] else column["choices"]),
-        many=column["many"],
-        nullable=column["nullable"],
-        has_default=column["default"],
+        choices=tuple(listed if textual else held["enum"]),
+        many=many,
+        nullable=not required,
+        has_default=column["filled"] or declared["filled"],
         generated=column["generated"],
-        textual=column["textual"],
+        textual=textual,
     )

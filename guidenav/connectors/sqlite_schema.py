@@ -1,5 +1,6 @@
 """Reads the tables of a SQLite file."""
 
+import json
 import re
 import sqlite3
 from contextlib import suppress
@@ -29,8 +30,10 @@ _RELATIONS = """
     WHERE t.schema = 'main' AND t.type != 'shadow' AND t.name NOT LIKE 'sqlite!_%' ESCAPE '!'
     ORDER BY m.type, m.rowid
 """
+# As one text, which is read in half the time of as many rows.
 _COLUMNS = """
-    SELECT name, upper(type), "notnull", dflt_value IS NOT NULL, pk, hidden
+    SELECT json_group_array(
+        json_array(name, upper(type), "notnull", dflt_value IS NOT NULL, pk, hidden))
     FROM pragma_table_xinfo(?) WHERE hidden != 1
 """
 _FOREIGN_KEYS = """
@@ -53,7 +56,7 @@ def read_relations(connection: sqlite3.Connection) -> list[Relation]:
 def _relation(
     connection: sqlite3.Connection, name: str, view: bool, definition: str, key_indexed: bool
 ) -> Relation:
-    described = connection.execute(_COLUMNS, (name,)).fetchall()
+    described = json.loads(connection.execute(_COLUMNS, (name,)).fetchone()[0])
     key = tuple(row[0] for row in sorted(described, key=lambda row: row[4]) if row[4])
     comments, choices = _annotations("" if view else definition)
     columns = []

@@ -47,8 +47,3 @@ def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
         pieces += [text[done:start], new]
         done = end
     return "".join(pieces) + text[done:]
-
-
-def position(text: str, offset: int) -> tuple[int, int]:
-    """The line and the column, from 1."""
-    return text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from guidenav.dialects.base import MAX_QUERY_LENGTH, position
+from guidenav.dialects.base import MAX_QUERY_LENGTH
 from guidenav.model.errors import CallError, Severity, nearest
 from guidenav.model.queries import Diagnostic, Fix
 
@@ -20,6 +20,26 @@ class Report:
     def diagnostics(self) -> list[Diagnostic]:
         """Errors first, each kind in the order of the text."""
         return sorted(self._found.values(), key=lambda found: (found.severity, found.start))
+
+    def _add(
+        self,
+        severity: Severity,
+        code: str,
+        message: str,
+        start: int,
+        end: int,
+        fix: Fix | str | None = None,
+    ) -> None:
+        # Warnings leave room for the errors.
+        if len(self._found) >= (MAX_DIAGNOSTICS if severity == "error" else MAX_DIAGNOSTICS // 2):
+            return
+        if isinstance(fix, str):
+            label = f"Write {fix.strip()}" if fix else f"Remove {self.text[start:end].strip()}"
+            fix = Fix(label, start, end, fix)
+        line, column = self.text.count("\n", 0, start) + 1, start - self.text.rfind("\n", 0, start)
+        found = Diagnostic(severity, code, message, line, column, start, end, fix)
+        # What is found later in the same place mostly follows from the first cause.
+        self._found.setdefault((start, end, severity), found)
 
     def error(
         self, code: str, message: str, start: int, end: int, fix: Fix | str | None = None
@@ -46,27 +66,6 @@ class Report:
         if near:
             message += f' Did you mean "{near}"?'
         self._add(severity, code, message, start, end, spell(near) if near else None)
-
-    def _add(
-        self,
-        severity: Severity,
-        code: str,
-        message: str,
-        start: int,
-        end: int,
-        fix: Fix | str | None,
-    ) -> None:
-        if severity == "warning" and len(self._found) >= MAX_DIAGNOSTICS // 2:
-            return  # leaves room for the errors
-        if len(self._found) >= MAX_DIAGNOSTICS:
-            return
-        if isinstance(fix, str):
-            label = f"Write {fix.strip()}" if fix else f"Remove {self.text[start:end].strip()}"
-            fix = Fix(label, start, end, fix)
-        line, column = position(self.text, start)
-        found = Diagnostic(severity, code, message, line, column, start, end, fix)
-        # What is found later in the same place mostly follows from the first cause.
-        self._found.setdefault((start, end, severity), found)
 
 
 def too_long(text: str) -> list[Diagnostic]:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 import msgspec
 
@@ -26,7 +27,7 @@ class Table(Data, frozen=True, omit_defaults=False):
     truncated: bool = False
 
     def records(self) -> list[dict[str, Json]]:
-        return [dict(zip(self.columns, row, strict=True)) for row in self.rows]
+        return [*map(dict, map(zip, repeat(self.columns), self.rows))]
 
 
 class Item(Data, frozen=True):
@@ -143,11 +144,13 @@ def table_of(reply: Reply, shape: Shape) -> Table:
     """The reply as redacted rows. A reply that is no list is one row."""
     shape = reply.shape or shape
     listed = shape.items or (paths.ROOT if isinstance(reply.value, list) else "")
-    rows = [redact(item, shape) for item in items_in(reply.value, listed)]
+    rows = items_in(reply.value, listed)
+    if shape.private or shape.opaque:
+        rows = [redact(row, shape) for row in rows]
     if not all(isinstance(row, dict) for row in rows):
         return Table(("value",), [[row] for row in rows], reply.truncated)
-    columns = tuple(dict.fromkeys(name for row in rows for name in row))
+    columns = tuple(dict.fromkeys(chain.from_iterable(rows)))
     if not rows:
         hidden = set(shape.private)
         columns = tuple(c.name for c in shape.columns if paths.of(c.name) not in hidden)
-    return Table(columns, [[row.get(name) for name in columns] for row in rows], reply.truncated)
+    return Table(columns, [[*map(row.get, columns)] for row in rows], reply.truncated)

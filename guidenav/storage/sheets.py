@@ -4,7 +4,7 @@ import csv
 import io
 import math
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -60,6 +60,7 @@ class Sheet:
 
     def appended(self, rows: Iterable[dict[str, Json]]) -> bytes:
         """The file's content with more rows, laid out like those that it has."""
+        deque(self.rows(), 0)  # nothing is added below a total or an open quote
         content = self._path.read_bytes()
         added = _written(([row.get(name) for name in self._names] for row in rows), self._delimiter)
         return content + (added if content.endswith((b"\n", b"\r")) else "\r\n" + added).encode()

@@ -99,6 +99,10 @@ def test_a_date_may_be_relative():
         ("group", {"by": "n", "aggregate": "sum", "column": "user"}, "an object"),
         ("sort", {"rows": [{"a": "1.200,5"}], "column": "a"}, '"1.200,5"'),
         ("sort", {"rows": [{"a": "01/02/2025"}], "column": "a"}, '"01/02/2025"'),
+        *(
+            ("sort", {"rows": [{"a": text}], "column": "a"}, "written like 1234.5")
+            for text in ("$900", "12 €", "5%", "(7.25)", "7.25-", "−7", "1 Apr 2025", "4/1/25 9:00")
+        ),
         ("top", {"count": -1}, "at least 1"),
     ],
 )

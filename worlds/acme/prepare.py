@@ -35,7 +35,9 @@ def bring_up_to(today: date, folder: Path) -> None:
             with closing(
                 sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
             ) as connection:
-                if _dated(connection) != today:
+                if (dated := _dated(connection)) != today:
+                    # A new file holds nothing of the user's, so no launch waits for the disk.
+                    connection.execute(f"PRAGMA synchronous={'FULL' if dated else 'OFF'}")
                     _update(connection, definition, today)
         except sqlite3.DatabaseError as error:
             raise bad_file(str(path), f"{error}. Delete it to have it made anew.") from None

@@ -8,11 +8,18 @@ from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import cell, text_of
 
-_NUMBER = re.compile(r"\s*[-+]?(?:0|[1-9]\d{0,99})((?:\.\d+)?(?:[eE][-+]\d\d?)?)\s*")
+_NUMBER = re.compile(r"\s*[-+]?(?:0|[1-9]\d{0,99}|(?=\.\d))((?:\.\d+)?(?:[eE][-+]\d\d?)?)\s*")
 """With a leading zero it is a code, such as 007."""
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _MILLISECONDS_FROM = 10**11
-_LOCAL = re.compile(r"\d\d?([/.])\d\d?\1\d{4}|-?[$€£]?\d[\d.\s]*,[\d,.]*\d")
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_LOCAL = re.compile(
+    rf"""(?:\d\d?([/-])\d\d?\1\d\d(?:\d\d)? | \d\d?\.\d\d?\.\d{{4}}
+          | \d\d?[\s-]{_MONTH}[\s-]\d{{2,4}} | {_MONTH}\s\d\d?,\s\d{{4}}) (?:,?\s\d\d?:.*)?
+      | -?\d[\d.\s]*+,[\d,.]*\d
+      | -?[−$€£¥]\s?-?\d[\d.,\s]* | -?\d[\d.,\s]*+[-%$€£¥] | \([$€£¥]?\d[\d.,]*\)""",
+    re.X | re.I,
+)
 """A date or a number in some country's spelling, which would sort wrongly as text."""
 
 

@@ -54,10 +54,12 @@ def _aggregated(values: list[Json], aggregate: str, column: str, zone: tzinfo) -
 
 def ordered(rows: Sequence[Json], column: str, descending: bool, zone: tzinfo) -> list[Json]:
     """Stable, with the empty cells last either way."""
-    pairs = list(zip(cells.column_of(rows, column), rows, strict=True))
-    filled = [pair for pair in pairs if not cells.is_empty(pair[0])]
-    filled.sort(key=lambda pair: cells.rank(column, pair[0], zone), reverse=descending)
-    return [row for _, row in filled] + [row for value, row in pairs if cells.is_empty(value)]
+    keys = cells.column_of(rows, column)
+    if not {*map(type, keys)} <= {int, float}:
+        keys = [None if cells.is_empty(key) else cells.rank(column, key, zone) for key in keys]
+    places = [place for place, key in enumerate(keys) if key is not None]
+    places.sort(key=keys.__getitem__, reverse=descending)
+    return [rows[n] for n in places] + [rows[n] for n, key in enumerate(keys) if key is None]
 
 
 def top(rows: Sequence[Json], count: int, column: str, zone: tzinfo) -> list[Json]:

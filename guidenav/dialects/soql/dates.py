@@ -7,8 +7,6 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from guidenav.model.errors import CallError
 
-SUNDAY = 6
-
 _MONTHS = {"MONTH": 1, "QUARTER": 3, "YEAR": 12, "FISCAL_QUARTER": 3, "FISCAL_YEAR": 12}
 _UNITS = ("WEEK", *_MONTHS)
 _SYNONYMS = {
@@ -56,7 +54,6 @@ def instant(moment: datetime) -> str:
 class Calendar:
     today: date
     zone: tzinfo = UTC
-    first_weekday: int = SUNDAY
     fiscal_start: int = 1
     """The month in which a fiscal year begins."""
     fiscal_named_by_start: bool = False
@@ -91,8 +88,7 @@ class Calendar:
         if unit == "DAY":
             return self.today + timedelta(offset)
         if unit == "WEEK":
-            into_week = (self.today.weekday() - self.first_weekday) % 7
-            return self.today + timedelta(7 * offset - into_week)
+            return self.today + timedelta(7 * offset - self.today.isoweekday() % 7)  # from Sunday
         month = self.today.year * 12 + self.today.month - 1
         origin = self.fiscal_start - 1 if unit.startswith("FISCAL") else 0
         month += offset * _MONTHS[unit] - (month - origin) % _MONTHS[unit]

@@ -124,16 +124,15 @@ class OrgObject(Data, frozen=True, rename="camel", dict=True):
         return {field.name.lower(): field for field in self.fields}
 
 
+_NAME_TEXTS = """
+    Name Type FirstName MiddleName LastName Suffix Alias Title Username NameOrAlias
+    CommunityNickname
+"""
 NAME_OBJECT = OrgObject(
     "Name",
     (
         OrgField("Id", "id"),
-        *(
-            OrgField(name, "string")
-            for name in ("Name", "Type", "FirstName", "MiddleName", "LastName", "Suffix", "Alias")
-        ),
-        *(OrgField(name, "string") for name in ("Title", "Username", "NameOrAlias")),
-        OrgField("CommunityNickname", "string"),
+        *(OrgField(name, "string") for name in _NAME_TEXTS.split()),
         OrgField("Email", "email"),
         OrgField("Phone", "phone"),
         OrgField("IsActive", "boolean"),
@@ -181,8 +180,7 @@ def describe_files(folder: Path) -> dict[str, Path]:
     """By object, after which each file is named."""
     files = {path.stem: path for path in sorted(folder.glob("[!.]*.json"))}
     if not files:
-        message = "Expected a folder of describe files, such as Account.json."
-        raise bad_file(folder, message)
+        raise bad_file(folder, "Expected a folder of describe files, such as Account.json.")
     return files
 
 

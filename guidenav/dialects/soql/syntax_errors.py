@@ -105,7 +105,7 @@ def _unexpected(tokens: Sequence[Token], error: ParseError, report: Report) -> N
         message = f"The query ends too soon; expected {_in_words(error.expected)}."
     elif place == 0 and token.word in _STATEMENTS:
         message = f"SOQL only reads; it has no {token.word}."
-    elif token.word in RESERVED - set(_KEYWORDS) and {"NAME", "COMMA"} <= error.expected:
+    elif token.word in RESERVED - set(_KEYWORDS) and {"NAME", "FROM"} <= error.expected:
         message = f"{token.word} is a reserved word, and cannot be an alias."
     else:
         message = f'Unexpected "{token.text[:40]}"; expected {_in_words(error.expected)}.'
@@ -128,5 +128,4 @@ def _in_words(expected: set[str]) -> str:
         return "a value"
     options = [spoken for kind, spoken in _SPOKEN.items() if kind in expected]
     options += [keyword for keyword in _KEYWORDS if keyword.replace(" ", "_") in expected]
-    options += ["the end"] if "$END" in expected else []
-    return listed(options or sorted(expected), "or")
+    return listed(options or sorted(kind.replace("$END", "the end") for kind in expected), "or")

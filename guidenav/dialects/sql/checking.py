@@ -119,8 +119,7 @@ class _Checker:
         rows = [source.alias for select in selects for source in self._scopes.sources(select)]
         selected = [node for select in selects for node in select.expressions]
         # SQLite knows an alias in the other clauses too.
-        later = _LATE_CLAUSES[self._catalog.engine]
-        selected = selected if column.find_ancestor(*later) else []
+        selected = selected if column.find_ancestor(*_LATE_CLAUSES[self._catalog.engine]) else []
         return name.upper() in CURRENT or name in rows or any(_names(n, name) for n in selected)
 
     def _ambiguity(self, column: exp.Column, select: exp.Select, aliases: list[str]) -> None:

@@ -11,6 +11,10 @@ def nested(levels):
     return "SELECT Id" + ", (SELECT Id" * levels + " FROM ChildAccounts)" * levels + " FROM Account"
 
 
+def test_a_stray_parenthesis_is_not_taken_for_deep_nesting():
+    assert DIALECT.check(f"{ACC} WHERE Name = 'a')")[0].message.startswith('Unexpected ")"')
+
+
 VALID = [
     "select id, ACCOUNT.name from opportunity where isclosed = FALSE and closedate = this_month",
     "SELECT Id FROM Group",

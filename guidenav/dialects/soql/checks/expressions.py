@@ -94,8 +94,7 @@ def explain_unknown(at: Context, path: Name, trail: Trail) -> None:
         at.error(code, f"{field.name} is a field; {cause}.", part, name)
     elif not last:
         names = [field.relationship_name or "" for field in owner.parents.values()]
-        message = f'{owner.name} has no relationship "{word}".'
-        at.unknown(code, message, part, names)
+        at.unknown(code, f'{owner.name} has no relationship "{word}".', part, names)
     else:
         message = f'{owner.name} has no field "{word}".'
         if owner is NAME_OBJECT:
