@@ -65,6 +65,9 @@ def one_api(document: Path, peer_python: Path | None) -> Iterator[Figure]:
         if listed:
             yield memory._replace(what="the same, where the peer only searches")
     yield Figure("TUI: launch to the first room", typical(launch_seconds, TuiGame, document))
+    drawn = [_walk_on_screen(document, goals)]
+    yield beside("TUI: a new goal, median", drawn, lambda v: median(v.goals))
+    yield beside("TUI: any other turn, median", drawn, lambda v: median(v.turns))
     yield Figure("guidenav plan", typical(timed, guidenav, "plan", document, goals[0]))
 
 
@@ -89,6 +92,9 @@ def _integrations(count: int) -> Iterator[Figure]:
     yield Figure("peak memory, first time", first.megabytes, unit="MB")
     yield Figure("peak memory, later", later.megabytes, unit="MB")
     yield Figure("TUI: launch to the first room", typical(launch_seconds, TuiGame, world))
+    drawn = _walk_on_screen(world, goals)
+    yield Figure("TUI: a new goal, p95", p95(drawn.goals))
+    yield Figure("TUI: any other turn, p95", p95(drawn.turns))
 
 
 def _goals(documents: list[Path]) -> list[str]:
@@ -118,6 +124,22 @@ def _walk(launch: type[JsonGame | McpGame], world: Path, goals: list[str]) -> Vi
                 turns += [game.say("later")] if game.room["status"] == "input_requested" else []
             turns += map(game.say, ("more", f"search {goal.rpartition(', then ')[2]}", "back"))
         return Visit(first_answer, new_goals, turns, game.peak_megabytes, sizes)
+
+
+def _walk_on_screen(world: Path, goals: list[str]) -> Visit:
+    """Each goal is followed by an exit and `back`. JSON mode first finds which exit is safe."""
+    exits = {}
+    with JsonGame(world, "--no-history") as game:
+        for goal in goals:
+            game.say(f"goal {goal}")
+            exits[goal] = _first_planning_exit(game.room)
+    new_goals, turns = [], []
+    with TuiGame(world, "--no-history") as game:
+        for goal, exit in exits.items():
+            new_goals.append(game.say(f"goal {goal}", "steps 0"))
+            turns += [game.say(exit, "steps 1"), game.say("back", "steps 0")]
+            game.say("home", "What is your goal?")
+    return Visit(0, new_goals[1:], turns, 0, [])
 
 
 def _first_planning_exit(room: dict) -> str:

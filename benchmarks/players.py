@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,9 @@ from benchmarks.figures import timed
 
 GUIDENAV = Path(sys.executable).with_name("guidenav")
 PATIENCE_SECONDS = 60
-_POLL_SECONDS = 0.003
+_POLL_SECONDS = 0.0005
+_SETTLING_SECONDS = 0.1
+"""Between a line and its Enter, as a person leaves."""
 
 
 def new_home() -> Path:
@@ -126,8 +129,14 @@ class Terminal(AbstractContextManager):
     """A program in a tmux server of its own. A time runs until given words are on the screen."""
 
     def __init__(self, ready: str, *command: object) -> None:
-        self._socket = Path(tempfile.mkdtemp(dir=Path.cwd()), "tmux")
-        self._tmux("new-session", "-d", "-x120", "-y36", "cat")  # tmux's own start is not timed
+        socket = Path(tempfile.mkdtemp(dir=Path.cwd()), "tmux")
+        # In control mode, since starting a client for each look would take longer than a turn.
+        control = ["tmux", "-uC", "-S", socket, "-f", os.devnull, "new", "-fno-output", "cat"]
+        self._client = subprocess.Popen(
+            control, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8", bufsize=1
+        )
+        self._reply()
+        self._tmux("refresh-client", "-C120x36")
         self._tmux("set", "remain-on-exit", "on")
         self.launch_seconds = self._until(ready, "respawn-pane", "-k", "env", *command)
 
@@ -158,11 +167,21 @@ class Terminal(AbstractContextManager):
             time.sleep(_POLL_SECONDS)
 
     def _tmux(self, *arguments: object) -> str:
-        command = ["tmux", "-u", "-S", self._socket, "-f", os.devnull, *map(str, arguments)]
-        return subprocess.run(command, check=True, capture_output=True, encoding="utf-8").stdout
+        print(shlex.join(map(str, arguments)), file=self._client.stdin)
+        return self._reply()
+
+    def _reply(self) -> str:
+        lines = []
+        for line in self._client.stdout:
+            if line.startswith("%end"):
+                return "".join(lines)
+            if line.startswith("%error"):
+                break
+            lines += [] if line.startswith("%") else [line]
+        sys.exit(f"tmux failed: {''.join(lines)}")
 
     def __exit__(self, *_: object) -> None:
-        self._tmux("kill-server")
+        self._client.communicate("kill-server\n")
         time.sleep(0.3)  # the program's own ending would slow whatever is timed next
 
 
@@ -171,7 +190,8 @@ class TuiGame(Terminal):
         super().__init__("What is your goal?", GUIDENAV, "play", *arguments)
 
     def say(self, line: str, shows: str) -> float:
-        self._until(f"❯ {line}", "send-keys", "-l", line)
+        self._until(line[-20:], "send-keys", "-l", line)
+        time.sleep(_SETTLING_SECONDS)
         return self.press("Enter", shows=shows)
 
 
