@@ -43,6 +43,10 @@ class FieldBrowser(Tree[str]):
         for node in self.root.children[:1]:
             node.expand()
 
+    def get_label_width(self, node: TreeNode[str]) -> int:
+        """It never scrolls sideways, and measuring a thousand labels at each change is slow."""
+        return 0
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         return key == "space"
 
