@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from guidenav.app import autopilot, looking, naming, verbs
+from guidenav.app import autopilot, looking, naming, saving, verbs
+from guidenav.guide import inputs, records
+from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import UsageError, did_you_mean
+from guidenav.model.text import shortened
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
@@ -33,6 +36,10 @@ class Command:
         return f"{self.name} {self.argument}".strip()
 
     @property
+    def takes_query(self) -> bool:
+        return self.name in ("query", "check")
+
+    @property
     def needs_argument(self) -> bool:
         return bool(self.argument) and not self.argument.startswith("[")
 
@@ -41,9 +48,9 @@ def _help(game: "Game", topic: str) -> "Remarks":
     if topic:
         command = BY_WORD.get(topic.lower())
         if command is None:
-            raise UsageError(
-                "unknown_command", f'There is no command "{topic}".{did_you_mean(topic, BY_WORD)}'
-            )
+            hint = did_you_mean(topic, BY_WORD) or " Say help to list them."
+            message = f'There is no command "{shortened(topic, 40)}".{hint}'
+            raise UsageError("unknown_command", message)
         also = f" Also: {', '.join(command.aliases)}." if command.aliases else ""
         return {"note": f"{command.usage}\n{command.summary}.{also}"}
     lines = ["Type an exit's number or its words to take it. Chain moves: 1 then 2."]
@@ -52,6 +59,10 @@ def _help(game: "Game", topic: str) -> "Remarks":
         lines += ["", group]
         lines += [f"  {c.usage:<22}{c.summary}" for c in usable if c.group == group]
     return {"note": "\n".join(lines)}
+
+
+def _plain(move: Callable[[Navigator], None]) -> Callable[["Game", str], None]:
+    return lambda game, _: move(game.nav)
 
 
 # fmt: off
@@ -93,7 +104,7 @@ COMMANDS: tuple[Command, ...] = (
             verbs.link, "Inputs", verbatim=True, completes=naming.input_names),
     Command("unset", "NAME", "Take an input's value away", verbs.unset, "Inputs",
             completes=naming.input_names),
-    Command("later", "", "Leave what is asked for open", verbs.later, "Inputs"),
+    Command("later", "", "Leave what is asked for open", _plain(inputs.defer), "Inputs"),
     Command("query", "TEXT", "Check a query and run it, read-only", verbs.query, "Data",
             needs_walk=False, verbatim=True),
     Command("check", "TEXT", "Only check a query", verbs.check, "Data",
@@ -104,16 +115,25 @@ COMMANDS: tuple[Command, ...] = (
             ("p",)),
     Command("find", "TEXT", "Locate a record", verbs.find, "Data", ("f",),
             needs_walk=False, verbatim=True),
-    Command("each", "", "Have the next steps take each item of the list", verbs.each, "Data"),
-    Command("end", "", "End an each", verbs.end, "Data"),
+    Command("each", "", "Have the next steps take each item of the list",
+            _plain(records.begin_each), "Data"),
+    Command("end", "", "End an each", _plain(records.end_each), "Data"),
     Command("export", "FILE", "Write the rows on show to a new .csv or .json file", verbs.export,
             "Data", verbatim=True, beyond_walk=True),
     Command("run", "", "Preview the walk, and perform it once confirmed", verbs.run, "Finishing",
             beyond_walk=True),
     Command("confirm", "", "Approve the preview", verbs.confirm, "Finishing", beyond_walk=True),
     Command("cancel", "", "Withdraw a preview or a selection", verbs.cancel, "Finishing"),
-    Command("save", "[NAME]", "Sign the walk and keep it as a skill", verbs.save, "Finishing",
+    Command("save", "[NAME]", "Sign the walk and keep it as a skill", saving.save, "Finishing",
             ("s",), verbatim=True, beyond_walk=True),
+    Command("rename", "INPUT=NAME", "In the review that save opens: rename an input", saving.rename,
+            "Finishing", verbatim=True, beyond_walk=True),
+    Command("default", "INPUT=VALUE", "In the review: give an input a default", saving.default,
+            "Finishing", verbatim=True, beyond_walk=True),
+    Command("fix", "INPUT=[VALUE]", "In the review: make an input a constant", saving.fix,
+            "Finishing", verbatim=True, beyond_walk=True),
+    Command("skills", "[WORD]", "List this world's skills in the catalog", saving.skills,
+            "Finishing", needs_walk=False),
     Command("quit", "", "Leave; the walk is kept", verbs.leave, "Finishing", ("q", "exit"),
             needs_walk=False, beyond_walk=True),
     Command("auto", "[GOAL]", "Let the autopilot walk; it stops at a proposal", autopilot.fly,

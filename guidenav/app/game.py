@@ -15,7 +15,7 @@ from guidenav.guide.room import MapNode, Room
 from guidenav.guide.rooms import compose
 from guidenav.model.data import replace
 from guidenav.model.deadline import Cancellation
-from guidenav.model.errors import Failure, GuidenavError, UsageError
+from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageError
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
 
@@ -47,23 +47,34 @@ class Game:
                 remarks = self.obey(line)
             except GuidenavError as error:
                 remarks = _complaint(error)
-                self.nav.catch_up()
             try:
+                if "error" in remarks:
+                    self.nav.catch_up()
                 self.redraw()
             except GuidenavError as error:  # such as a source that cannot give its grounding
                 remarks = _complaint(error)
-                self.nav.retreat()
-                self.redraw()
+                self._retreat()
             self.room = replace(self.here, **remarks)
             return self.room
 
     def obey(self, line: str) -> Remarks:
         """As `say`, for commands that are made of other commands: it raises, and draws nothing."""
         remarks: Remarks = {}
-        for part in parsing.chain(line):
+        for place, part in enumerate(parsing.chain(line)):
             self.redraw()
+            if place and self.here.preview and parsing.confirms(self, part):
+                raise RefusedError("unseen", "Read the preview first. Then say confirm by itself.")
             remarks = parsing.interpret(self, part)() or {}
         return remarks
+
+    def _retreat(self) -> None:
+        """Leave a room that cannot be shown: for the one before it, or else for the opening."""
+        try:
+            self.nav.back()
+            self.redraw()
+        except GuidenavError:
+            self.nav.leave()
+            self.redraw()
 
     def take(self, choice: Choice) -> Remarks:
         if isinstance(choice.action, str):
@@ -100,7 +111,10 @@ class Game:
 
     def map(self) -> MapNode:
         with self._turn:
-            return walk_map(self.nav)
+            record, tools = self.nav.record, self.nav.mesh.tools
+            if record is None:
+                return MapNode("start", "here")
+            return walk_map(record, self.here.options, tools)
 
     def redraw(self, *, force: bool = False) -> None:
         """Compose the room again, where the walk or the view has changed."""
@@ -109,8 +123,7 @@ class Game:
         if force or (place, nav.view) != self._drawn_for:
             self.here, self.menu = compose(nav)
             self._drawn_for = (place, nav.view)
-            if nav.record and not (nav.view.page or nav.view.search):
-                nav.exits_shown[nav.record.head] = self.here.options
+            nav.on_offer = self.here.options
 
 
 def _complaint(error: GuidenavError) -> Remarks:

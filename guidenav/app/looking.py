@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from guidenav.app.naming import exit_named, one_of
 from guidenav.guide import explaining, mapping
-from guidenav.guide.opening import open_walks
+from guidenav.guide.opening import open_walks, walk_name
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened
@@ -48,8 +48,8 @@ def show_map(game: "Game", _: str) -> "Remarks":
 def walks(game: "Game", _: str) -> "Remarks":
     lines = [
         f"{found.walk.id}  {time.strftime('%Y-%m-%d %H:%M', time.localtime(found.updated))}  "
-        + shortened(found.walk.goal or found.last_label, 60)
-        for found in open_walks(game.nav, 20)
+        + shortened(walk_name(game.world.mesh, found), 60)
+        for found in open_walks(game.nav)
     ]
     return {"note": "\n".join(lines) or "There is no stored walk in this world."}
 

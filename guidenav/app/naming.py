@@ -1,10 +1,12 @@
 """What a command's argument can name in the present room, and what it does name."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from guidenav.guide.menu import Choice, has_words
-from guidenav.guide.opening import regions
+from guidenav.guide.atlas import regions
+from guidenav.guide.inputs import instead
+from guidenav.guide.menu import Choice
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened
@@ -16,8 +18,14 @@ if TYPE_CHECKING:
 def exits_matching(game: "Game", words: str) -> list[Choice]:
     exact = [c for c in game.choices if c.exit.label.casefold() == words.casefold()]
     # Nothing but the word itself confirms a write.
-    loose = [c for c in game.choices if c.exit.id != "confirm" and has_words(c.exit.label, words)]
+    loose = [c for c in game.choices if c.exit.id != "confirm" and _starts(words, c.exit.label)]
     return exact or loose
+
+
+def _starts(words: str, label: str) -> bool:
+    """Whether each word starts one of the label's. A stray "y" or "no" takes no exit."""
+    starts = (rf"(?<![a-z]){re.escape(word)}" for word in words.casefold().split())
+    return 2 < len(words) <= len(label) and all(re.search(s, label.casefold()) for s in starts)
 
 
 def exit_named(game: "Game", text: str) -> Choice:
@@ -37,7 +45,8 @@ def one_of(word: str, valid: Iterable[str], noun: str) -> str:
     names = list(valid)
     if found := [name for name in names if name.casefold() == word.casefold()]:
         return found[0]
-    raise UsageError(f"unknown_{noun}", f'There is no {noun} "{word}".{did_you_mean(word, names)}')
+    message = f'There is no {noun} "{shortened(word, 40)}".{instead(word, names)}'
+    raise UsageError(f"unknown_{noun}", message)
 
 
 def suggested_goals(game: "Game") -> Iterable[str]:

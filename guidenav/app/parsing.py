@@ -9,9 +9,12 @@ from guidenav.app.commands import BY_WORD, COMMANDS, Command
 from guidenav.app.naming import exits_matching
 from guidenav.app.verbs import go
 from guidenav.dialects.base import MAX_QUERY_LENGTH
-from guidenav.model.errors import GuidenavError, RefusedError, UsageError, did_you_mean, nearest
+from guidenav.guide.menu import Choice
+from guidenav.guide.room import Question
+from guidenav.model.errors import GuidenavError, RefusedError, UsageError, nearest
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
+from guidenav.planning.outlook import MAX_GOAL_LENGTH
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
@@ -21,6 +24,7 @@ Action = Callable[[], "Remarks | None"]
 MAX_LINE_LENGTH = MAX_QUERY_LENGTH + 1_000
 _THEN = re.compile(r",? then ", re.IGNORECASE)
 _MAX_CHAIN = 50
+_HARMLESS = ("dream", "cancel", "skills", "quit")
 
 
 def chain(line: str) -> list[str]:
@@ -43,25 +47,34 @@ def interpret(game: "Game", line: str) -> Action:
     if not text:
         return lambda: None
     command, argument = _split(line)
+    asked = room.input
     if command is not BY_WORD["again"]:
-        game.previous_line = line
-    if text.lower() in (exit.id for exit in room.options):
+        game.previous_line = "" if asked and asked.sensitive else line
+    takes_digits = asked and (asked.sensitive or asked.kind in ("integer", "number"))
+    if text.lower() in (exit.id for exit in room.options) or (
+        text.isdecimal() and not takes_digits
+    ):
         return partial(go, game, text)
-    if text.isdecimal() and not (room.input and room.input.kind in ("integer", "number")):
-        return partial(go, game, text)
-    if command and _is_meant(game, command, argument):
+    if (choice := _labelled(game, text)) and not (command and command.name == text.lower()):
+        return partial(game.take, choice)
+    if command and _is_meant(game, command, argument, text):
         return command_for(game, line)
-    if room.input:
-        return command_for(game, _answering(game, text))
-    if game.nav.walk is None and (" " in text or not nearest_command(text, strictly=True)):
-        exact = [c for c in game.choices if c.exit.label.casefold() == text.casefold()]
-        return partial(game.take, exact[0]) if exact else command_for(game, f"goal {text}")
+    if asked:
+        return command_for(game, _answering(game, asked, text))
+    if game.nav.walk is None and (" " in text or not _slip_for(text)):
+        return command_for(game, f"goal {text}")
     if exits_matching(game, text):
         return partial(go, game, text)
-    word = text.split()[0]
-    near = nearest_command(word, strictly=False)
-    hint = did_you_mean(word, [near]) or " Try help, or search for it, or state it as a goal."
-    raise UsageError("unknown_command", f'"{shortened(text, 40)}" is no command or exit.{hint}')
+    message = f'"{shortened(text, 40)}" is no command or exit.{_advice(game, text)}'
+    raise UsageError("unknown_command", message)
+
+
+def confirms(game: "Game", line: str) -> bool:
+    """Whether the line names the exit that confirms, in any of the ways that it can be named."""
+    command, argument = _split(line)
+    words = argument if command is BY_WORD["go"] else line.strip()
+    choice = _labelled(game, words)
+    return (choice.exit.id if choice else words.lower()) == "confirm"
 
 
 def command_for(game: "Game", line: str) -> Action:
@@ -69,21 +82,17 @@ def command_for(game: "Game", line: str) -> Action:
     assert command, line
     if command.beyond_walk and not game.nav.is_person:
         raise RefusedError("beyond_walk", f"An agent cannot say {command.name} in a room.")
-    if command.needs_argument and not argument and command.name not in ("query", "check"):
+    if command.needs_argument and not argument and not command.takes_query:
         raise UsageError("usage", f"Say: {command.usage}")
     if argument and not command.argument:
-        raise UsageError("usage", f"{command.name} takes nothing after it.")
-    stays_awake = command.group in ("Walking", "Looking") or command.name in ("dream", "quit")
-    if game.here.blue_sky and not stays_awake:
-        raise RefusedError("blue_sky", "Nothing can be done in blue-sky mode. Wake up first.")
+        raise UsageError("usage", f"The command {command.name} takes nothing after it.")
+    if len(argument) > MAX_GOAL_LENGTH and not (command.takes_query or "=" in command.argument):
+        message = f"The text after {command.name} has at most {MAX_GOAL_LENGTH:,} characters."
+        raise UsageError("too_long", message)
+    acts = command.group not in ("Walking", "Looking") and command.name not in _HARMLESS
+    if game.here.blue_sky and acts:
+        raise RefusedError("blue_sky", "Nothing can be done in blue-sky mode. Say wake first.")
     return partial(command.act, game, argument)
-
-
-def nearest_command(word: str, *, strictly: bool) -> str:
-    """Strictly, only a slip of one key counts, since any other word may be a goal."""
-    near = nearest(word, (command.name for command in COMMANDS))
-    slip = len(set(near) ^ set(word.lower())) <= 1 and abs(len(near) - len(word)) <= 1
-    return near if slip or not strictly else ""
 
 
 def completions(game: "Game", line: str) -> list[Completion]:
@@ -91,7 +100,7 @@ def completions(game: "Game", line: str) -> list[Completion]:
     command = BY_WORD.get(word.lower()) if space else None
     asks_query = game.here.input is not None and game.here.input.kind == "query"
     try:
-        if command and command.name in ("query", "check"):
+        if command and command.takes_query:
             return _shifted(game.dialect().complete(rest, len(rest)), len(word) + 1)
         if asks_query and space and not command:
             return game.dialect().complete(line, len(line))
@@ -111,22 +120,42 @@ def _split(line: str) -> tuple[Command | None, str]:
     return command, argument if command and command.name == "set" else argument.strip()
 
 
-def _is_meant(game: "Game", command: Command, argument: str) -> bool:
-    """Tells a command from a goal or an answer that starts with the same word."""
-    walking = game.nav.walk is not None
+def _labelled(game: "Game", text: str) -> Choice | None:
+    """The exit that reads just so. Where the text could be an answer, its case counts too."""
+    same = str if game.here.input else str.casefold
+    return next((c for c in game.choices if same(c.exit.label) == same(text)), None)
+
+
+def _is_meant(game: "Game", command: Command, argument: str, text: str) -> bool:
+    """Tells a command from a goal, an answer or an exit that starts with the same word."""
+    walking, asked = game.nav.walk is not None, game.here.input
     if not argument:
-        return True
-    if walking and game.here.input is None:
-        return bool(command.argument) or not exits_matching(game, f"{command.name} {argument}")
-    if command.name == "set":
-        return "=" in argument
+        return not (asked and asked.kind == "boolean" and text.lower() == "n")
     fits = command.verbatim or (bool(command.argument) and " " not in argument)
+    if walking and asked is None:
+        return fits or command.name == "go" or not exits_matching(game, text)
+    if "=" in command.argument.partition("[")[0]:
+        return "=" in argument
     return fits and (walking or not command.needs_walk or argument.isdecimal())
 
 
-def _answering(game: "Game", text: str) -> str:
-    asked = game.here.input
-    assert asked
+def _slip_for(word: str) -> str:
+    """The command that the word misses by one key. Any other word may be a goal."""
+    near = nearest(word, (command.name for command in COMMANDS))
+    is_slip = len(set(near) ^ set(word.lower())) <= 1 and abs(len(near) - len(word)) <= 1
+    return near if is_slip else ""
+
+
+def _advice(game: "Game", text: str) -> str:
+    if game.here.preview:
+        return " Say confirm to make the writes, or cancel."
+    word, *rest = text.split()
+    near = _slip_for(word) if rest else nearest(word, (command.name for command in COMMANDS))
+    onward = ' Put "search" before it to look for an exit, or "goal" to start a new walk.'
+    return f' Did you mean "{near}"?' if near else onward
+
+
+def _answering(game: "Game", asked: Question, text: str) -> str:
     if game.nav.view.naming:
         return f"save {text}"
     if asked.grounding:

@@ -9,8 +9,6 @@ from guidenav.guide import querying
 from guidenav.guide.opening import open_walks
 from guidenav.model.queries import Grounding
 
-_WALKS_REMEMBERED = 20
-
 
 @dataclass(frozen=True)
 class Desk:
@@ -29,6 +27,6 @@ def desk_for(game: Game) -> Desk:
 
 def past_queries(game: Game) -> list[str]:
     """Those of the latest walks that this subject may see, newest first."""
-    walks = (game.world.walks.load(s.walk.id) for s in open_walks(game.nav, _WALKS_REMEMBERED))
+    walks = (game.world.walks.load(s.walk.id) for s in open_walks(game.nav))
     moves = (move for record in walks for move in reversed(record.moves.values()))
     return list(dict.fromkeys(filter(None, (query_in(s) for move in moves for s in move.steps))))

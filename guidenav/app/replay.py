@@ -5,9 +5,10 @@ from contextlib import closing
 from pathlib import PurePath
 
 from guidenav.app.scenes import Scene
+from guidenav.guide.mapping import region_of, walk_map
 from guidenav.guide.moves import Move, Walk
-from guidenav.guide.room import Budget, MapNode, PlanLine, Room
-from guidenav.guide.state import State, fold
+from guidenav.guide.room import Budget, Exit, PlanLine, Room
+from guidenav.guide.state import State, advance
 from guidenav.guide.store import START, Record, WalkStore
 from guidenav.model.errors import RefusedError
 from guidenav.model.results import Table
@@ -26,22 +27,26 @@ def stored_walk(home: Home, walk_id: str) -> Record:
     with closing(WalkStore(home)) as walks:
         if walk_id != LATEST:
             return walks.load(walk_id)
-        for found in walks.recent():
-            if found.last_kind:
-                return walks.load(found.walk.id)
+        if latest := walks.recent(count=1, moved=True):
+            return walks.load(latest[0].walk.id)
     raise RefusedError("unknown_walk", "There is no stored walk yet.")
 
 
 def scenes(record: Record) -> Iterator[Scene]:
     """The start, and then every move in the order made, abandoned ones too."""
-    walk = record.walk
-    steps = [step for move in record.moves.values() for step in move.steps]
-    regions = tuple(dict.fromkeys(map(_region, steps)))
-    told: list[str] = []
-    for number in [START, *record.moves]:
+    walk, moves = record.walk, record.moves
+    regions = tuple(dict.fromkeys(region_of(s) for move in moves.values() for s in move.steps))
+    # A room's exits are stored with the moves that left it. These are the first one's.
+    offered = {record.parents[number]: moves[number].exits for number in reversed(moves)}
+    so_far, states, told = Record(walk), {START: State()}, []
+    for number in [START, *moves]:
+        if number != START:
+            so_far.add(moves[number], record.parents[number])
+            states[number] = advance(states[record.parents[number]], moves[number])
         told.append(caption := _caption(record, number))
-        room = _room(walk, fold(record.path(number)), told[-_MOVES_RETOLD:])
-        yield Scene(room, _map(record, number), world_name(walk), walk.subject, regions, caption)
+        exits = offered.get(number, ())
+        room = _room(walk, states[number], told[-_MOVES_RETOLD:], exits)
+        yield Scene(room, walk_map(so_far, ()), world_name(walk), walk.subject, regions, caption)
 
 
 def world_name(walk: Walk) -> str:
@@ -66,7 +71,7 @@ def _caption(record: Record, number: int) -> str:
     return f"By the {move.author}{', after going back' if back else ''}: {move.label}"
 
 
-def _room(walk: Walk, state: State, told: list[str]) -> Room:
+def _room(walk: Walk, state: State, told: list[str], exits: tuple[Exit, ...]) -> Room:
     last, latest, read = state.last, state.latest, state.seen or state.picked
     query = query_in(latest) if latest and last and last.steps else ""
     return Room(
@@ -76,9 +81,9 @@ def _room(walk: Walk, state: State, told: list[str]) -> Room:
         title=last.label if last else "The start",
         message="\n".join([*told, "", query]).strip(),
         total_cost=state.workflow.cost,
-        options=(),
+        options=exits,
         goal=walk.goal,
-        region=_region(latest) if latest else walk.region,
+        region=region_of(latest) if latest else walk.region,
         plan=tuple(map(_plan_line, state.workflow.chosen)),
         budget=Budget(len(state.workflow.chosen)),
         query=query,
@@ -98,24 +103,4 @@ def _rows_seen(move: Move | None) -> Table | None:
 
 
 def _plan_line(step: Step) -> PlanLine:
-    return PlanLine(step.label, step.cost, _region(step), writes(step.effect), bool(step.each))
-
-
-def _region(step: Step) -> str:
-    return step.tool.partition(".")[0]
-
-
-def _map(record: Record, head: int) -> MapNode:
-    """As it stood when that move was made. A move's number is above its parent's."""
-    on_path = {START, *record.numbers(head)}
-    below: dict[int, list[MapNode]] = {number: [] for number in range(head + 1)}
-    for number in range(head, START, -1):
-        move = record.moves[number]
-        node = MapNode(
-            move.label,
-            "here" if number == head else "walked" if number in on_path else "abandoned",
-            region=_region(move.steps[-1]) if move.steps else "",
-            children=tuple(below[number]),
-        )
-        below[record.parents[number]].insert(0, node)
-    return MapNode("start", "walked" if head else "here", children=tuple(below[START]))
+    return PlanLine(step.label, step.cost, region_of(step), writes(step.effect), bool(step.each))

@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from guidenav.app.replay import scenes, world_name
-from guidenav.guide.room import Room
+from guidenav.guide.room import Exit, Room
 from guidenav.guide.store import Record
 from guidenav.model.data import Data, Json
 from guidenav.model.results import Table, text_of
@@ -66,11 +66,18 @@ def _blocks(record: Record) -> Iterator[Block]:
     yield Words("p", f"Walked in {world_name(walk)}{subject}, from {_moment(walk.started)}.")
     for number, scene in enumerate(played[1:], 1):
         yield Words("h2", f"{number}. {scene.caption}")
+        if exits := record.moves[number].exits:
+            yield Words("p", f"On offer: {'; '.join(map(_exit, exits))}.")
         yield from _sights(scene.room)
     if plan := played[record.head].room.plan:
         yield Words("h2", "The plan")
         rows = [[s.label, s.region, s.cost, "writes" if s.writes else "reads"] for s in plan]
         yield Table(("step", "region", "cost", "effect"), rows)
+
+
+def _exit(exit: Exit) -> str:
+    verdict = f"barred: {exit.reason}" if exit.reason else exit.recommended
+    return f"{exit.label} ({verdict})" if verdict else exit.label
 
 
 def _sights(room: Room) -> Iterator[Block]:

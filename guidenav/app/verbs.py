@@ -1,23 +1,25 @@
 """The commands that move, read or act. A verb returns the remarks that its room is shown with."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from guidenav.app.naming import exit_named, one_of, region_names, survey_names
-from guidenav.guide import acting, inputs, locating, querying, records, rooms
+from guidenav.app.saving import save
+from guidenav.guide import acting, inputs, locating, querying, records
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import AGENT, PERSON, View
 from guidenav.guide.opening import open_walks
 from guidenav.guide.templates import parse_template
+from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
-from guidenav.model.text import counted, shortened, with_article
-from guidenav.planning.outlook import MAX_GOAL_LENGTH
+from guidenav.model.results import Reply, table_of
+from guidenav.model.text import counted, shortened
+from guidenav.model.types import Shape
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
-    from guidenav.skills.review import Edit
+
+__all__ = ["save"]
 
 
 def goal(game: "Game", text: str) -> None:
@@ -29,7 +31,10 @@ def go(game: "Game", text: str) -> "Remarks":
 
 
 def back(game: "Game", count: str) -> None:
-    game.nav.back(_number(count or "1"))
+    if game.nav.view.blue_sky or game.nav.view.regions:  # no move led there
+        look(game, "")
+    else:
+        game.nav.back(_number(count or "1"))
 
 
 def return_to(game: "Game", room: str) -> None:
@@ -44,11 +49,13 @@ def more(game: "Game", _: str) -> None:
 
 
 def search(game: "Game", text: str) -> None:
-    if len(text) > MAX_GOAL_LENGTH:
-        raise UsageError("too_long", f"A search has at most {MAX_GOAL_LENGTH:,} characters.")
-    if game.nav.walk is None:
-        game.nav.begin()
-    game.nav.view = replace(game.nav.view, page=0, search=text)
+    nav = game.nav
+    if nav.view.blue_sky:
+        dream(game, text)
+        return
+    if nav.walk is None:
+        nav.begin()
+    nav.view = replace(nav.view, page=0, search=text)
 
 
 def again(game: "Game", _: str) -> "Remarks":
@@ -75,10 +82,11 @@ def home(game: "Game", _: str) -> None:
 
 
 def resume(game: "Game", walk_id: str) -> None:
-    latest = [] if walk_id else open_walks(game.nav, 1)
-    if not walk_id and not latest:
-        raise RefusedError("unknown_walk", "There is no stored walk in this world.")
-    game.nav.resume(walk_id or latest[0].walk.id)
+    if walk_id in ("", "last"):
+        if not (latest := open_walks(game.nav)):
+            raise RefusedError("unknown_walk", "There is no stored walk in this world.")
+        walk_id = latest[0].walk.id
+    game.nav.resume(walk_id)
 
 
 def look(game: "Game", _: str) -> None:
@@ -92,12 +100,14 @@ def set_value(game: "Game", assignment: str) -> "Remarks":
     name, equals, value = assignment.partition("=")
     if not equals:
         raise UsageError("usage", "Say: set NAME=VALUE")
-    if nav.view.naming:
+    name, asked = name.strip(), game.here.input
+    if nav.view.naming and name.lower() == "name":
         return save(game, value.strip())
-    if nav.view.receipt and nav.view.receipt.missing:
-        acting.supply(nav, name.strip(), value)
+    is_the_steps = name in {q.name for q in game.here.form} - {asked.name if asked else ""}
+    if nav.view.receipt and nav.view.receipt.missing and not is_the_steps:
+        acting.answer(nav, inputs={name: value})
         return {}
-    slot = inputs.slot_named(nav, name.strip())
+    slot = inputs.slot_named(nav, name)
     if slot.field.kind == "query" and slot.step.role == "passthrough":
         return {"diagnostics": tuple(querying.run_text(nav, value, read=False))}
     inputs.give(nav, slot, value)
@@ -121,10 +131,6 @@ def unset(game: "Game", name: str) -> None:
     inputs.bind(game.nav, slot, {slot.field.name: None})
 
 
-def later(game: "Game", _: str) -> None:
-    inputs.defer(game.nav)
-
-
 def query(game: "Game", text: str) -> "Remarks":
     asked = game.here.input
     if asked and asked.kind == "query" and not asked.grounding:  # by a skill, or by a run
@@ -146,23 +152,19 @@ def find(game: "Game", text: str) -> "Remarks":
     return {"note": "\n".join(locating.find(game.nav, text))}
 
 
-def each(game: "Game", _: str) -> None:
-    records.begin_each(game.nav)
-
-
-def end(game: "Game", _: str) -> None:
-    records.end_each(game.nav)
-
-
 def export(game: "Game", name: str) -> "Remarks":
     from guidenav.storage.exports import export_table
 
-    if game.here.result is None:
-        raise RefusedError("no_rows", "There are no rows on show. Query or run first.")
-    path = Path(name).expanduser()
-    export_table(game.here.result, path)
-    cut = " They are only the first of more." if game.here.result.truncated else ""
-    return {"note": f"Wrote {counted(len(game.here.result.rows), 'row')} to {path}.{cut}"}
+    table, listing = game.here.result, game.nav.state.listing
+    if table is None and listing:
+        listed = [offer.record for offer in game.nav.state.offers]
+        table = table_of(Reply(listed, listing.truncated), Shape())
+    if table is None:
+        raise RefusedError("no_rows", "There are no rows on show. Say query, peek or run first.")
+    path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+    export_table(table, path)
+    cut = " They are only the first of more." if table.truncated else ""
+    return {"note": f"Wrote {counted(len(table.rows), 'row')} to {path}.{cut}"}
 
 
 def run(game: "Game", _: str) -> None:
@@ -175,31 +177,6 @@ def confirm(game: "Game", _: str) -> None:
 
 def cancel(game: "Game", _: str) -> None:
     acting.cancel(game.nav)
-
-
-def save(game: "Game", name: str, edits: Sequence["Edit"] = ()) -> "Remarks":
-    from guidenav.app.skills import save_skill
-
-    nav = game.nav
-    if not (nav.record and nav.workflow.steps):
-        raise RefusedError("no_step", "There is nothing to save yet. Take an exit first.")
-    if not name:
-        nav.view = View(naming=True)
-        return {}
-    nav.require_turn()
-    skill = save_skill(
-        game.world,
-        nav.workflow,
-        name,
-        goal=nav.goal,
-        unexpressed=(*rooms.todo(nav), *rooms.unexpressed_parts(nav)),
-        trail=list(_trail(nav.record.path())),
-        walk_id=nav.record.walk.id,
-        edits=edits,
-    )
-    nav.push(Move("saved", f"saved as {skill.name}", value=skill.name, version=skill.version))
-    required = "".join(f" --input {i.name}=..." for i in skill.workflow.inputs if i.required)
-    return {"note": f"Run it with: guidenav run {skill.name}{required}"}
 
 
 def leave(game: "Game", _: str) -> None:
@@ -215,17 +192,7 @@ def handoff(game: "Game", note: str) -> None:
 
 
 def dream(game: "Game", text: str) -> None:
-    game.nav.view = View(blue_sky=text[:MAX_GOAL_LENGTH])
-
-
-def _trail(moves: Sequence[Move]) -> Iterator[tuple[str, str]]:
-    """Who did what. It is certified, so it holds neither fetched data nor a handoff's note."""
-    for move in moves:
-        if move.kind == "pick" and move.picked and move.picked.offers:
-            yield move.author, f"Picked {with_article(move.picked.offers[0].noun)}"
-        elif move.kind == "handoff":
-            yield move.author, "Handed over"
-        yield from ((move.author, step.label) for step in move.steps)
+    game.nav.view = View(blue_sky=text)
 
 
 def _number(text: str) -> int:

@@ -30,21 +30,23 @@ def run(nav: Navigator) -> None:
 
 
 def confirm(nav: Navigator) -> None:
-    receipt = _waiting(nav, "needs_confirmation", "There is no preview to confirm. Use run first.")
-    if nav.catch_up():
-        raise RefusedError("moved", "Another navigator moved since the preview. Run it again.")
-    nav.view = View()  # whatever comes of it, this confirmation is spent
-    _answer(nav, receipt, confirmation=receipt.confirmation)
+    receipt = nav.view.receipt
+    if receipt is None or receipt.status != "needs_confirmation":
+        raise RefusedError("nothing_pending", "There is no preview to confirm. Use run first.")
+    answer(nav, confirmation=receipt.confirmation)
 
 
-def select(nav: Navigator, handle: str) -> None:
-    receipt = _waiting(nav, "needs_selection", "No run waits for a pick.")
-    _answer(nav, receipt, selection=handle)
-
-
-def supply(nav: Navigator, name: str, text: str) -> None:
-    receipt = _waiting(nav, "needs_input", "No run waits for an input.")
-    _answer(nav, receipt, inputs={name: text})
+def answer(nav: Navigator, **given: Json) -> None:
+    """Give the run that waits its `inputs`, its `selection` or its `confirmation`."""
+    assert nav.view.receipt
+    nav.require_current()
+    run_id = nav.view.receipt.run_id
+    if "confirmation" in given:  # whatever comes of it, that is spent
+        nav.view = View()
+    receipt = nav.world.executor.answer(
+        run_id, **given, cancellation=nav.cancellation, progress=nav.progress
+    )
+    _follow(nav, receipt)
 
 
 def cancel(nav: Navigator) -> None:
@@ -54,7 +56,9 @@ def cancel(nav: Navigator) -> None:
     if not (published or proposed or state.listing or view != View()):
         raise RefusedError("nothing_pending", "There is nothing to cancel.")
     _withdraw(nav)
-    if proposed and not (view.naming or view.asking):
+    if view.naming or view.asking or view.blue_sky:  # only that is given up
+        return
+    if proposed:
         nav.push(Move("withdraw", "cancelled"))
     elif published or (state.listing and not view.receipt):
         nav.push(Move("forget", "cancelled"))
@@ -92,32 +96,20 @@ def _proposes(nav: Navigator) -> bool:
     return bool(pending and state.standing)
 
 
-def _waiting(nav: Navigator, status: str, complaint: str) -> Receipt:
-    if nav.view.receipt is None or nav.view.receipt.status != status:
-        raise RefusedError("nothing_pending", complaint)
-    return nav.view.receipt
-
-
 def _withdraw(nav: Navigator) -> None:
     if nav.view.receipt:
         nav.world.executor.cancel(nav.view.receipt.run_id)
     nav.view = View()
 
 
-def _answer(nav: Navigator, waiting: Receipt, **answer: Json) -> None:
-    receipt = nav.world.executor.answer(
-        waiting.run_id, **answer, cancellation=nav.cancellation, progress=nav.progress
-    )
-    _follow(nav, receipt)
-
-
 def _follow(nav: Navigator, receipt: Receipt) -> None:
-    nav.view = View(receipt=None if receipt.ended else receipt)
-    if receipt.status == "completed" or (receipt.ended and receipt.wrote):
+    """Writes go on the record at once, since a run that pauses after them may never be resumed."""
+    if receipt.status == "completed" or receipt.wrote:
         label = "performed" if receipt.status == "completed" else "stopped part way"
         seen = replace(nav.seen(), table=receipt.result)
         meant = (f"{name}: {meaning}" for name, meaning in receipt.resolved.items())
         move = Move("ran", label, seen=seen, outcomes=receipt.outcomes, value=receipt.status)
         nav.push(replace(move, notes=(*meant, *receipt.warnings), replies=receipt.replies))
+    nav.view = View(receipt=None if receipt.ended else receipt)
     if receipt.error:
         raise RefusedError(receipt.error.code, receipt.error.message)

@@ -2,31 +2,30 @@
 
 from functools import partial
 
-from guidenav.guide.menu import Choice, Menu, answer, menu_of
+from guidenav.guide.menu import LABEL_WIDTH, Choice, answer, menu_of
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.prose import region_name
+from guidenav.guide.situations import Situation
+from guidenav.model.data import replace
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool
 
-TITLE = "Blue Sky"
 _RECALLED = 42
 
 
-def dream_text(nav: Navigator) -> str:
-    return (
-        f'You dream of "{shortened(nav.view.blue_sky, 80)}". Types and budgets do not hold here,'
+def dream(nav: Navigator) -> Situation:
+    planner, words = nav.planner, nav.view.blue_sky
+    message = (
+        f'You dream of "{shortened(words, 80)}". Types and budgets do not hold here,'
         " and nothing can be done. Each exit is a goal to set out with."
     )
-
-
-def dream_menu(nav: Navigator) -> Menu:
-    planner = nav.planner
-    tools = [planner.mesh.tool(found) for found in planner.recall(nav.view.blue_sky, _RECALLED)]
-    return menu_of(tools, partial(_as_goal, nav)).beside(answer("Wake up", "look", id="wake"))
+    tools = list(map(planner.mesh.tool, planner.recall(words, _RECALLED)))
+    menu = menu_of(tools, partial(_as_goal, nav)).beside(answer("Wake up", "look", id="wake"))
+    return Situation("ready", message, menu)
 
 
 def _as_goal(nav: Navigator, tool: Tool) -> Choice:
-    goal = answer(shortened(tool.label, 72), f"goal {tool.label}")
     origin = "a saved skill" if tool.role == "skill" else region_name(nav.mesh, tool.integration)
-    shown = goal.showing(region=tool.integration, leads_to=origin)
-    return Choice(shown.exit, shown.action, lambda: shortened(tool.description or tool.label, 400))
+    label = shortened(tool.label, LABEL_WIDTH)
+    goal = answer(label, f"goal {tool.label}", region=tool.integration, leads_to=origin)
+    return replace(goal, explain=lambda: shortened(tool.description or tool.label, 400))

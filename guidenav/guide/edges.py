@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from guidenav.guide.atlas import gives
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Shape
@@ -17,12 +18,12 @@ def ways_from(mesh: Mesh, shape: Shape, items: str) -> list[Tool]:
     own = {product.type for product in products if not product.mentioned}
     mentioned = {product.type for product in products} - own
     adapters = [tool for tool in mesh.with_role("adapter") if tool.inputs[0].type in own]
-    near = _ranked(mesh, _takers(mesh, own | set(map(_gives, adapters))), own)
+    near = _ranked(mesh, _takers(mesh, own | set(map(gives, adapters))), own)
     edges = [tool for tool in near if not writes(tool.effect)]
     actions = [tool for tool in near if writes(tool.effect)]
-    unreached = mentioned - {_gives(tool) for tool in edges if not tool.output.items}
+    unreached = mentioned - {gives(tool) for tool in edges if not tool.output.items}
     lookups = _ranked(mesh, (t for t in _takers(mesh, unreached) if _rereads(t)), own | unreached)
-    outward = {_gives(tool): tool for tool in reversed(lookups) if _gives(tool) in unreached}
+    outward = {gives(tool): tool for tool in reversed(lookups) if gives(tool) in unreached}
     place = min(sum(not _rereads(tool) for tool in edges), _EDGES_A_PAGE - 1)
     edges[place:place] = [tool for tool in lookups if tool in outward.values() and tool not in near]
     ways = []
@@ -37,18 +38,18 @@ def _ranked(mesh: Mesh, tools: Iterable[Tool], own: set[str]) -> list[Tool]:
     at_hand = {name for type_name in own for name in mesh.lineage(type_name)}
 
     def merit(tool: Tool) -> tuple[int, bool, bool, bool, int, int]:
-        gives = _gives(tool)
+        got = gives(tool)
         addressed = [field for field in tool.inputs if field.required and not field.content]
         needs_it = any(field.type in own for field in addressed) or any(
-            field.required and field.type in own and gives not in own for field in tool.inputs
+            field.required and field.type in own and got not in own for field in tool.inputs
         )
-        belongs = not at_hand.isdisjoint(mesh.lineage(gives))
+        belongs = not at_hand.isdisjoint(mesh.lineage(got))
         return (
             sum(field.type not in at_hand for field in addressed),
-            not needs_it or (_rereads(tool) and gives in own),
+            not needs_it or (_rereads(tool) and got in own),
             tool.effect == "destructive",
-            not belongs or (gives in own and not writes(tool.effect)),
-            -len(mesh.consumers(gives)),
+            not belongs or (got in own and not writes(tool.effect)),
+            -len(mesh.consumers(got)),
             len(tool.source_name),  # the plain things of an API have the short names
         )
 
@@ -56,7 +57,7 @@ def _ranked(mesh: Mesh, tools: Iterable[Tool], own: set[str]) -> list[Tool]:
     repeats: Counter[tuple[str, bool]] = Counter()
     places = {}
     for place, tool in enumerate(ordered := sorted(tools, key=merit)):
-        kind = (_gives(tool) or tool.id, writes(tool.effect))
+        kind = (gives(tool) or tool.id, writes(tool.effect))
         places[tool.id] = (merit(tool)[:2], repeats[kind], place)
         repeats[kind] += 1
     return sorted(ordered, key=lambda tool: places[tool.id])
@@ -75,22 +76,17 @@ def _takers(mesh: Mesh, types: set[str]) -> list[Tool]:
 
 def _acts(tool: Tool) -> bool:
     """A read that takes many ids and gives no records sums them up, which is no use for one."""
-    return writes(tool.effect) or bool(_gives(tool))
+    return writes(tool.effect) or bool(gives(tool))
 
 
 def adds_nothing(tool: Tool, shape: Shape, items: str) -> bool:
     """Whether it would only read the same record again, with no field that is not at hand."""
     subject, known = shape.subject(items), {column.name for column in shape.columns}
-    same = subject is not None and subject.type == _gives(tool) and _rereads(tool)
+    same = subject is not None and subject.type == gives(tool) and _rereads(tool)
     return same and {column.name for column in tool.output.columns} <= known
-
-
-def _gives(tool: Tool) -> str:
-    subject = tool.output.subject()
-    return subject.type if subject else ""
 
 
 def _rereads(tool: Tool) -> bool:
     """Whether it reads the one record whose key it is given."""
-    by_key = any(field.type == _gives(tool) and field.required for field in tool.inputs)
-    return bool(_gives(tool)) and by_key and not tool.output.items and not writes(tool.effect)
+    by_key = any(field.type == gives(tool) and field.required for field in tool.inputs)
+    return bool(gives(tool)) and by_key and not tool.output.items and not writes(tool.effect)

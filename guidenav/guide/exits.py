@@ -1,16 +1,18 @@
 """The exits that add a step or pick an item, each with its cost and its verdict."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
 from guidenav.guide import acting, locating, records
+from guidenav.guide.atlas import gives
 from guidenav.guide.explaining import about_record, about_step
 from guidenav.guide.inputs import lacking, slots_of
-from guidenav.guide.menu import NAMED, Choice, Menu, answer, has_words, menu_of
-from guidenav.guide.moves import Offer, Seen
+from guidenav.guide.menu import LABEL_WIDTH, NAMED, Choice, Menu, answer, has_words, menu_of
+from guidenav.guide.moves import Offer
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.room import Exit, ExitKind
-from guidenav.guide.signposts import Lead, leads, leads_above, ways_from_record
+from guidenav.guide.room import MAX_EXITS, Exit, ExitKind
+from guidenav.guide.signposts import Lead, leads, ways_from_record
 from guidenav.guide.stepping import bars, record_step, uses_record, verdict, with_step
 from guidenav.model.results import text_of
 from guidenav.model.text import shortened
@@ -18,25 +20,23 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.words import plural, singulars
 from guidenav.planning.prefill import names_in, prefill, says
 
-_LABEL_WIDTH = 72
 _KINDS: dict[str, ExitKind] = {"passthrough": "query", "skill": "skill"}
 
 
 def steps_menu(nav: Navigator) -> Menu:
     if ways := ways_from_record(nav):
-        return menu_of(ways, partial(step_choice, nav))
-    total = len(nav.outlook.suggestions)
-    first = _locate_first(nav)
+        return menu_of(ways, partial(_step_choice, nav))
+    mesh, first = nav.planner.mesh, _locate_first(nav)
 
     def window(start: int, stop: int) -> list[Choice]:
-        skipped = max(0, start - len(first))
-        found = islice(leads(nav), skipped, stop - len(first))
-        return [*first[start:], *(step_choice(nav, lead) for lead in found)]
+        found = list(islice(leads(nav), stop - len(first)))
+        places = range(max(0, start - len(first)), len(found))
+        return [*first[start:], *(_step_choice(nav, found[n], found[:n]) for n in places)]
 
-    return Menu(total + len(first), window)
+    return Menu(len(first) + len(mesh.tools) - len(mesh.with_role("adapter")), window)
 
 
-def step_choice(nav: Navigator, lead: Lead) -> Choice:
+def _step_choice(nav: Navigator, lead: Lead, above: Sequence[Lead] = ()) -> Choice:
     tool = nav.mesh.tool(lead.tool)
     workflow = with_step(nav, tool)
     live = uses_record(nav, workflow)
@@ -44,7 +44,7 @@ def step_choice(nav: Navigator, lead: Lead) -> Choice:
     exit = Exit(
         id="",
         kind=_KINDS.get(tool.role, "step"),
-        label=shortened(tool.label, _LABEL_WIDTH),
+        label=shortened(tool.label, LABEL_WIDTH),
         cost=workflow.cost - nav.state.footing.cost,
         viable=not reason,
         reason=reason,
@@ -56,16 +56,17 @@ def step_choice(nav: Navigator, lead: Lead) -> Choice:
         tool=tool.source_name if nav.reveal else "",
     )
     explain = partial(about_step, nav, workflow)
-    return Choice(exit, partial(_take, nav, tool), explain, lead.route or (tool.id,), lead.why)
+    return Choice(
+        exit, partial(_take, nav, tool, above), explain, lead.route or (tool.id,), lead.why
+    )
 
 
-def items_menu(nav: Navigator, listing: Seen) -> Menu:
-    offers = listing.offers or ()
-    wanted = nav.view.search
+def items_menu(nav: Navigator) -> Menu:
+    offers, wanted = nav.state.offers, nav.view.search
     shown = [offer for offer in offers if not wanted or has_words(_searched(offer), wanted)]
     shown.sort(key=lambda offer: not says(nav.goal, offer.item.label))
     menu = menu_of(shown, partial(_item_choice, nav))
-    if records.offers_each(nav) and len(offers) > 1:
+    if len(offers) > 1 and nav.allows(records.list_at_hand):
         menu = menu.beside(answer(f"Each {offers[0].noun} in turn", "each", id="each"))
     return menu.beside(answer("Go on without picking", "later", id="later"))
 
@@ -79,7 +80,7 @@ def _item_choice(nav: Navigator, offer: Offer) -> Choice:
     exit = Exit(
         id="",
         kind="item",
-        label=shortened(offer.name, _LABEL_WIDTH),
+        label=shortened(offer.name, LABEL_WIDTH),
         cost=(offer.step.cost if offer.step else 0) + (onward.cost if onward else 0),
         viable=True,
         recommended=NAMED if says(nav.goal, offer.item.label) else "",
@@ -90,10 +91,12 @@ def _item_choice(nav: Navigator, offer: Offer) -> Choice:
     return Choice(exit, partial(_pick, nav, offer), partial(about_record, offer.record))
 
 
-def _take(nav: Navigator, tool: Tool) -> None:
-    passed = leads_above(nav, tool)
+def _take(nav: Navigator, tool: Tool, above: Sequence[Lead]) -> None:
+    passed = () if nav.view.search or nav.state.standing else above[:MAX_EXITS]
     record_step(nav, tool)
-    nav.learn_passed(passed)
+    before = [step.tool for step in nav.workflow.chosen[:-1]]
+    for lead in passed:
+        nav.learn("passed", [*before, lead.tool], len(before))
     acting.follow_through(nav)
 
 
@@ -119,11 +122,9 @@ def _leads_to(nav: Navigator, tool: Tool, route: tuple[str, ...]) -> str:
 
 def _locate_first(nav: Navigator) -> list[Choice]:
     """A goal that names a record offers to find it, where the best step could not do without."""
-    if nav.state.last or nav.view.search or not nav.outlook.suggestions:
-        return []
-    names = names_in(nav.goal)
-    findable = {p.type for tool in locating.finders(nav) if (p := tool.output.subject())}
-    if not names or not findable:
+    names = [] if nav.state.last or nav.view.search else names_in(nav.goal)
+    findable = set(map(gives, locating.finders(nav) if names else ())) - {""}
+    if not findable:
         return []
     best = nav.mesh.tool(nav.outlook.suggestions[0].tool)
     if best.finder and nav.goal != names[0]:  # that step is the search, and leads on from it
@@ -137,4 +138,4 @@ def _locate_first(nav: Navigator) -> list[Choice]:
     if nav.outlook.served and all(prefill(nav.goal, field, nav.mesh) for field in wanted):
         return []
     name = names[0]
-    return [answer(f'Find "{name}"', f"find {name}", signpost=NAMED, kind="step", live=True)]
+    return [answer(f'Find "{name}"', f"find {name}", recommended=NAMED, kind="step", live=True)]

@@ -6,9 +6,8 @@ from guidenav.guide.inputs import shown_value, slots_of
 from guidenav.guide.menu import Choice
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.questions import question_for
-from guidenav.guide.stepping import added
+from guidenav.guide.stepping import added, bars
 from guidenav.model.data import Json
-from guidenav.model.policy import Spending
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened, with_article
 from guidenav.model.tools import Tool
@@ -39,7 +38,7 @@ def about_step(nav: Navigator, workflow: Workflow, stage: Sequence[str] = ()) ->
             optional.append(field.name)
             continue
         value = shown_value(slot.binding, field, workflow, mesh) or "to be asked"
-        because = f", as {field.why}" if field.why else ""
+        because = f", because {field.why}" if field.why else ""
         kind = with_article(question_for(field, mesh).type)
         lines.append(f"Takes {field.name}: {value}. It is {kind}{because}.")
     if optional:
@@ -47,7 +46,7 @@ def about_step(nav: Navigator, workflow: Workflow, stage: Sequence[str] = ()) ->
     given = {(p.type, p.items): p for p in reversed(steps[-1].output.products) if not p.mentioned}
     for product in given.values():
         noun = mesh.noun(product.type)
-        because = f", as {product.why}" if product.why else ""
+        because = f", because {product.why}" if product.why else ""
         lines.append(f"Gives {plural(noun) if product.items else with_article(noun)}{because}.")
     return "\n".join(filter(None, lines))
 
@@ -75,9 +74,8 @@ def why(nav: Navigator, choice: Choice) -> str:
 def _route_lines(nav: Navigator, route: list[Tool], first_cost: int) -> list[str]:
     total = nav.state.footing.cost + first_cost + sum(tool.cost for tool in route[1:])
     lines = [f"   Route: {' > '.join(tool.label for tool in route)}. The walk would cost {total}."]
-    tools = [*map(nav.tool, nav.workflow.steps), *route]
-    if len(route) > 1 and (reasons := nav.mesh.policy.bars(Spending().plus(tools))):
+    if len(route) > 1 and (reasons := bars(nav, nav.workflow, *route)):
         lines.append(f"   By its end: {listed(reasons)}.")
-    if lost := inexpressible(nav.goal, tools):
+    if lost := inexpressible(nav.goal, [*map(nav.tool, nav.workflow.steps), *route]):
         lines.append(f"""   It cannot express {listed(f'"{q.text}"' for q in lost)}.""")
     return lines

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 from guidenav.guide.moves import Walk
+from guidenav.model.data import Data
 from guidenav.model.text import counted
 from guidenav.model.words import terms
 from guidenav.storage.database import Database
@@ -35,8 +35,7 @@ _MIGRATIONS = [
 ]
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Data, frozen=True):
     weight: float = 0.0
     signpost: str = ""
 

@@ -1,16 +1,15 @@
 """The inputs of the latest step: which are open, and giving them values."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.model import paths
-from guidenav.model.data import replace
+from guidenav.model.data import Data, replace
 from guidenav.model.errors import RefusedError, UsageError, did_you_mean
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
-from guidenav.model.text import shortened
+from guidenav.model.text import listed, shortened
 from guidenav.model.tools import writes
 from guidenav.model.types import Field
 from guidenav.model.values import coerce
@@ -20,8 +19,7 @@ from guidenav.planning.wiring import inputs_of, reshaped
 CONCEALED = "•••"
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Data, frozen=True):
     """One input of one step."""
 
     step: Step
@@ -71,6 +69,10 @@ def lacking(slots: list[Slot]) -> list[Slot]:
     return [] if any(slot.binding for slot in content) else content
 
 
+def open_inputs(nav: Navigator, step: Step) -> tuple[str, ...]:
+    return tuple(f.name for f in nav.tool(step).inputs if f.required and f.name not in step.args)
+
+
 def slot_named(nav: Navigator, name: str) -> Slot:
     slots = stage_slots(nav)
     if not slots:
@@ -78,8 +80,15 @@ def slot_named(nav: Navigator, name: str) -> Slot:
     alike = [slot for slot in reversed(slots) if slot.field.name.lower() == name.lower()]
     if alike:
         return min(alike, key=lambda slot: slot.field.name != name)
-    hint = did_you_mean(name, (slot.field.name for slot in slots if not slot.field.hidden))
-    raise UsageError("unknown_input", f'"{slots[-1].step.label}" has no input "{name}".{hint}')
+    hint = instead(name, [slot.field.name for slot in slots if not slot.field.hidden])
+    message = f'"{slots[-1].step.label}" has no input "{shortened(name, 40)}".{hint}'
+    raise UsageError("unknown_input", message)
+
+
+def instead(word: str, valid: Sequence[str]) -> str:
+    """A sentence to append: the nearest valid word or, where none is near, the first of them."""
+    some = f" Try {shortened(listed(valid, 'or'), 200)}." if valid else ""
+    return did_you_mean(word, valid) or some
 
 
 def give(nav: Navigator, slot: Slot, text: str) -> None:

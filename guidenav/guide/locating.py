@@ -1,16 +1,19 @@
 """Finding a record from a description, by asking the sources themselves."""
 
 import re
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
+from guidenav.guide import atlas
+from guidenav.guide.menu import has_words
 from guidenav.guide.moves import Move, Offer
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.records import offers_in, read_step, stand_on
 from guidenav.guide.stepping import require_unbarred, with_step
 from guidenav.model import paths
-from guidenav.model.data import replace
+from guidenav.model.data import json_text, replace
 from guidenav.model.errors import GuidenavError, RefusedError
-from guidenav.model.policy import Spending
 from guidenav.model.results import matching
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
@@ -32,7 +35,8 @@ def find(nav: Navigator, text: str) -> list[str]:
         offers, failures, truncated = _gather(nav, tools, text)
     if not offers:
         nothing = f'Nothing matches "{shortened(text, 60)}".'
-        raise RefusedError("not_found", " ".join([nothing, *failures]))
+        hint = "" if nav.walk or " " not in text else 'If that was a goal, put "goal" before it.'
+        raise RefusedError("not_found", " ".join(filter(None, [nothing, hint, *failures])))
     exact = [offers[place] for place in matching([offer.item for offer in offers], text)]
     if len(exact) == 1 and (step := exact[0].step):
         named = Ref(step.id, paths.of(nav.tool(step).finder), "input")
@@ -45,9 +49,7 @@ def find(nav: Navigator, text: str) -> list[str]:
 
 
 def finders(nav: Navigator) -> list[Tool]:
-    tools = (tool for tool in nav.mesh.tools.values() if tool.finder and not writes(tool.effect))
-    usable = (tool for tool in tools if nav.is_person or not tool.person_only)
-    return [tool for tool in usable if not nav.mesh.policy.bars(Spending().plus([tool]))]
+    return [t for t in atlas.finders(nav.world.mesh) if nav.is_person or not t.person_only]
 
 
 def _described(nav: Navigator, tools: list[Tool], text: str) -> tuple[list[Tool], str] | None:
@@ -63,11 +65,8 @@ def _described(nav: Navigator, tools: list[Tool], text: str) -> tuple[list[Tool]
 
 
 def _gather(nav: Navigator, tools: list[Tool], text: str) -> tuple[list[Offer], list[str], bool]:
-    if len(tools) > MAX_FINDERS:
-        ranked = nav.planner.search(f"{text} {nav.goal}", nav.workflow.chosen).suggestions
-        places = {found.tool: place for place, found in enumerate(ranked)}
-        tools = sorted(tools, key=lambda tool: places[tool.id])
-    asks = [ask for tool in tools if (ask := _asking(nav, tool, text))][:MAX_FINDERS]
+    asking = (_asking(nav, tool, text) for tool in _likeliest_first(nav, tools, text))
+    asks = list(islice(filter(None, asking), MAX_FINDERS))
     if asks:
         require_unbarred(nav, min(asks, key=lambda ask: ask.cost))
     with ThreadPoolExecutor(_AT_ONCE) as pool:
@@ -83,10 +82,21 @@ def _gather(nav: Navigator, tools: list[Tool], text: str) -> tuple[list[Offer], 
             continue
         truncated |= reply.truncated
         for offer in offers_in(nav, step, reply, step.output.items):
-            offers.setdefault((offer.noun, offer.item.handle), replace(offer, step=step))
+            # What has no type may be a reply's envelope, which is there whatever was asked.
+            if step.output.subject() or has_words(json_text(offer.record), text):
+                offers.setdefault((offer.noun, offer.item.handle), replace(offer, step=step))
     if asks and len(failures) == len(asks):
         reads[0].result()  # nothing was searched at all, and its error says why
     return list(offers.values()), failures, truncated
+
+
+def _likeliest_first(nav: Navigator, tools: list[Tool], text: str) -> Iterable[Tool]:
+    """Where all can be asked, their order is not worth waiting for the planner."""
+    if len(tools) <= MAX_FINDERS:
+        return tools
+    by_id = {tool.id: tool for tool in tools}
+    ranked = nav.planner.search(f"{text} {nav.goal}", nav.workflow.chosen).suggestions
+    return (by_id[found.tool] for found in ranked if found.tool in by_id)
 
 
 def _asking(nav: Navigator, tool: Tool, text: str) -> Workflow | None:
@@ -96,7 +106,7 @@ def _asking(nav: Navigator, tool: Tool, text: str) -> Workflow | None:
     # The record that was last stood on must not narrow the search through an optional input.
     args = {name: binding for name, binding in step.args.items() if name in needed}
     walked = nav.state.footing
-    known = {earlier.id for earlier in walked.steps}
+    known = {s.id for s in walked.steps if not writes(s.effect) or s.id in nav.state.written}
     at_hand = all(not isinstance(b, Ref) or b.step in known for b in args.values())
     if needed != args.keys() or not at_hand:
         return None

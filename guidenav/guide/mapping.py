@@ -1,23 +1,22 @@
 """The map: the path walked, the branches abandoned, and stubs for the exits not taken."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from guidenav.guide.moves import Move
-from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import Exit, MapNode
-from guidenav.guide.store import START
+from guidenav.guide.store import START, Record
 from guidenav.model.text import shortened
+from guidenav.model.tools import Tool
+from guidenav.model.workflow import Step
 
 _MARKS = {"walked": "o", "here": "@", "abandoned": "x", "open": ".", "barred": "#"}
 LEGEND = "@ here, o walked, x abandoned, . not taken, # barred"
 _STUBS_BEHIND = 2
 
 
-def walk_map(nav: Navigator) -> MapNode:
-    record = nav.record
-    if record is None:
-        return MapNode("start", "here")
+def walk_map(record: Record, exits: Sequence[Exit], tools: Mapping[str, Tool] = {}) -> MapNode:
+    """`exits` are those of the present room."""
     on_path = {START, *record.numbers()}
     below = defaultdict(list)
     for number, parent in record.parents.items():
@@ -39,8 +38,8 @@ def walk_map(nav: Navigator) -> MapNode:
         here = record.head in inside
         if number in on_path:
             taken = {child.label for child in children}
-            exits = nav.exits_shown.get(last, ())
-            stubs = [e for e in exits if e.id.isdigit() and e.label not in taken]
+            offered = exits if here else record.moves[onward[-1]].exits
+            stubs = [e for e in offered if e.id.isdigit() and e.label not in taken]
             shown = stubs if here else stubs[:_STUBS_BEHIND]
             children = [*(_stub(exit, here) for exit in shown), *children]
         steps = record.moves[number].steps if number != START else ()
@@ -48,11 +47,16 @@ def walk_map(nav: Navigator) -> MapNode:
             label,
             "here" if here else "walked" if number in on_path else "abandoned",
             f"return {last}",
-            nav.tool(steps[-1]).integration if steps and steps[-1].tool in nav.mesh.tools else "",
+            region_of(steps[-1], tools) if steps else "",
             tuple(children),
         )
 
     return node(START, "start")
+
+
+def region_of(step: Step, tools: Mapping[str, Tool] = {}) -> str:
+    """A replay has no tools, and goes by the step's id."""
+    return tools[step.tool].integration if step.tool in tools else step.tool.partition(".")[0]
 
 
 def as_text(node: MapNode, lead: str = "", branch: str = "") -> str:

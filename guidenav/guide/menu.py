@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from guidenav.guide.room import MAX_EXITS, Exit, ExitKind
-from guidenav.model.data import replace
+from guidenav.guide.room import MAX_EXITS, Exit
+from guidenav.model.data import Data, replace
 
 T = TypeVar("T")
 
+LABEL_WIDTH = 72
 NAMED = "the goal names it"
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Data, frozen=True):
     exit: Exit
     action: str | Callable[[], None]
     """A command line, or what to do."""
@@ -25,9 +25,7 @@ class Choice:
     why: str = ""
 
     def showing(self, **changes: object) -> "Choice":
-        return Choice(
-            replace(self.exit, **changes), self.action, self.explain, self.route, self.why
-        )
+        return replace(self, exit=replace(self.exit, **changes))
 
 
 @dataclass(frozen=True)
@@ -71,16 +69,9 @@ def fixed_menu(choices: Sequence[Choice], search: str = "") -> Menu:
     return menu_of([c for c in choices if has_words(c.exit.label, search)], lambda choice: choice)
 
 
-def answer(
-    label: str,
-    action: str | Callable[[], None],
-    *,
-    id: str = "",
-    signpost: str = "",
-    kind: ExitKind = "answer",
-    live: bool = False,
-) -> Choice:
-    return Choice(Exit(id, kind, label, 0, True, recommended=signpost, live=live), action)
+def answer(label: str, action: str | Callable[[], None], **shown: Any) -> Choice:
+    """An exit that is free and viable, unless `shown` gives its fields other values."""
+    return Choice(replace(Exit("", "answer", label, 0, True), **shown), action)
 
 
 def has_words(text: str, search: str) -> bool:

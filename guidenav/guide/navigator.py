@@ -2,36 +2,41 @@
 
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from guidenav.connectors.hub import Connectors
 from guidenav.connectors.trust import Trust
+from guidenav.guide.atlas import regions
 from guidenav.guide.history import History, Kind
 from guidenav.guide.moves import Move, Seen, Walk
 from guidenav.guide.room import Exit
 from guidenav.guide.state import State, advance, difference, fold
-from guidenav.guide.store import START, Record, WalkStore, unknown_walk
-from guidenav.model.data import Json, replace
+from guidenav.guide.store import START, Record, WalkStore, moved_first, unknown_walk
+from guidenav.model.data import Data, Json, replace
 from guidenav.model.deadline import Cancellation
 from guidenav.model.errors import GuidenavError, RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.progress import Progress, silent
 from guidenav.model.receipts import Receipt
+from guidenav.model.surveys import Survey, offers
 from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
 from guidenav.model.workflow import Step, Workflow
-from guidenav.planning.outlook import MAX_GOAL_LENGTH, Outlook
+from guidenav.planning.outlook import Outlook
 
 if TYPE_CHECKING:
     from guidenav.planning.planner import Planner
     from guidenav.running.executor import Executor
+    from guidenav.skills.review import Edit
 
 MAX_MOVES = 300
 PERSON = "person"
 AGENT = "agent"
+_OUTLOOKS_KEPT = 3
+"""So that going back a step or two does not plan again."""
 
 
 class Terrain(Protocol):
@@ -56,8 +61,7 @@ class Terrain(Protocol):
     def learn_shape(self, tool: Tool, value: Json) -> Shape | None: ...
 
 
-@dataclass(frozen=True)
-class View:
+class View(Data, frozen=True):
     """How the present room is being looked at. It is no part of the walk."""
 
     page: int = 0
@@ -65,7 +69,9 @@ class View:
     asking: str = ""
     """An input that the navigator asked to answer again."""
     naming: bool = False
-    """The skill's name is being asked for."""
+    """The skill is under review, and its name is being asked for."""
+    edits: tuple["Edit", ...] = ()
+    """What the review has changed so far."""
     blue_sky: str = ""
     """What is being dreamt of."""
     regions: bool = False
@@ -78,8 +84,9 @@ class Navigator:
     record: Record | None
     state: State
     view: View
+    on_offer: tuple[Exit, ...]
+    """The exits on show, which the next move records."""
     _planner: "Planner | None"
-    _outlook: tuple[list[Step], Outlook] | None
 
     def __init__(self, world: Terrain, author: str = PERSON, *, reveal: bool = False) -> None:
         self.world = world
@@ -123,16 +130,16 @@ class Navigator:
     @property
     def outlook(self) -> Outlook:
         taken = self.workflow.chosen
-        if self._outlook is None or self._outlook[0] != taken:
-            self._outlook = (taken, self.planner.outlook(self.goal, taken))
-        return self._outlook[1]
+        for steps, outlook in self._outlooks:
+            if steps == taken:
+                return outlook
+        self._outlooks.appendleft((taken, outlook := self.planner.outlook(self.goal, taken)))
+        return outlook
 
     def tool(self, step: Step) -> Tool:
         return self.mesh.tool(step.tool)
 
     def begin(self, goal: str = "", *, region: str = "", survey: str = "") -> None:
-        if len(goal) > MAX_GOAL_LENGTH:
-            raise UsageError("too_long", f"A goal has at most {MAX_GOAL_LENGTH:,} characters.")
         world, walk_id = self.world, secrets.token_hex(6)
         walk = Walk(
             walk_id, world.path, world.subject, goal, self.author, self.clock(), region, survey
@@ -144,25 +151,37 @@ class Navigator:
 
     def resume(self, walk_id: str) -> None:
         record = self.world.walks.load(walk_id)
-        if not self.may_see(record):
-            raise unknown_walk(walk_id)
+        if hindrance := self._hindrance(record):
+            if self.world.subject:
+                raise unknown_walk(walk_id)
+            message = f"That walk cannot go on: {hindrance}. See it with: guidenav replay {walk_id}"
+            raise RefusedError("outdated_walk", message)
         self._enter(record)
 
     def may_see(self, record: Record) -> bool:
+        return not self._hindrance(record)
+
+    def _hindrance(self, record: Record) -> str:
         """A restricted subject sees only its own walks, while they hold nothing hidden from it."""
-        walk, world = record.walk, self.world
-        steps = [step for move in record.moves.values() for step in move.steps]
+        walk, world, moves = record.walk, self.world, record.moves.values()
+        if walk.world != world.path:
+            return "it was made in another world"
+        readers = {seen.subject for move in moves for seen in (move.seen, move.picked) if seen}
+        if world.subject and {walk.subject, *readers} != {world.subject}:
+            return "it is another subject's"
+        if walk.region and walk.region not in regions(world.mesh):
+            return f"the region {walk.region} is gone"
+        if walk.survey and not _fits(world.mesh.surveys.get(walk.survey), record):
+            return "its survey has changed"
+        steps = [step for move in moves for step in move.steps]
         has_skills = any(step.role == "skill" for step in steps)
         tools = (world.planner.mesh if has_skills else world.mesh).tools
-        readers = (
-            s.subject for move in record.moves.values() for s in (move.seen, move.picked) if s
-        )
-        return (
-            walk.world == world.path
-            and all(s.tool in tools and all(map(tools[s.tool].input, s.args)) for s in steps)
-            and (not walk.survey or walk.survey in world.mesh.surveys)
-            and (not world.subject or {walk.subject, *readers} == {world.subject})
-        )
+        for step in steps:
+            if (tool := tools.get(step.tool)) is None:
+                return f'"{step.label}" is gone from the world'
+            if tool.effect != step.effect or not all(map(tool.input, step.args)):
+                return f'"{step.label}" has changed'
+        return ""
 
     def catch_up(self) -> bool:
         """Take in what another navigator did. Returns whether there was anything."""
@@ -185,17 +204,21 @@ class Navigator:
         if self.walk is None or (self.walk.survey and move.kind not in ("answer", "handoff")):
             self.begin()
         record = self.require_turn()
-        if len(record.numbers()) >= MAX_MOVES:
-            raise RefusedError("too_long", f"A walk has at most {MAX_MOVES} moves.")
+        # A run or a save has happened by now, and must be on the record.
+        if len(record.numbers()) >= MAX_MOVES and move.kind not in ("ran", "saved"):
+            raise RefusedError("too_long", f"A walk has at most {MAX_MOVES} moves. Go back.")
         move = replace(move, author=self.author, at=self.clock(), follows=self._following)
-        self._views[record.head] = View(self.view.page, self.view.search, self.view.asking)
+        if self.world.subject == record.walk.subject:  # or it could show what that one may not see
+            move = replace(move, exits=self.on_offer)
+        view = View(self.view.page, self.view.search, self.view.asking)
+        self._rooms[record.head] = (self.state, view)
         self.world.walks.append(record, move)
         before = len(self.workflow.chosen)
-        self.state, self.view = advance(self.state, move), View()
+        self.state, self.view, self.on_offer = advance(self.state, move), View(), ()
         if move.kind == "saved":
-            self._learn("saved", self.workflow, 0, move.value)
+            self.learn("saved", self._tools, 0, move.value)
         else:
-            self._learn("chosen", self.workflow, before)
+            self.learn("chosen", self._tools, before)
 
     @contextmanager
     def following(self) -> Iterator[None]:
@@ -215,7 +238,7 @@ class Navigator:
         record = self.require_turn()
         made = [number for number in record.numbers() if not record.moves[number].follows]
         if not made:
-            raise RefusedError("at_start", "You are where this walk began.")
+            raise RefusedError("at_start", "You are where this walk began. Say home to leave it.")
         if count:
             self.rewind(record.parents[made[-min(count, len(made))]])
 
@@ -223,18 +246,19 @@ class Navigator:
         """Go to the room after that move."""
         record = self.require_turn()
         if head != START and head not in record.moves:
-            raise UsageError("unknown_room", f"The map has no room {head}.")
+            raise UsageError("unknown_room", f"The map has no room {head}. Say map to see it.")
         self.world.walks.rewind(record, head)
-        abandoned = self.workflow
-        self.state, self.view = fold(record.path()), self._views.get(head, View())
-        self._learn("backed", abandoned, len(self.workflow.chosen))
+        abandoned = self._tools
+        self.state, self.view = self._rooms.get(head) or (fold(record.path()), View())
+        self.learn("backed", abandoned, len(self.workflow.chosen))
 
-    def retreat(self) -> None:
-        """Leave a room that cannot be shown."""
-        if self.record and self.record.head != START:
-            self.back()
-        else:
-            self.leave()
+    def allows(self, check: Callable[["Navigator"], object]) -> bool:
+        """Whether a check that a command starts with would pass here."""
+        try:
+            check(self)
+        except RefusedError:
+            return False
+        return True
 
     def require_turn(self) -> Record:
         if self.record is None:
@@ -243,24 +267,31 @@ class Navigator:
             raise RefusedError("handed_over", "This walk is with a person. Look again later.")
         return self.record
 
-    def learn_passed(self, tools: Sequence[str]) -> None:
-        """These exits stood above the step just taken."""
-        before = [step.tool for step in self.workflow.chosen[:-1]]
-        if self.world.history and self.goal:
-            for tool in tools:
-                path = [*before, tool]
-                self.world.history.learn("passed", self.goal, path, len(before), self.clock())
+    def require_current(self) -> None:
+        """Before an act that cannot be taken back, where the store's own check comes too late."""
+        if not self.world.walks.is_current(self.require_turn()):
+            raise moved_first()
 
-    def _learn(self, kind: Kind, workflow: Workflow, start: int, skill: str = "") -> None:
-        path = [step.tool for step in workflow.chosen]
-        if self.world.history and self.goal and path[start:]:
-            self.world.history.learn(kind, self.goal, path, start, self.clock(), skill)
+    def learn(self, kind: Kind, tools: Sequence[str], start: int, skill: str = "") -> None:
+        if self.world.history and self.goal and tools[start:]:
+            self.world.history.learn(kind, self.goal, tools, start, self.clock(), skill)
+
+    @property
+    def _tools(self) -> list[str]:
+        return [step.tool for step in self.workflow.chosen]
 
     def _enter(self, record: Record | None) -> None:
         self.record = record
         self.state = fold(record.path() if record else ())
         self.view = View()
-        self.exits_shown: dict[int, tuple[Exit, ...]] = {}
-        self._views: dict[int, View] = {}
-        self._outlook = None
+        self.on_offer = ()
+        self._rooms: dict[int, tuple[State, View]] = {}  # as each was left
+        self._outlooks = deque[tuple[list[Step], Outlook]](maxlen=_OUTLOOKS_KEPT)
         self._planner = None
+
+
+def _fits(survey: Survey | None, record: Record) -> bool:
+    """Whether every answer of the walk, on any branch, is one that the survey still offers."""
+    paths = (record.path(number) for number in record.moves)
+    given = ([move.value for move in path if move.kind == "answer"] for path in paths)
+    return survey is not None and all(offers(survey, answers) for answers in given)

@@ -1,7 +1,7 @@
 """A room's name and description, for worlds that wrote none too."""
 
+from guidenav.guide.atlas import gives, regions
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.opening import regions
 from guidenav.guide.room import Question
 from guidenav.model.dataflow import picked_lists
 from guidenav.model.mesh import Mesh
@@ -29,13 +29,9 @@ def lines(*parts: str) -> str:
     return "\n".join(filter(None, parts))
 
 
-def opening_title(mesh: Mesh) -> str:
-    return mesh.title or f"The Gates of {mesh.name}"
-
-
 def opening_text(mesh: Mesh) -> str:
-    counts = regions(mesh)
-    size = f"{counted(counts.total(), 'tool')} in {counted(len(counts), 'region')}"
+    counts = [len(tools) for tools in regions(mesh).values()]
+    size = f"{counted(sum(counts), 'tool')} in {counted(len(counts), 'region')}"
     scene = mesh.prose or (f"Beyond the gates lie {size}." if counts else "")
     return f"{scene.strip()}\nWhat is your goal?".strip()
 
@@ -44,6 +40,8 @@ def title(nav: Navigator) -> str:
     state, latest = nav.state, nav.state.latest
     if state.standing and latest and not state.listing:
         return shortened(state.standing.name, 60)
+    if state.offers and state.offers[0].step:
+        return "The Lost and Found"
     if latest is None:
         region = nav.walk.region if nav.walk else ""
         return f"The Edge of {region_name(nav.mesh, region)}" if region else "The Crossroads"
@@ -80,6 +78,11 @@ def handover(nav: Navigator) -> str:
     if not (last and last.kind == "handoff"):
         return ""
     return f"This walk was handed to {with_article(last.value)}: {last.label}"
+
+
+def searched(nav: Navigator) -> str:
+    words = shortened(nav.view.search, 40)
+    return f'You searched for "{words}". Say look for the usual exits.' if words else ""
 
 
 def hints(form: tuple[Question, ...]) -> str:
@@ -119,16 +122,16 @@ def inventory(nav: Navigator) -> tuple[str, ...]:
     """What the steps so far will give, in their order."""
     shapings = (step for step in nav.workflow.steps if step.role == "shaping")
     narrowed = {ref.step for step in shapings for ref in refs(step)}
-    things = (_thing(nav, step) for step in nav.workflow.chosen if step.id not in narrowed)
+    moves = nav.record.path() if nav.record else []
+    picked = {move.picks[0].source: move.label for move in moves if move.kind == "pick"}
+    things = (_thing(nav, s, picked) for s in nav.workflow.chosen if s.id not in narrowed)
     return tuple(dict.fromkeys(filter(None, things)))
 
 
-def _thing(nav: Navigator, step: Step) -> str:
+def _thing(nav: Navigator, step: Step, picked: dict[Items, str]) -> str:
     shape = step.output
-    source = Items(step.id, shape.items)
-    picks = (m for m in reversed(nav.record.path() if nav.record else []) if m.kind == "pick")
     noun = nav.mesh.noun_in(shape, shape.items)
-    if named := next((m.label for m in picks if m.picks[0].source == source), ""):
+    if named := picked.get(Items(step.id, shape.items)):
         return f'the {noun} "{shortened(named, 40)}"'
     table = nav.state.seen.table if nav.state.seen and step == nav.state.latest else None
     if shape.items:
@@ -165,9 +168,8 @@ def _last_word(label: str) -> str:
 
 
 def _place_of(mesh: Mesh, tool: Tool) -> str:
-    subject = tool.output.subject()
     keyed = [field.type for field in tool.inputs if field.type and field.required]
-    type_name = subject.type if subject else keyed[-1] if keyed else ""
+    type_name = gives(tool) or (keyed[-1] if keyed else "")
     noun = mesh.noun(type_name) if type_name else _last_word(tool.label) or tool.integration
     if tool.effect == "destructive":
         return f"The {noun.title()} Furnace"

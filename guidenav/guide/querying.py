@@ -8,7 +8,7 @@ from guidenav.guide.inputs import with_changed
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.records import read_step, shape_read
-from guidenav.guide.signposts import is_general, passthroughs_in_play
+from guidenav.guide.signposts import passthroughs_in_play
 from guidenav.guide.stepping import added, require_chooser, with_step
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError
@@ -17,6 +17,7 @@ from guidenav.model.results import table_of
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
 from guidenav.model.workflow import Const, Workflow
+from guidenav.planning.expression import is_general
 
 
 class QueryError(GuidenavError):

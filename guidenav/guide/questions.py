@@ -19,6 +19,7 @@ from guidenav.planning.expression import unexpressed
 from guidenav.planning.prefill import names_of_existing, prefill, says
 
 _DESCRIPTION_WIDTH = 200
+_DRAFTED = "drafted from the goal"
 _PROSE = ("body", "text", "title", "name")
 
 
@@ -71,11 +72,11 @@ def answers_menu(nav: Navigator, slot: Slot, asking: Question) -> Menu:
         starter = f"query {asking.grounding.starter}"
         choices.append(answer("Run the starter query", starter, live=True))
     if asking.prefill:
-        named = f"set {name}={asking.prefill}"
-        choices.insert(0, answer(asking.prefill, named, signpost=NAMED))
+        why = _DRAFTED if slot.step.role == "shaping" else NAMED
+        choices.insert(0, answer(asking.prefill, f"set {name}={asking.prefill}", recommended=why))
     if len(drafted := _drafted(nav, slot)) > 1 and not any(map(slot.step.args.get, drafted)):
         label = ", ".join(f"{setting} = {value}" for setting, value in drafted.items())
-        whole = answer(label, partial(_give_all, nav, drafted), signpost="drafted from the goal")
+        whole = answer(label, partial(_give_all, nav, drafted), recommended=_DRAFTED)
         choices.insert(0, whole)
     values = ("yes", "no") if slot.field.kind == "boolean" else map(text_of, slot.field.choices)
     choices += [answer(v, f"set {name}={v}") for v in values if v != asking.prefill]

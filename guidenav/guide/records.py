@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from guidenav.guide.inputs import lacking, stage_slots
+from guidenav.guide.inputs import instead, lacking, open_inputs, stage_slots
 from guidenav.guide.moves import Move, Offer, Seen
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.stepping import require_chooser, require_unbarred, with_step
 from guidenav.model import paths
 from guidenav.model.data import replace
 from guidenav.model.dataflow import picked_lists, upstream
-from guidenav.model.errors import RefusedError, UsageError, did_you_mean
+from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.results import (
     Reply,
     describe_item,
@@ -20,6 +20,7 @@ from guidenav.model.results import (
     table_of,
     text_of,
 )
+from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Shape
 from guidenav.model.workflow import Binding, Const, Items, Pick, Ref, Step, Workflow
@@ -32,7 +33,7 @@ MAX_OFFERS = 5_000
 
 def peek(nav: Navigator, which: str = "") -> None:
     """Run the current read. A list's items become the exits; a lone record becomes the room."""
-    step = _current_read(nav)
+    step = current_read(nav)
     reply = read_step(nav, nav.workflow, step, PEEK_ROWS)
     shape = shape_read(nav, step, reply)
     step = replace(step, output=shape)
@@ -91,23 +92,21 @@ def destination(nav: Navigator, offer: Offer) -> Tool | None:
 
 
 def begin_each(nav: Navigator) -> None:
-    step = nav.state.latest
+    source = list_at_hand(nav)
+    noun = nav.mesh.noun_in(nav.workflow.step(source.step).output, source.path)
+    nav.push(Move("each", f"each {noun}", each=source))
+
+
+def list_at_hand(nav: Navigator) -> Items:
+    """The one that `each` would take."""
+    step, offers = nav.state.latest, nav.state.offers
     if nav.state.each:
         raise RefusedError("in_each", "An each is already open. End it first.")
-    offers = nav.state.listing.offers if nav.state.listing else None
     if step is None or not step.output.items or step.each:
         raise RefusedError("no_list", "The latest step gives no list.")
-    if offers and not offers_each(nav):
+    if offers and (offers[0].step or offers[0].source.step != step.id):
         raise RefusedError("no_list", "This is not the latest step's list. Pick one of its items.")
-    source = offers[0].source if offers else Items(step.id, step.output.items)
-    nav.push(Move("each", f"each {nav.mesh.noun_in(step.output, source.path)}", each=source))
-
-
-def offers_each(nav: Navigator) -> bool:
-    """Whether the list on show is the latest step's own."""
-    offers, latest = nav.state.listing.offers if nav.state.listing else None, nav.state.latest
-    own = offers and latest and not offers[0].step and offers[0].source.step == latest.id
-    return bool(own) and not nav.state.each
+    return offers[0].source if offers else Items(step.id, step.output.items)
 
 
 def end_each(nav: Navigator) -> None:
@@ -155,7 +154,7 @@ def _carried(nav: Navigator, workflow: Workflow, offer: Offer) -> dict[str, Bind
     return carried
 
 
-def _current_read(nav: Navigator) -> Step:
+def current_read(nav: Navigator) -> Step:
     """A list whose item is still to be picked comes before the step that needs it."""
     if not nav.workflow.steps:
         raise RefusedError("no_step", "There is nothing to read yet. Take an exit first.")
@@ -169,6 +168,11 @@ def _current_read(nav: Navigator) -> Step:
         raise RefusedError("in_each", "This step runs once for each item. Use run to see it.")
     if names := [s.field.name for s in lacking(stage_slots(nav)) if s.is_open and s.step == step]:
         raise RefusedError("needs_input", f"Set {', '.join(names)} first.")
+    needed = upstream(nav.workflow, [step.id]) - nav.state.written.keys()
+    for earlier in (s for s in nav.workflow.steps if s.id in needed):
+        if left := open_inputs(nav, earlier):
+            message = f'"{earlier.label}" was left without {left[0]}. Say run, which asks for it.'
+            raise RefusedError("needs_input", message)
     return step
 
 
@@ -200,8 +204,8 @@ def _list_named(which: str, shape: Shape) -> str:
         return shape.items
     lists = {p.items.rpartition(".")[2]: p.items for p in shape.products if p.items}
     if which not in lists:
-        hint = did_you_mean(which, lists)
-        raise UsageError("unknown_list", f'The result has no list "{which}".{hint}')
+        message = f'The result has no list "{shortened(which, 40)}".{instead(which, [*lists])}'
+        raise UsageError("unknown_list", message)
     return lists[which]
 
 

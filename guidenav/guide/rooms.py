@@ -1,85 +1,74 @@
 """Turns where a navigator stands into the room that they see."""
 
-from dataclasses import replace as evolve
+from typing import Any
 
 from guidenav.guide import blue_sky, prose, records
-from guidenav.guide.inputs import stage_slots
+from guidenav.guide.inputs import open_inputs, stage_slots
 from guidenav.guide.menu import Choice, Menu
 from guidenav.guide.moves import Walk
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.opening import opening_menu, regions_menu
+from guidenav.guide.opening import opening_menu
 from guidenav.guide.questions import question
-from guidenav.guide.room import Budget, Exit, PlanLine, Room, SavedSkill, Status
+from guidenav.guide.room import Budget, Exit, PlanLine, Room, SavedSkill
 from guidenav.guide.situations import Situation, situation_of
 from guidenav.guide.stepping import bars
-from guidenav.guide.surveys import survey_menu, survey_of, survey_record, survey_text
+from guidenav.guide.surveys import survey_situation
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
+from guidenav.model.surveys import outcome
 from guidenav.model.text import listed
 from guidenav.model.tools import writes
 from guidenav.model.workflow import Const, query_of
 from guidenav.planning.expression import unexpressed
 
-SAVE = "save"
-
 
 def compose(nav: Navigator) -> tuple[Room, Menu]:
     mesh, walk = nav.world.mesh, nav.walk
     if nav.view.blue_sky:
-        situation = Situation("ready", blue_sky.dream_text(nav), blue_sky.dream_menu(nav))
-        room = replace(_frame(nav, situation), title=blue_sky.TITLE, blue_sky=True)
-    elif walk is None:
-        menu = regions_menu(nav) if nav.view.regions else opening_menu(nav)
+        return _room(nav, blue_sky.dream(nav), "Blue Sky", blue_sky=True)
+    if walk is None:
         message = "Where will you wander?" if nav.view.regions else prose.opening_text(mesh)
-        situation = Situation("ready", message, menu)
-        room = replace(_frame(nav, situation), title=prose.opening_title(mesh))
-    elif survey := survey_of(nav):
-        answers = survey_record(nav, survey)
-        status: Status = "ready" if answers is None else "completed"
-        situation = Situation(status, survey_text(nav, survey), survey_menu(nav, survey))
-        room = replace(_frame(nav, situation), title=survey.title, record=answers)
-    else:
-        return _walk_room(nav, walk)
-    return room, situation.menu
+        title = mesh.title or f"The Gates of {mesh.name}"
+        return _room(nav, Situation("ready", message, opening_menu(nav)), title)
+    if survey := mesh.surveys.get(walk.survey):
+        result = outcome(survey, nav.state.answers)
+        record = dict(result.answers) if result else None
+        return _room(nav, survey_situation(nav, survey), survey.title, record=record)
+    return _walk_room(nav, walk)
 
 
-def unexpressed_parts(nav: Navigator) -> tuple[str, ...]:
-    return tuple(found.text for found in unexpressed(nav.goal, nav.workflow.steps, nav.mesh))
-
-
-def todo(nav: Navigator) -> tuple[str, ...]:
-    return nav.outlook.todo if nav.goal else ()
-
-
-def _frame(nav: Navigator, situation: Situation) -> Room:
+def _room(nav: Navigator, situation: Situation, title: str, **more: Any) -> tuple[Room, Menu]:
     progress = len(nav.workflow.chosen) + len(nav.state.answers)
-    return Room(
+    room = Room(
         session_id=nav.walk.id if nav.walk else "",
         position=f"step_{progress}" if nav.walk else "start",
         status=situation.status,
-        title="",
-        message=situation.message,
+        title=title,
+        message=prose.lines(prose.handover(nav), situation.message, prose.searched(nav)),
         total_cost=nav.workflow.cost,
         options=tuple(choice.exit for choice in situation.menu.page(nav.view.page)),
         more=situation.menu.beyond(nav.view.page),
         input=situation.input,
+        **more,
     )
+    return room, situation.menu
 
 
 def _walk_room(nav: Navigator, walk: Walk) -> tuple[Room, Menu]:
     state, policy = nav.state, nav.mesh.policy
     notice = nav.planner.notice
-    lacks, unsaid = todo(nav), unexpressed_parts(nav)
+    lacks = nav.outlook.todo if nav.goal else ()
+    unsaid = tuple(found.text for found in unexpressed(nav.goal, nav.workflow.steps, nav.mesh))
     form = tuple(question(nav, slot) for slot in stage_slots(nav) if not slot.field.hidden)
     situation = situation_of(nav, form, prose.remainder(nav, lacks, unsaid))
     last, read = state.last, state.seen or state.picked
     if nav.workflow.steps and not nav.view.naming and not (last and last.kind == "saved"):
         menu = situation.menu.beside(_save(nav, covered=not lacks and not unsaid))
-        situation = evolve(situation, menu=menu)
-    room = replace(
-        _frame(nav, situation),
-        title=prose.title(nav),
-        message=prose.lines(prose.handover(nav), situation.message),
+        situation = replace(situation, menu=menu)
+    return _room(
+        nav,
+        situation,
+        prose.title(nav),
         goal=nav.goal,
         region=nav.tool(state.latest).integration if state.latest else walk.region,
         todo=lacks,
@@ -98,28 +87,30 @@ def _walk_room(nav: Navigator, walk: Walk) -> tuple[Room, Menu]:
         skill=SavedSkill(last.value, last.version) if last and last.kind == "saved" else None,
         notice=notice,
     )
-    return room, situation.menu
 
 
 def _save(nav: Navigator, *, covered: bool) -> Choice:
     reason = listed(bars(nav, nav.workflow))
     signpost = "your steps cover the goal" if covered and nav.goal and not reason else ""
     label = "Save what you have as a skill"
-    return Choice(Exit(SAVE, "save", label, 0, not reason, reason, signpost), SAVE)
+    return Choice(Exit("save", "save", label, 0, not reason, reason, signpost), "save")
 
 
 def _verbs(nav: Navigator, situation: Situation) -> tuple[str, ...]:
-    state, latest = nav.state, nav.state.latest
+    state, view, latest = nav.state, nav.view, nav.state.latest
     if latest is None:
-        return ("why", "search")
+        return ("search", "back") if state.listing else ("why", "search")
+    if view.naming:
+        return ("rename", "default", "fix")
     if asking := situation.input:
         return ("query", "check", "fields", "back") if asking.grounding else ("set", "back")
-    readable = not writes(latest.effect) or records.unpicked(nav) is not None
+    can_run = not (view.receipt or bars(nav, nav.workflow))
     offered = {
-        "peek": readable and not latest.each and not state.listing,
-        "each": bool(latest.output.items) and not (state.each or latest.each or state.standing),
+        "peek": can_run and not state.listing and nav.allows(records.current_read),
+        "each": not (view.receipt or state.standing) and nav.allows(records.list_at_hand),
         "end": state.each is not None,
-        "run": not nav.view.receipt,
+        "run": can_run and state.left_to_run,
+        "export": bool(state.seen and state.seen.table) and not view.receipt,
         "back": True,
         "search": True,
     }
@@ -131,14 +122,8 @@ def _plan(nav: Navigator) -> tuple[PlanLine, ...]:
     for step in nav.workflow.steps:
         carried += step.cost
         if step.role != "adapter":
-            tool = nav.tool(step)
-            still_open = tuple(
-                f.name for f in tool.inputs if f.required and f.name not in step.args
-            )
-            is_write, each = writes(step.effect), step.each is not None
-            lines.append(
-                PlanLine(step.label, carried, tool.integration, is_write, each, still_open)
-            )
+            marks = writes(step.effect), step.each is not None, open_inputs(nav, step)
+            lines.append(PlanLine(step.label, carried, nav.tool(step).integration, *marks))
             carried = 0
     return tuple(lines)
 

@@ -2,29 +2,32 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 
+from guidenav.guide.atlas import gives, needs, regions
 from guidenav.guide.edges import adds_nothing, ways_from
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import MAX_EXITS
+from guidenav.model.data import Data, replace
 from guidenav.model.qualifiers import Qualifier
 from guidenav.model.results import shape_of
 from guidenav.model.text import listed
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.model.types import TABLE
 from guidenav.model.workflow import Items
-from guidenav.planning.expression import inexpressible, unexpressed
+from guidenav.planning.expression import inexpressible, is_general, unexpressed
 from guidenav.planning.outlook import Suggestion
 
 _FILTER = f"{CORE}.filter"
 _ROUTES_IN_PLAY = 3
 _SHAPING_FIRST = 3
 _EXPERIENCE = 16.0
+_SEARCH_DEPTH = 21
+_GOAL_DEPTH = 150
+"""How far down the planner's order a record's own ways are looked for."""
 
 
-@dataclass(frozen=True)
-class Lead:
+class Lead(Data, frozen=True):
     tool: str
     route: tuple[str, ...] = ()
     why: str = ""
@@ -34,26 +37,28 @@ class Lead:
 
 def leads(nav: Navigator) -> Iterator[Lead]:
     """Every tool that can be a step, once each, the best first."""
-    if nav.view.search:
-        return map(_lead, nav.planner.search(nav.view.search, nav.workflow.chosen).suggestions)
-    ranked = map(_lead, nav.outlook.suggestions)
-    if nav.walk and nav.walk.region and not nav.workflow.steps:
-        return _distinct(chain(_entrances(nav, nav.walk.region), ranked))
-    if not nav.goal:
-        return _distinct(chain(_onward(nav), ranked))
-    first = list(islice(ranked, MAX_EXITS))
-    return _distinct(chain(_signposted(nav, _by_experience(nav, first)), ranked))
+    ranked = _ranked(nav)
+    if nav.view.search:  # on a record, the words most likely mean something to do with it
+        ways = {tool.id for tool in _ways(nav)}
+        first = list(islice(ranked, _SEARCH_DEPTH if ways else 0))
+        first.sort(key=lambda lead: lead.tool not in ways)
+    elif nav.walk and nav.walk.region and not nav.workflow.steps:
+        first = _entrances(nav, nav.walk.region)
+    elif nav.goal:
+        first = _signposted(nav, _by_experience(nav, list(islice(ranked, MAX_EXITS))))
+    else:
+        first = _onward(nav)
+    return _distinct(chain(first, ranked))
 
 
-def leads_above(nav: Navigator, tool: Tool) -> list[str]:
-    """The exits of the goal's first page that someone who takes this tool passes over."""
-    if not (nav.world.history and nav.goal) or nav.view.search or nav.state.standing:
-        return []
-    page = (lead.tool for lead in islice(leads(nav), MAX_EXITS))
-    return list(takewhile(lambda other: other != tool.id, page))
+def _ranked(nav: Navigator) -> Iterator[Lead]:
+    """The planner is asked only once the first of these is wanted."""
+    words = nav.view.search
+    outlook = nav.planner.search(words, nav.workflow.chosen) if words else nav.outlook
+    yield from map(_lead, outlook.suggestions)
 
 
-def lost_qualifiers(nav: Navigator) -> list[Qualifier]:
+def _lost_qualifiers(nav: Navigator) -> list[Qualifier]:
     """Those that neither the walk so far nor the best typed route from here can express."""
     still = unexpressed(nav.goal, nav.workflow.steps, nav.mesh)
     if not still:
@@ -70,19 +75,13 @@ def passthroughs_in_play(nav: Navigator) -> list[Tool]:
     mesh = nav.mesh
     routed = [tool for found in _prepared(nav) for tool in found.route]
     tools = [mesh.tool(tool) for tool in (*routed, *(step.tool for step in nav.workflow.steps))]
-    types = {product.type for tool in tools if (product := tool.output.subject())}
+    types = set(map(gives, tools)) - {""}
     by_integration: dict[str, Tool] = {}
     for tool in mesh.with_role("passthrough"):
-        subject = tool.output.subject()
-        if is_general(tool) or (subject and subject.type in types):
+        if is_general(tool) or gives(tool) in types:
             by_integration.setdefault(tool.integration, tool)
-    regions = dict.fromkeys(tool.integration for tool in tools)
-    return [by_integration[region] for region in regions if region in by_integration]
-
-
-def is_general(passthrough: Tool) -> bool:
-    """Whether its query decides what it returns, where a search declares that."""
-    return not (passthrough.output.products or passthrough.output.columns)
+    in_play = dict.fromkeys(tool.integration for tool in tools)
+    return [by_integration[region] for region in in_play if region in by_integration]
 
 
 def _by_experience(nav: Navigator, first: list[Lead]) -> list[Lead]:
@@ -115,7 +114,7 @@ def _signposted(nav: Navigator, first: list[Lead]) -> list[Lead]:
     latest = nav.state.latest
     queried = {step.tool for step in nav.workflow.steps}
     raw = [tool for tool in passthroughs_in_play(nav) if tool.id not in queried][:1]
-    quoted = listed(f'"{qualifier.text}"' for qualifier in lost_qualifiers(nav))
+    quoted = listed(f'"{qualifier.text}"' for qualifier in _lost_qualifiers(nav))
     if quoted and latest and latest.output.items and _FILTER in nav.mesh.tools:
         first = _placed(first, 1, Lead(_FILTER, signpost=f"can express {quoted}"))
     for tool in raw:
@@ -143,18 +142,21 @@ def _placed(page: list[Lead], place: int, lead: Lead) -> list[Lead]:
 
 def ways_from_record(nav: Navigator) -> list[Lead]:
     """A record's exits are its edges and actions. While the goal lacks something, that leads."""
-    if nav.view.search or not nav.state.standing:
-        return []
-    source = nav.state.standing.source
-    shape = shape_of(nav.state.standing.record, nav.workflow.step(source.step).output, source.path)
-    ways = ways_from(nav.mesh, shape, source.path)
-    if nav.state.standing.record:
-        ways = [tool for tool in ways if not adds_nothing(tool, shape, source.path)]
+    ways = [] if nav.view.search else [Lead(tool.id) for tool in _ways(nav)]
     if not (ways and nav.goal and nav.outlook.todo):
-        return [Lead(tool.id) for tool in ways]
-    wanted = {tool.id for tool in ways}
-    rest = (found for found in nav.outlook.suggestions if found.tool in wanted)
-    return list(_distinct(map(_lead, chain(_prepared(nav), rest))))
+        return ways
+    wanted = {lead.tool for lead in ways}
+    near = (lead for lead in islice(_ranked(nav), _GOAL_DEPTH) if lead.tool in wanted)
+    return list(_distinct(chain(map(_lead, _prepared(nav)), near, ways)))
+
+
+def _ways(nav: Navigator) -> list[Tool]:
+    if (standing := nav.state.standing) is None:
+        return []
+    source = standing.source
+    shape = shape_of(standing.record, nav.workflow.step(source.step).output, source.path)
+    ways = ways_from(nav.mesh, shape, source.path)
+    return [t for t in ways if not (standing.record and adds_nothing(t, shape, source.path))]
 
 
 def _onward(nav: Navigator) -> list[Lead]:
@@ -173,9 +175,9 @@ def _onward(nav: Navigator) -> list[Lead]:
 
 def _entrances(nav: Navigator, region: str) -> list[Lead]:
     """A region's tools, those that need nothing first."""
-    tools = [t for t in nav.mesh.tools.values() if t.integration == region and t.role != "adapter"]
-    tools.sort(
-        key=lambda t: (writes(t.effect), sum(f.required for f in t.inputs), not t.output.items)
+    tools = sorted(
+        regions(nav.world.mesh)[region],
+        key=lambda tool: (writes(tool.effect), needs(tool), not tool.output.items),
     )
     return [Lead(tool.id) for tool in tools]
 

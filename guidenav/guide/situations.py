@@ -1,18 +1,17 @@
 """What a walk's room asks for: a skill's name, an answer to a run, a pick, an input or a step."""
 
 import re
-from dataclasses import dataclass
 from functools import partial
 
 from guidenav.guide import acting, prose, querying
 from guidenav.guide.exits import items_menu, steps_menu
 from guidenav.guide.inputs import Slot
 from guidenav.guide.menu import NAMED, Choice, Menu, answer, fixed_menu
-from guidenav.guide.moves import Seen
+from guidenav.guide.moves import Offer
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.questions import answers_menu, asked, question, question_for
 from guidenav.guide.room import Question, Status
-from guidenav.model.data import replace
+from guidenav.model.data import Data, replace
 from guidenav.model.receipts import Receipt
 from guidenav.model.results import text_of
 from guidenav.model.text import counted, listed
@@ -21,8 +20,7 @@ from guidenav.model.words import STOP_WORDS
 from guidenav.planning.prefill import says
 
 
-@dataclass(frozen=True)
-class Situation:
+class Situation(Data, frozen=True):
     status: Status
     message: str
     menu: Menu
@@ -39,12 +37,13 @@ def situation_of(nav: Navigator, form: tuple[Question, ...], remainder: str) -> 
     if view.receipt:
         return _run_situation(nav, view.receipt, remainder)
     if last and last.kind == "saved" and not view.search:
-        onward = [answer("Run it now", "run"), answer("Set out with a new goal", "home")]
+        onward = [answer("Run it now", "run")] if state.left_to_run else []
+        onward.append(answer("Set out with a new goal", "home"))
         message = prose.lines(f'The skill "{last.value}" is signed and in the catalog.', remainder)
         return Situation("completed", message, fixed_menu(onward))
-    if listing := state.listing:
-        items = items_menu(nav, listing)
-        return _or_steps(nav, Situation("needs_selection", _list_text(listing), items))
+    if state.listing:
+        message = _list_text(state.offers, is_cut=state.listing.truncated)
+        return _or_steps(nav, Situation("needs_selection", message, items_menu(nav)))
     if slot := asked(nav):
         return _or_steps(nav, _input_situation(nav, slot, form))
     if last and last.kind == "ran":
@@ -61,8 +60,7 @@ def _or_steps(nav: Navigator, asking: Situation) -> Situation:
     """Words that match none of a list's items or a question's answers are a search for a step."""
     if not nav.view.search or asking.menu.total:
         return asking
-    message = "Nothing here has those words. These steps lead on; look shows the room again."
-    return Situation("ready", message, steps_menu(nav))
+    return Situation("ready", "Nothing here has those words. These steps lead on.", steps_menu(nav))
 
 
 def _input_situation(nav: Navigator, slot: Slot, form: tuple[Question, ...]) -> Situation:
@@ -71,8 +69,10 @@ def _input_situation(nav: Navigator, slot: Slot, form: tuple[Question, ...]) -> 
         asking = replace(asking, grounding=querying.grounding(nav, nav.tool(slot.step)))
     empty = not slot.field.required and not nav.view.asking
     request = prose.request(asking, form, body_is_empty=empty)
-    message = prose.lines(f"{slot.step.label}.", request)
-    return Situation("input_requested", message, answers_menu(nav, slot, asking), asking)
+    menu = answers_menu(nav, slot, asking)
+    how = "" if menu.total or asking.grounding else f"Type it, or say: set {asking.name}=VALUE"
+    message = prose.lines(f"{slot.step.label}.", request, how)
+    return Situation("input_requested", message, menu, asking)
 
 
 def _run_situation(nav: Navigator, receipt: Receipt, remainder: str) -> Situation:
@@ -80,9 +80,9 @@ def _run_situation(nav: Navigator, receipt: Receipt, remainder: str) -> Situatio
         items = [
             answer(
                 item.label,
-                partial(acting.select, nav, item.handle),
+                partial(acting.answer, nav, selection=item.handle),
                 kind="item",
-                signpost=NAMED if says(nav.goal, item.label) else "",
+                recommended=NAMED if says(nav.goal, item.label) else "",
             )
             for item in receipt.selection.items
         ]
@@ -91,15 +91,12 @@ def _run_situation(nav: Navigator, receipt: Receipt, remainder: str) -> Situatio
         return Situation("needs_selection", receipt.selection.message, menu)
     if receipt.missing:
         asking = question_for(receipt.missing[0], nav.mesh)
-        values = map(text_of, asking.choices)
-        offered = [
-            answer(value, partial(acting.supply, nav, asking.name, value)) for value in values
-        ]
+        offered = [answer(v, f"set {asking.name}={v}") for v in map(text_of, asking.choices)]
         menu = fixed_menu(offered, nav.view.search).beside(_cancel("Cancel the run"))
         message = prose.request(asking, (), body_is_empty=False)
         return Situation("input_requested", prose.lines("The run waits.", message), menu, asking)
     count = counted(sum(writes(call.effect) for call in receipt.preview), "write")
-    confirm = answer(f"Confirm {count}", "confirm", id="confirm").showing(writes=True)
+    confirm = answer(f"Confirm {count}", "confirm", id="confirm", writes=True)
     message = f"Nothing in this preview has been written. Confirm, and it makes {count}."
     if again := [f'"{label}"' for label in acting.repeated_writes(nav)]:
         message += f" Going back undid nothing: you have performed {listed(again)} before."
@@ -107,13 +104,12 @@ def _run_situation(nav: Navigator, receipt: Receipt, remainder: str) -> Situatio
     return Situation("needs_confirmation", prose.lines(message, *receipt.warnings, remainder), menu)
 
 
-def _list_text(listing: Seen) -> str:
-    offers = listing.offers or ()
+def _list_text(offers: tuple[Offer, ...], *, is_cut: bool) -> str:
     nouns = {offer.noun for offer in offers}
     found = counted(len(offers), nouns.pop() if len(nouns) == 1 else "record")
     if not offers:
-        return "The list is empty."
-    cut = " There are more than were read." if listing.truncated else ""
+        return "The list is empty. Say back, or go on."
+    cut = " There are more than were read." if is_cut else ""
     return f"You see {found}.{cut} Pick one, or search among them."
 
 

@@ -3,13 +3,14 @@
 from functools import partial
 
 from guidenav.guide.acting import follow_through
+from guidenav.guide.atlas import is_lister, listers, needs
 from guidenav.guide.inputs import Slot, bind, origin
 from guidenav.guide.menu import Choice, answer
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.stepping import verdict
 from guidenav.model.data import replace
-from guidenav.model.tools import Tool, writes
+from guidenav.model.tools import Tool
 from guidenav.model.types import TABLE
 from guidenav.model.workflow import Binding, Ref, Step, Workflow
 from guidenav.planning.supplies import Stock
@@ -42,8 +43,8 @@ def from_a_new_list(nav: Navigator, slot: Slot) -> list[Choice]:
     for tool in _listers(nav, slot):
         workflow = _fed_by(nav, slot, tool)
         if workflow and not verdict(nav, tool, workflow, live=False):
-            offer = answer(f"Get it from: {tool.label}", partial(_insert, nav, slot, workflow))
-            choices.append(offer.showing(cost=workflow.cost - nav.workflow.cost))
+            insert, cost = partial(_insert, nav, slot, workflow), workflow.cost - nav.workflow.cost
+            choices.append(answer(f"Get it from: {tool.label}", insert, cost=cost))
         if len(choices) == _LISTS_OFFERED:
             break
     return choices
@@ -58,22 +59,13 @@ def _listers(nav: Navigator, slot: Slot) -> list[Tool]:
     wanted = slot.field.type
     if not wanted or slot.step.each or slot.step.id in nav.state.written:
         return []
-    tools = [
-        tool
-        for tool in nav.mesh.with_role("step")
-        if tool.output.items and not writes(tool.effect) and not tool.flow
-        if wanted == TABLE or ((got := tool.output.subject()) and got.type == wanted)
-    ]
+    tools = listers(nav.world.mesh).get(wanted, [])
+    if wanted != TABLE:
+        return tools
     # Any list will do as rows, so there the goal decides.
-    near = [s.tool for s in nav.outlook.suggestions[:_NEAR_THE_GOAL]] if wanted == TABLE else []
-    return sorted(
-        tools,
-        key=lambda tool: (
-            sum(field.required for field in tool.inputs),
-            near.index(tool.id) if tool.id in near else len(near),
-            len(tool.source_name),
-        ),
-    )
+    near = [nav.mesh.tool(found.tool) for found in nav.outlook.suggestions[:_NEAR_THE_GOAL]]
+    ordered = [*filter(is_lister, near), *tools[:_NEAR_THE_GOAL]]
+    return sorted({tool.id: tool for tool in ordered}.values(), key=needs)
 
 
 def _fed_by(nav: Navigator, slot: Slot, lister: Tool) -> Workflow | None:

@@ -1,20 +1,18 @@
 """Where a walk stands: a fold over its moves."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import takewhile
 
 from guidenav.guide.moves import Move, Offer, Seen
-from guidenav.model import data
+from guidenav.model.data import Data, replace
 from guidenav.model.receipts import Earlier, Replies
 from guidenav.model.tools import writes
 from guidenav.model.workflow import Items, Step, Workflow
 
 
-@dataclass(frozen=True)
-class State:
-    workflow: Workflow = field(default_factory=Workflow)
+class State(Data, frozen=True):
+    workflow: Workflow = Workflow()
     last: Move | None = None
     stage: tuple[str, ...] = ()
     """The latest chosen step, after the adapters and dependencies that came with it."""
@@ -23,11 +21,11 @@ class State:
     seen: Seen | None = None
     picked: Seen | None = None
     each: Items | None = None
-    selections: dict[Items, float] = field(default_factory=dict)
+    selections: dict[Items, float] = {}
     """When each pick that still publishes its reference was made."""
     withdrawn: tuple[str, ...] = ()
     """The steps of a cancelled proposal. It can still be run or saved, until a step replaces it."""
-    written: dict[str, Replies] = field(default_factory=dict)
+    written: dict[str, Replies] = {}
     """The writes that were performed, or may have been."""
     performed: frozenset[str] = frozenset()
     answers: tuple[str, ...] = ()
@@ -64,6 +62,10 @@ class State:
     def listing(self) -> Seen | None:
         """A list whose items are the exits."""
         return self.seen if self.seen and self.seen.offers is not None else None
+
+    @property
+    def offers(self) -> tuple[Offer, ...]:
+        return (self.seen.offers or ()) if self.seen else ()
 
 
 def fold(moves: Iterable[Move]) -> State:
@@ -107,7 +109,7 @@ def difference(before: Workflow, after: Workflow, move: Move) -> Move:
     """The move that turns one workflow into the other."""
     before, kept = _without(before, move.dropped), {step.id for step in after.steps}
     were = {step.id: step for step in before.steps}
-    return data.replace(
+    return replace(
         move,
         steps=tuple(step for step in after.steps if step != were.get(step.id)),
         dropped=(*move.dropped, *(step_id for step_id in were if step_id not in kept)),
@@ -127,7 +129,7 @@ def _after_run(state: State, move: Move) -> State:
     written = {o.step: move.replies.get(o.step, {}) for o in done if writes(o.effect)}
     picked = state.picked
     if written and picked and state.standing:  # what was read of the record is out of date
-        picked = data.replace(picked, offers=(data.replace(state.standing, record={}),))
+        picked = replace(picked, offers=(replace(state.standing, record={}),))
     return replace(
         state,
         performed=state.performed | {outcome.step for outcome in done},

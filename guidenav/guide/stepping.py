@@ -2,18 +2,16 @@
 
 from collections.abc import Mapping
 
+from guidenav.guide.atlas import cheapest_action
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import RefusedError
-from guidenav.model.mesh import Mesh
 from guidenav.model.policy import Spending
 from guidenav.model.text import listed
 from guidenav.model.tools import Tool, writes
 from guidenav.model.workflow import Binding, Ref, Step, Workflow, refs
 from guidenav.planning.supplies import Stock
 from guidenav.planning.wiring import extend
-
-PERSON_ONLY = "only a person may choose this"
 
 
 def with_step(
@@ -34,11 +32,15 @@ def added(nav: Navigator, workflow: Workflow) -> tuple[Step, ...]:
 def record_step(nav: Navigator, tool: Tool) -> None:
     workflow = with_step(nav, tool)
     require_chooser(nav, workflow)
-    if tool.role == "shaping" and any(ref.take == "each" for ref in refs(workflow.steps[-1])):
-        # The steps after it would still take every item of the unshaped list.
+    if _shapes_too_late(workflow.steps[-1]):
         raise RefusedError("in_each", "A list is shaped before its each. Go back, or say end.")
     picked = nav.state.picked if uses_record(nav, workflow) else None
     nav.push(Move("step", tool.label, picked=picked), workflow)
+
+
+def _shapes_too_late(step: Step) -> bool:
+    """The steps after it would still take every item of the unshaped list."""
+    return step.role == "shaping" and any(ref.take == "each" for ref in refs(step))
 
 
 def require_chooser(nav: Navigator, workflow: Workflow) -> None:
@@ -64,9 +66,8 @@ def uses_record(nav: Navigator, workflow: Workflow) -> bool:
     )
 
 
-def bars(nav: Navigator, workflow: Workflow) -> list[str]:
-    mesh = nav.mesh
-    return mesh.policy.bars(Spending().plus(mesh.tool(step.tool) for step in workflow.steps))
+def bars(nav: Navigator, workflow: Workflow, *further: Tool) -> list[str]:
+    return nav.mesh.policy.bars(Spending().plus([*map(nav.tool, workflow.steps), *further]))
 
 
 def require_unbarred(nav: Navigator, workflow: Workflow) -> None:
@@ -79,21 +80,21 @@ def verdict(nav: Navigator, tool: Tool, workflow: Workflow, *, live: bool) -> st
     """Why this step is barred; "" where it is viable."""
     reasons = bars(nav, workflow)
     if _reserved(nav, workflow):
-        reasons.append(PERSON_ONLY)
-    if live and not reasons and not writes(tool.effect) and _starves_action(nav.mesh, workflow):
+        reasons.append("only a person may choose this")
+    if _shapes_too_late(workflow.steps[-1]):
+        reasons.append("a list is shaped before its each")
+    if live and not reasons and not writes(tool.effect) and _starves_action(nav, workflow):
         reasons.append("would leave too little to act")
     return "; ".join(reasons)
 
 
-def _starves_action(mesh: Mesh, workflow: Workflow) -> bool:
+def _starves_action(nav: Navigator, workflow: Workflow) -> bool:
     """Reading from record to record keeps back the price of the cheapest action."""
-    if mesh.policy.max_cost is None and mesh.policy.max_steps is None:
+    policy = nav.mesh.policy
+    if workflow.writes or (policy.max_cost is None and policy.max_steps is None):
         return False
-    if workflow.writes:
-        return False
-    actions = [tool for tool in mesh.tools.values() if writes(tool.effect)]
-    spent = Spending().plus(mesh.tool(step.tool) for step in workflow.steps)
-    return bool(actions) and all(mesh.policy.bars(spent.plus([tool])) for tool in actions)
+    action = cheapest_action(nav.world.mesh)
+    return action is not None and bool(bars(nav, workflow, action))
 
 
 def references(nav: Navigator) -> dict[str, Binding]:

@@ -11,6 +11,7 @@ from guidenav.guide.moves import Move, Walk
 from guidenav.model.data import Data, replace
 from guidenav.model.dataflow import Leaf, rewritten
 from guidenav.model.errors import RefusedError
+from guidenav.model.text import shortened
 from guidenav.model.workflow import Const, Workflow
 from guidenav.storage.database import Database
 from guidenav.storage.home import Home
@@ -53,6 +54,10 @@ class Record:
     def path(self, head: int | None = None) -> list[Move]:
         return [self.moves[number] for number in self.numbers(head)]
 
+    def add(self, move: Move, parent: int) -> None:
+        self.head = len(self.moves) + 1
+        self.moves[self.head], self.parents[self.head] = move, parent
+
 
 class Summary(Data, frozen=True):
     walk: Walk
@@ -92,10 +97,11 @@ class WalkStore:
             revision,
         )
 
-    def recent(self, world: str | None = None, count: int = 20) -> list[Summary]:
-        return self._summaries(
-            "?1 IS NULL OR world = ?1 ORDER BY updated DESC LIMIT ?2", world, count
-        )
+    def recent(self, world: str = "", count: int = 20, *, moved: bool = False) -> list[Summary]:
+        """In one world, or in all. With `moved`, only those in which a move stands."""
+        scope = "world = ?" if world else "? = ''"  # an OR would keep SQLite from its index
+        condition = f"{scope} AND (last_kind != '' OR NOT ?) ORDER BY updated DESC LIMIT ?"
+        return self._summaries(condition, world, moved, count)
 
     def held_by(self, holder: str, world: str) -> list[Summary]:
         """The unfinished walks that were last handed to them, however long ago."""
@@ -109,10 +115,8 @@ class WalkStore:
         return bool(self._database.read(query, record.walk.id, record.revision))
 
     def append(self, record: Record, move: Move) -> None:
-        number = len(record.moves) + 1
-        self._update(record, number, [*record.path(), move], is_new=True)
-        record.moves[number], record.parents[number] = move, record.head
-        record.head = number
+        self._update(record, len(record.moves) + 1, [*record.path(), move], is_new=True)
+        record.add(move, record.head)
 
     def rewind(self, record: Record, head: int) -> None:
         self._update(record, head, record.path(head), is_new=False)
@@ -121,7 +125,7 @@ class WalkStore:
     def close(self) -> None:
         self._database.close()
 
-    def _summaries(self, condition: str, *values: str | int | None) -> list[Summary]:
+    def _summaries(self, condition: str, *values: str | int) -> list[Summary]:
         query = f"SELECT walk, updated, last_kind, last_label, holder FROM walks WHERE {condition}"
         rows = self._database.read(query, *values)
         summaries = []
@@ -140,9 +144,7 @@ class WalkStore:
                 (head, time.time(), kind, label, holder, record.walk.id, record.revision),
             )
             if not updated.rowcount:
-                raise RefusedError(
-                    "moved", "Another navigator moved first. This is where the walk stands now."
-                )
+                raise moved_first()
             if is_new:
                 connection.execute(
                     "INSERT INTO moves VALUES (?, ?, ?, ?)",
@@ -170,4 +172,8 @@ def _is_secret(leaf: Leaf) -> bool:
 
 def unknown_walk(walk_id: str) -> RefusedError:
     """Also what is said of a walk that exists and may not be seen."""
-    return RefusedError("unknown_walk", f'There is no walk "{walk_id}".')
+    return RefusedError("unknown_walk", f'There is no walk "{shortened(walk_id, 40)}".')
+
+
+def moved_first() -> RefusedError:
+    return RefusedError("moved", "Another navigator moved first. This is how the walk stands now.")

@@ -2,10 +2,10 @@
 
 import re
 
-from guidenav.guide.inputs import Slot
+from guidenav.guide.inputs import Slot, instead
 from guidenav.guide.navigator import Navigator
 from guidenav.model import paths
-from guidenav.model.errors import UsageError, did_you_mean
+from guidenav.model.errors import UsageError
 from guidenav.model.workflow import Binding, Const, Items, Ref, Take, Template
 
 _PLACEHOLDER = re.compile(r"\{(\d{1,3}\.[^{}]+)\}")
@@ -37,7 +37,7 @@ def _reference(nav: Navigator, slot: Slot, placeholder: str) -> Ref:
     if name in inputs and not nested:
         return Ref(step.id, paths.of(name), "input")
     if columns and not nested:
-        hint = did_you_mean(name, [*columns, *inputs])
+        hint = instead(name, [*columns, *inputs])
         raise UsageError("bad_template", f'Step {number} has no field "{name}".{hint}')
     path = paths.of(*name.split("."))
     if any(_overlap(path, hidden) for hidden in (*shape.private, *shape.opaque)):

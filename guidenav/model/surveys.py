@@ -59,6 +59,13 @@ def next_question(survey: Survey, answers: Sequence[str]) -> Question | None:
     return survey.questions.get(_reached(survey, answers)[0])
 
 
+def offers(survey: Survey, answers: Sequence[str]) -> bool:
+    """Whether these answers can be given, in this order."""
+    asked = (next_question(survey, answers[:place]) for place in range(len(answers)))
+    pairs = zip(asked, answers, strict=True)
+    return all(q and given in (answer.id for answer in q.answers) for q, given in pairs)
+
+
 def outcome(survey: Survey, answers: Sequence[str]) -> Outcome | None:
     """None while a question remains. Its words quote answers' labels; its inputs, their ids."""
     place, given = _reached(survey, answers)

@@ -8,7 +8,8 @@ from guidenav.ui.cli.common import print_json
 
 def play_json(game: Game, opening_lines: list[str]) -> None:
     for line in opening_lines:
-        game.say(line)
+        if game.say(line).error:
+            break
     print_json(game.room)
     for raw in sys.stdin.buffer:
         print_json(game.say(raw.decode("utf-8-sig", "replace")))

@@ -2,15 +2,18 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
+from getpass import getpass
 
 from rich.console import Console
 from rich.text import Text
 
+from guidenav.app.commands import BY_WORD
 from guidenav.app.game import Game
-from guidenav.guide.opening import regions
+from guidenav.guide.atlas import regions
 from guidenav.guide.room import Exit, Room
+from guidenav.model.data import Json
 from guidenav.model.queries import Grounding
 from guidenav.model.results import Table
 from guidenav.model.text import counted, printable
@@ -22,11 +25,13 @@ from guidenav.ui.drawing import text
 from guidenav.ui.lane import Lane
 
 ROWS_SHOWN = 40
+_COLUMNS_A_LINE = 8
+"""A lone row with more is told field by field."""
 PROMPT = "> "
 
 
 class Narrator:
-    """Prints each answer. A room that has not changed is not read out again."""
+    """Prints each answer. A room, a record or rows that have not changed are not read out again."""
 
     def __init__(self) -> None:
         self._console = Console(soft_wrap=True, highlight=False)
@@ -37,9 +42,10 @@ class Narrator:
 
     def tell(self, game: Game) -> None:
         answer = list(_answer(game.room))
-        changed = game.here != self._told or not answer
-        self._told = game.here
-        for line in [*(_room(game.here) if changed else ()), *answer, Text()]:
+        room, told, self._told = game.here, self._told, game.here
+        looked = BY_WORD.get(game.previous_line.strip().lower()) is BY_WORD["look"]
+        described = () if room == told and answer else _room(room, None if looked else told)
+        for line in [*described, *answer, Text()]:
             self.print(line)
 
 
@@ -48,7 +54,8 @@ def play_lines(game: Game, opening_lines: list[str]) -> None:
     game.nav.progress = game.world.options.progress
     with closing(Lane()) as lane:
         for line in opening_lines:
-            _say(game, lane, line)
+            if not game.room.error:
+                _say(game, lane, line)
         narrator.tell(game)
         if regions(game.world.mesh):
             game.world.warm_up()
@@ -78,6 +85,10 @@ def _reader(game: Game) -> Callable[[], str | None]:
 
 
 def _read_plainly(game: Game) -> str | None:
+    if sys.stdin.isatty() and drawing.is_secret(game.room):
+        with suppress(EOFError):
+            return getpass(PROMPT)
+        return None
     print(PROMPT, end="", flush=True)
     raw = sys.stdin.buffer.readline()
     line = raw.decode("utf-8-sig", "replace").rstrip("\r\n")
@@ -87,16 +98,16 @@ def _read_plainly(game: Game) -> str | None:
     return line if raw else None
 
 
-def _room(room: Room) -> Iterator[Text]:
+def _room(room: Room, before: Room | None) -> Iterator[Text]:
     yield text(room.title + (f" ({room.region})" if room.region else ""), "bold")
-    yield from drawing.standing_warnings(room)
+    if before is None or room.blue_sky or room.notice != before.notice:
+        yield from drawing.standing_warnings(room)
     yield drawing.prose(room)
-    for name, value in drawing.filled(room.record or {}).items():
-        yield Text.assemble(text(f"  {name}: ", "dim"), drawing.value_text(value))
-    if room.result is not None:
-        yield from _rows(room.result)
-    if room.read_at:
-        yield text(f"It was {drawing.age(room.read_at)}.", "dim")
+    if before is None or _read(before) != _read(room):
+        yield from _fields(room.record or {})
+        yield from _rows(room.result) if room.result else ()
+        if room.read_at:
+            yield text(f"It was {drawing.age(room.read_at)}.", "dim")
     if room.input and room.input.grounding:
         yield from _grounding(room.input.grounding)
     if room.preview:
@@ -109,6 +120,15 @@ def _room(room: Room) -> Iterator[Text]:
     yield text(_standing(room), "dim")
 
 
+def _read(room: Room) -> tuple[object, ...]:
+    return room.read_at, room.record, room.result
+
+
+def _fields(record: dict[str, Json]) -> Iterator[Text]:
+    for name, value in drawing.filled(record).items():
+        yield Text.assemble(text(f"  {name}: ", "dim"), drawing.value_text(value))
+
+
 def _answer(room: Room) -> Iterator[Text]:
     if room.note:
         yield text(room.note)
@@ -118,7 +138,7 @@ def _answer(room: Room) -> Iterator[Text]:
 
 
 def _exit(exit: Exit) -> Text:
-    facts = [text(f"next: {exit.leads_to.removeprefix('then ')}", "dim")] if exit.leads_to else []
+    facts = [text(exit.leads_to, "dim")] if exit.leads_to else []
     facts += [text(f"cost {exit.cost}", "dim")] if exit.cost else []
     facts += [*drawing.exit_marks(exit), *drawing.exit_verdicts(exit)]
     named = Text.assemble(text(f"  {exit.id}. ", "bold"), text(exit.label))
@@ -138,7 +158,9 @@ def _of(spent: int, limit: int | None) -> str:
 
 
 def _rows(table: Table) -> Iterator[Text]:
-    if table.rows:
+    if len(table.rows) == 1 and len(table.columns) > _COLUMNS_A_LINE:
+        yield from _fields(table.records()[0])
+    elif table.rows:
         rows = (list(map(cell_text, row)) for row in table.rows[:ROWS_SHOWN])
         yield text(table_text(table.columns, rows))
     rest = f" These are the first {ROWS_SHOWN}; export writes all." * (len(table.rows) > ROWS_SHOWN)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import msgspec
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -26,6 +28,89 @@ def test_a_sentence_with_then_is_one_goal(play):
 def test_a_slip_gets_did_you_mean(play):
     assert 'Did you mean "inventory"?' in play("acme", "goal leads").refused("inventroy").message
     assert 'Did you mean "help"?' in play().refused("hlep").message
+
+
+def test_a_sentence_in_a_walk_is_told_how_to_become_a_goal(play):
+    assert 'Put "search" before it' in play("acme", "goal leads").refused("line them up").message
+
+
+def test_an_exit_whose_label_starts_with_a_command_is_taken_by_it(play):
+    player = play("acme", "goal find a project", "Find a project", "later", "search export")
+    room = player.say("export to a spreadsheet")
+    assert [line.label for line in room.plan] == ["Find a project", "Export to a spreadsheet"]
+    room = player.say("Leave it open, to be asked when it runs", "Save what you have as a skill")
+    assert (room.plan[-1].open, room.input.description) == (("name",), "The skill's name")
+
+
+@pytest.mark.parametrize("line", ["y", "yes", "no", "ok", "pen", "look then confirm"])
+def test_only_confirm_by_itself_answers_a_preview(play, desk, line):
+    player = play(desk.path, "goal charge a fee", "Charge a fee", "set amount=5", "run")
+    assert "confirm" in player.refused(line).message
+    assert desk.writes == []
+
+
+@pytest.mark.parametrize("word", ["confirm", "go CONFIRM", "Confirm 1 write"])
+def test_a_chain_stops_at_a_preview(play, desk, word):
+    player = play(desk.path, "goal charge a fee", "Charge a fee", "set amount=5")
+    assert (player.game.say(f"run then {word}").status, desk.writes) == ("needs_confirmation", [])
+    assert player.say(word).status == "completed"
+
+
+def test_a_secret_of_digits_is_taken_and_never_said_again(play, desk):
+    player = play(desk.path, "goal open a ticket", "Open a ticket", "link pin")
+    assert b"4711" not in msgspec.json.encode(player.say("4711"))
+    assert player.refused("again").code == "nothing_to_repeat"
+
+
+def test_an_answer_may_start_with_the_word_of_a_command(play, desk):
+    player = play(desk.path, "goal open a ticket", "Open a ticket")
+    assert player.say("fix the printer").form[0].value == "fix the printer"
+
+
+def test_n_answers_a_question_of_yes_or_no(play):
+    player = play("acme", "search export", "Export to a spreadsheet", "link overwrite")
+    assert [q.value for q in player.say("n").form if q.name == "overwrite"] == ["false"]
+
+
+def test_a_name_that_is_near_none_is_told_the_valid_ones(play, desk):
+    player = play(desk.path, "goal open a ticket", "Open a ticket")
+    assert player.refused("set zzzzzz=1").message.endswith("Try title or pin.")
+    assert player.refused("wander zzzzzz").message.endswith("Try shop or desk.")
+
+
+def test_blue_sky_is_left_by_back_and_cancel_with_the_walk_as_it_was(play):
+    player = play("acme", "goal list the leads", "1")
+    before = player.room
+    assert "invoices" in player.say("dream money", "search invoices").message
+    assert player.say("back") == player.say("dream money", "cancel") == before
+
+
+ODD = [
+    *("", "=", "-1", "٣", "9" * 5000, "y " * 150, "\x1b[2J", "\udcff", "{1.[}"),
+    *("a\0.csv", "~nobody9/a.csv"),
+]
+STATUSES = {
+    "ready": ["goal list the tickets", "List the tickets", "run", "back"],
+    "input_requested": ["goal open a ticket", "Open a ticket"],
+    "needs_selection": ["goal list the tickets", "List the tickets", "peek"],
+    "needs_confirmation": ["goal charge a fee", "Charge a fee", "set amount=5", "run"],
+    "completed": ["goal list the tickets", "List the tickets", "run"],
+}
+
+
+@pytest.mark.parametrize("status", STATUSES)
+def test_odd_arguments_are_obeyed_or_briefly_refused(play, desk, status, monkeypatch):
+    monkeypatch.chdir(desk.folder)
+    player = play(desk.path)
+    here = None
+    for command, argument in product(COMMANDS, ODD):
+        if player.game.here != here:
+            here = player.say(*STATUSES[status])
+            assert here.status == status
+        room = player.game.say(f"{command.name} {argument}")
+        msgspec.json.encode(room)
+        if room.error:
+            assert (player.game.here, len(room.error.message) < 500) == (here, True), command.name
 
 
 def test_again_repeats(play):
@@ -92,6 +177,9 @@ def test_any_commands_keep_the_walk_valid_and_write_nothing(play, shop, lines):
         if game.nav.record:
             assert fold(game.world.walks.load(game.room.session_id).path()) == game.nav.state
         before = game.here
+        if "each" in before.verbs:
+            assert game.say("each").error is None
+            assert game.say("back") == before
         plain = [e for e in before.options if e.kind == "step" and not e.live]
         if plain and before.status == "ready":
             game.say(plain[0].id)

@@ -87,3 +87,44 @@ def test_what_another_subject_read_is_withheld(play, shop):
     clerk = play(shop, subject="clerk")
     assert clerk.refused(f"resume {walk}").code == "unknown_walk"
     assert walk not in clerk.say("walks").note
+
+
+def test_the_matches_of_a_find_are_not_taken_for_the_last_steps_list(play):
+    player = play("acme", "goal list the leads", "List the leads")
+    title = player.room.title
+    room = player.say("find Harborlight")
+    assert room.title != title
+    assert "each" not in room.verbs
+
+
+def test_a_search_on_a_record_puts_its_own_ways_first(play):
+    player = play("acme", "goal accounts", "List the accounts", "peek", "1", "search tickets")
+    assert player.labels[0] == "List this account's tickets"
+    assert 'You searched for "tickets"' in player.room.message
+
+
+def test_a_list_on_show_can_be_exported(play, desk, tmp_path):
+    play(desk.path, "goal tickets", "List the tickets", "peek", f"export {tmp_path}/out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[:2] == [
+        "id,title,updated",
+        "1,Jam,2025-01-01",
+    ]
+
+
+def test_a_read_names_the_earlier_step_that_was_left_open(play):
+    player = play("acme", "goal find a project", "Find a project", "later")
+    player.take("List the tasks left in this project")
+    assert "peek" not in player.room.verbs
+    assert '"Find a project" was left without text' in player.refused("peek").message
+
+
+def test_what_has_been_performed_is_not_offered_to_run(play, desk):
+    player = play(desk.path, "goal charge a fee", "Charge a fee", "set amount=5", "run", "confirm")
+    assert "run" not in player.room.verbs
+    player.say("save fee")
+    assert player.labels == ["Set out with a new goal"]
+
+
+def test_shaping_inside_an_each_is_shown_barred(play, desk):
+    player = play(desk.path, "goal tickets", "List the tickets", "each")
+    assert player.exit("Sort them").reason == "a list is shaped before its each"

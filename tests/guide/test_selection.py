@@ -112,3 +112,9 @@ def test_nothing_is_written_before_approval_and_no_secret_shows(player, salon, h
     )
     assert b"stylist_phone" not in msgspec.json.encode(shown)
     assert not re.search(rb"st_[0-9a-f]{20}", everything)
+
+
+def test_leaving_the_review_keeps_what_was_picked(player):
+    pick_haircut(player)
+    before = player.room
+    assert player.say("save", "cancel") == before

@@ -37,6 +37,11 @@ def test_a_pipe_gets_plain_words_and_an_unchanged_room_is_not_repeated(piped):
     assert said.isascii()
 
 
+def test_a_record_is_read_out_again_only_on_look(piped):
+    assert piped("find Emma", "search edit", "more").count("  pages: 400") == 1
+    assert piped("look", "look").count("  pages: 400") == 3
+
+
 def test_a_mistake_is_told_with_its_place_and_its_fix(piped):
     said = piped("query SELECT titel FROM book")
     assert "Error at 1:8" in said

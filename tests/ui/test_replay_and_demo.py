@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from guidenav.app import demo
 from guidenav.app.game import Game
-from guidenav.app.replay import stored_walk
+from guidenav.app.replay import scenes, stored_walk
 from guidenav.app.world import Options, open_world
 from guidenav.model.errors import RefusedError
 from guidenav.ui.cli import application
@@ -38,6 +38,15 @@ def test_a_transcript_tells_every_move_and_escapes_what_was_read(walked):
     assert "went back, then chose" in told
     assert "    SELECT title FROM book WHERE id > 3" in told
     assert r"\<script\>alert(1)\</script\> \| \*y\*" in told
+
+
+def test_a_replay_shows_the_exits_that_were_on_offer(library, home):
+    with open_world(library, Options(trust=True)) as world:
+        game = Game(world)
+        offered = [game.say(line).options for line in ("goal list the books", "1", "peek", "1")]
+    record = stored_walk(home, "last")
+    assert [scene.room.options for scene in scenes(record)] == [*offered[:-1], ()]
+    assert f"On offer: {offered[0][0].label}" in guidenav("replay", "last")
 
 
 def test_a_page_is_self_contained_and_never_overwrites(walked, tmp_path):
