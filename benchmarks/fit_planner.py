@@ -14,19 +14,19 @@ from typing import NamedTuple
 
 import msgspec
 import numpy as np
-from training import choice, fit_scorer
+from training import choice, fit_scorer, table
 
 from guidenav.connectors.trust import Trust
 from guidenav.loading.world import load_mesh, locate_world
 from guidenav.model.data import replace
 from guidenav.model.progress import silent
 from guidenav.planning.beliefs import Beliefs
+from guidenav.planning.cards import changes
 from guidenav.planning.embeddings import load_embedder
 from guidenav.planning.goals import read_goal
-from guidenav.planning.graph import changes
 from guidenav.planning.index import Index
 from guidenav.planning.matching import Match
-from guidenav.planning.network import WEIGHTS, Scorers, Weights, table
+from guidenav.planning.network import WEIGHTS, Scorers, Weights
 from guidenav.planning.position import Position
 from guidenav.planning.ranking import next_steps, step_features
 from guidenav.planning.routes import Routes
@@ -133,7 +133,7 @@ def positions(example, scorers, random):
 
 def aim_choices(example, scorers, random):
     features = example.match.features()
-    rows, rough = np.moveaxis(table(features), 0, -1), rough_aims(features)
+    rows, rough = table(features), rough_aims(features)
     for place, clause in asked_for(example, rough):
         right = example.path[place]
         yield list(features), choice(rows[clause], right, rough[clause], example.weight, random)
@@ -141,9 +141,10 @@ def aim_choices(example, scorers, random):
 
 def lookup_choices(example, scorers, random):
     graph, lookups = example.graph, example.graph.lookups
-    features = Beliefs(example.match, scorers).lookup_features()
-    rows = table(features).T
-    tempting = features["is_subject"] + features["name_precision"] + 9 * features["asked"]
+    features, asked = Beliefs(example.match, scorers).lookup_features()
+    rows = np.concatenate([table(features), table(asked)])
+    column = dict(zip(features, rows.T, strict=True))
+    tempting = column["is_subject"] + column["name_precision"] + 9 * column["asked"]
     settled = set()
     for place, (tool, *_) in enumerate(example.path):
         earlier = [tool for step in example.path[:place] for tool in step]
@@ -168,7 +169,7 @@ def served_choices(example, scorers, random):
     last_steps = {clause: place for place, clause in asked}
     for place, position in enumerate(list(positions(example, scorers, random))[1:]):
         features = position.served_features()
-        for clause, row in enumerate(table(features).T):
+        for clause, row in enumerate(table(features)):
             last = last_steps.get(clause, len(example.path) - 1)
             if clause in last_steps or place == last:
                 rows, right = np.stack([row, 0 * row]), [0 if place >= last else 1]
@@ -180,7 +181,7 @@ def step_choices(example, scorers, random):
         features = step_features(position, Routes(position))
         tempting = np.maximum(features["target"], features["gives_needed"]) + features["says_rest"]
         tempting += 2 * features["needs_latest"] + 4 * features["gives_optional"]
-        yield list(features), choice(table(features).T, step, tempting, example.weight, random)
+        yield list(features), choice(table(features), step, tempting, example.weight, random)
 
 
 STAGES = {
@@ -231,7 +232,7 @@ def main():
     def examples(embedder):
         return list(read_examples(options.documents, options.goals, embedder))
 
-    embedder = load_embedder("", Cache(Home.default().cache), silent)
+    embedder = load_embedder("", silent)
     if options.validate:
         validate(examples(embedder), options.validate)
     else:

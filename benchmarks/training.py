@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from guidenav.planning.arrays import floats
 from guidenav.planning.network import Scorer
 
 OPTIONS = 64
@@ -26,6 +27,11 @@ class Choice(NamedTuple):
     offsets: np.ndarray
     """The logarithm of how many options each row stands for."""
     weight: float
+
+
+def table(features):
+    """With the features along the last axis."""
+    return np.stack(np.broadcast_arrays(*map(floats, features.values())), axis=-1)
 
 
 def choice(rows, right, tempting, weight, random):

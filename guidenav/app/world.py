@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -68,37 +69,46 @@ class World:
         self.walks = WalkStore(self.home)
         self.history = History(self.home, self.path, self.subject) if options.history else None
         self._planning = threading.Lock()
-        self._bare_planner: Planner | None = None
         self._planner: Planner | None = None
+        self._catalog_changed = False
 
     @property
     def planner(self) -> "Planner":
         """Waits for the embedding model. Its mesh holds the saved skills too."""
         with self._planning:
-            if self._planner is None:
+            if self._planner is None or self._catalog_changed:
                 from guidenav.app.skills import skill_tools
                 from guidenav.planning.planner import Planner
 
-                self._bare_planner = self._bare_planner or Planner(
-                    self.mesh, Cache(self.home.cache), self.options.progress
-                )
                 skills = skill_tools(self)
-                bare = self._bare_planner
-                self._planner = bare.extended(skills) if skills else bare
+                self._catalog_changed = False
+                if self._planner:
+                    self._planner = self._planner.with_skills(skills)
+                else:
+                    cache = Cache(self.home.cache)
+                    self._planner = Planner(self.mesh, cache, self.options.progress, skills)
             return self._planner
 
     def catalog_changed(self) -> None:
         """The next goal sees the catalog as it is then. Walks under way keep their planner."""
-        self._planner = None
+        with self._planning:
+            self._catalog_changed = True
 
     def warm_up(self) -> None:
         """Start loading the planner, so that it is ready by the time a goal has been typed."""
+        threading.Thread(target=self._load_ahead, daemon=True).start()
 
-        def load() -> None:
-            with suppress(GuidenavError):  # the first goal meets it again, and shows it
-                _ = self.planner
+    def _load_ahead(self) -> None:
+        # The first goal meets the same error, and shows it. An exit meanwhile is a RuntimeError.
+        with suppress(GuidenavError, OSError, RuntimeError):
+            _ = self.planner
+            from guidenav.connectors.warming import import_ahead
 
-        threading.Thread(target=load, daemon=True).start()
+            if self.mesh.with_role("adapter"):
+                import_module("networkx")
+            import_module("guidenav.running.executor")
+            import_ahead(self.mesh)
+            import_module("guidenav.storage.yaml_text")
 
     @cached_property
     def executor(self) -> "Executor":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from guidenav.model.data import Data, replace
@@ -97,14 +98,15 @@ _NEGLECT = rf"""(?:(?:not|ha(?:s|ve)(?:n'?t|\ not))(?:\ been)?\ \w+ed|(?:with\ n
 _QUOTED = re.compile(r"""\"[^"]*"|“[^”]*”|(?<!\w)'[^']*'(?!\w)""")
 
 
-def find_qualifiers(goal: str) -> list[Qualifier]:
+@lru_cache(maxsize=256)  # every room asks several times
+def find_qualifiers(goal: str) -> tuple[Qualifier, ...]:
     """In the goal's order. Quoted text is a value, and holds none."""
     text = _QUOTED.sub(lambda quoted: '"' * len(quoted[0]), goal).replace("’", "'")
     found: list[Qualifier] = []
     for new in _candidates(text):
         if all(new.end <= old.start or old.end <= new.start for old in found):
             found.append(replace(new, text=goal[new.start : new.end]))
-    return sorted(found, key=lambda qualifier: qualifier.start)
+    return tuple(sorted(found, key=lambda qualifier: qualifier.start))
 
 
 def _candidates(text: str) -> Iterator[Qualifier]:

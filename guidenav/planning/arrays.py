@@ -33,5 +33,9 @@ def log_chance(chances: ArrayLike) -> Floats:
     return floats(np.log(floats(chances) + 1e-4))
 
 
-def best_first(scores: Floats) -> Numbers:
-    return np.argsort(-scores, kind="stable")
+def best_first(scores: Floats, count: int | None = None) -> Numbers:
+    """Ties keep their order."""
+    if count is None or not 0 < count < len(scores):
+        return np.argsort(-scores, kind="stable")[:count]
+    best = np.flatnonzero(scores >= np.partition(scores, -count)[-count])
+    return best[best_first(scores[best])[:count]]

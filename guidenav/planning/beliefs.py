@@ -49,38 +49,30 @@ class Beliefs:
 
     @cached_property
     def sources(self) -> Sources:
-        lookups = self.graph.lookups
-        odds = np.exp(self.scorers.lookup(self.lookup_features()).clip(-30, 30))
-        found, asked = np.split(odds, [len(lookups.facts)])
-        return Sources.from_odds(found, asked, lookups)
+        scores = map(self.scorers.lookup, self.lookup_features())
+        found, asked = (np.exp(score.clip(-30, 30)) for score in scores)
+        return Sources.from_odds(found, asked, self.graph.lookups)
 
     @cached_property
     def servable(self) -> list[bool]:
         return [bool(c.words) and self._evidence(c) >= MIN_EVIDENCE for c in self.clauses]
 
-    def lookup_features(self) -> Features:
-        """What the `lookup` scorer sees: a row for each look-up, then one for asking each fact."""
+    def lookup_features(self) -> tuple[Features, Features]:
+        """What the `lookup` scorer sees: for each look-up, and for asking each fact."""
         match, traits, lookups = self.match, self.index.traits, self.graph.lookups
         of_tools = {**match.overall, **match.fit, **traits.tools}
         of_tools["aim"] = log_chance(self.aims.max(axis=0))
-        of_lookups = {name: row[lookups.tools] for name, row in of_tools.items()} | traits.lookups
-        of_facts = {**match.facts, **traits.facts}
-        no_lookup, no_fact = floats(0 * lookups.facts), self.graph.mask(())
-        asked = np.concatenate([no_lookup, no_fact + 1])
-        return {
-            **{name: np.concatenate([row, no_fact]) for name, row in of_lookups.items()},
-            **{f"asked_{name}": np.concatenate([no_lookup, row]) for name, row in of_facts.items()},
-            **{f"asked_{name}": asked * floats(sign) for name, sign in match.signs.items()},
-            "asked": asked,
-        }
+        found = {name: row[lookups.tools] for name, row in of_tools.items()} | traits.lookups
+        of_facts = {**match.facts, **traits.facts, **match.signs}
+        asked = {f"asked_{name}": values for name, values in of_facts.items()} | {"asked": 1}
+        absent = dict.fromkeys([*found, *asked], 0)
+        return {**absent, **found}, {**absent, **asked}
 
     def _matching_skills(self) -> Floats:
         """For each clause, 1 for the skills that were made for much the same words."""
-        match, excluded = self.match, excluded_terms(self.match.goal.text)
+        match, fitting = self.match, self.index.traits.skills
         skills = np.zeros((len(self.clauses), self.index.size), np.float32)
-        # One that leaves out what this goal does not would give the wrong answer.
-        fitting = [skill for skill, own in self.index.traits.skills.items() if own <= excluded]
-        if not fitting:
+        if not len(fitting):
             return skills
         weights = self.in_clause * (1 - match.among(match.goal.incidental))
         recall = share(weights @ match.in_title, weights.sum(axis=1, keepdims=True))
@@ -89,6 +81,10 @@ class Beliefs:
         same_verb = verbs @ match.in_title >= verbs.sum(axis=1, keepdims=True) / 2
         reworded = match.closeness[match.goal.text].plain[0] >= SKILL_CLOSENESS
         skills[:, fitting] = ((agreement >= SKILL_MATCH) & same_verb | reworded)[:, fitting]
+        excluded = excluded_terms(match.goal.text)
+        for skill in np.flatnonzero(skills.any(axis=0)):
+            # One that leaves out what this goal does not would give the wrong answer.
+            skills[:, skill] *= excluded.issuperset(self.index.deck.cards[skill].excluded)
         return skills
 
     def _evidence(self, clause: Clause) -> float:

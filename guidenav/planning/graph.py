@@ -4,21 +4,19 @@ A fact is "the keys of a record of this type are at hand", or "the whole record 
 numbered with the adapters last, so that an array over steps simply stops short of them.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from guidenav.model.mesh import Mesh
-from guidenav.model.tools import Tool, writes
+from guidenav.model.tools import Tool
 from guidenav.model.types import TABLE, Field, Shape
-from guidenav.model.words import split, vocabulary
-from guidenav.planning.arrays import Floats, floats
+from guidenav.planning.arrays import Floats, Numbers, floats
 from guidenav.planning.astar import Facts
-from guidenav.planning.lexicon import verb_like
-
-LOOKING = vocabulary("get list search find query retrieve fetch lookup inquire inquiry")
+from guidenav.planning.cards import changes
+from guidenav.planning.deck import Deck
 
 
 class Fact(NamedTuple):
@@ -29,10 +27,15 @@ class Fact(NamedTuple):
 class Links:
     """Pairs of a tool and a fact, for passing amounts between the two."""
 
-    def __init__(self, facts_by_tool: Sequence[Iterable[int]], fact_count: int) -> None:
-        pairs = [(tool, f) for tool, facts in enumerate(facts_by_tool) for f in sorted(facts)]
-        self.tools, self.facts = np.array(pairs, np.intp).reshape(-1, 2).T
-        self._tool_count, self._fact_count = len(facts_by_tool), fact_count
+    def __init__(self, tools: Numbers, facts: Numbers, tool_count: int, fact_count: int) -> None:
+        self.tools, self.facts = tools, facts
+        self._tool_count, self._fact_count = tool_count, fact_count
+
+    @classmethod
+    def of(cls, facts_by_tool: Sequence[Collection[int]], fact_count: int) -> "Links":
+        tools = np.repeat(np.arange(len(facts_by_tool)), [*map(len, facts_by_tool)])
+        facts = np.fromiter(chain.from_iterable(map(sorted, facts_by_tool)), np.intp)
+        return cls(tools, facts, len(facts_by_tool), fact_count)
 
     def by_tool(self, by_link: Floats) -> Floats:
         return floats(np.bincount(self.tools, by_link, self._tool_count))
@@ -50,9 +53,8 @@ class Links:
 
 
 class Graph:
-    def __init__(self, mesh: Mesh) -> None:
-        self.mesh = mesh
-        self.steps = [tool for tool in mesh.tools.values() if tool.role != "adapter"]
+    def __init__(self, mesh: Mesh, deck: Deck) -> None:
+        self.mesh, self.steps, self._cards = mesh, deck.tools, deck.cards
         self.tools = [*self.steps, *mesh.with_role("adapter")]
         self.adapters = range(len(self.steps), len(self.tools))
         self.numbers = {tool.id: number for number, tool in enumerate(self.tools)}
@@ -62,10 +64,11 @@ class Graph:
         for fact, field in chain.from_iterable(inputs):
             self.fields.setdefault(fact, []).append(field)
         self.facts = list(self.fields)
-        self._fact_numbers = {fact: number for number, fact in enumerate(self.facts)}
+        self._numbers: dict[tuple[str, bool], int] = {f: n for n, f in enumerate(self.facts)}
+        self._sets: dict[Facts, Facts] = {}
         self.lists = self._known(fact for fact, f in chain(*inputs) if fact.whole and f.many)
 
-        self.needs = [self._known(fact for fact, f in own if f.required) for own in inputs]
+        self.needs = [self._known([fact for fact, f in own if f.required]) for own in inputs]
         self.gives = [self.given_by(tool.output) for tool in self.tools]
         self.about = [self.given_by(tool.output, mentioned=False) for tool in self.tools]
         records = (
@@ -73,19 +76,19 @@ class Graph:
         )
         self.unaskable = self._known(records) & frozenset().union(*self.gives)
         """Whole records and rows: a step must give them, since nobody would type them in."""
-        takes = [self._known(fact for fact, _ in own) for own in inputs]
+        options = [self._known([fact for fact, f in own if not f.required]) for own in inputs]
         self.required = self._links(self.needs)
-        self.optional = self._links([t - n for t, n in zip(takes, self.needs, strict=True)])
+        self.optional = self._links([o - n for o, n in zip(options, self.needs, strict=True)])
         self.subjects = self._links(self.about)
         self.lookups = self._links([self._supplied_by(tool) for tool in range(len(self.steps))])
 
     def given_by(self, output: Shape, *, mentioned: bool = True) -> Facts:
-        facts = [Fact(TABLE, True)] if output.items else []
+        facts = [(TABLE, True)] if output.items else []
         for product in output.products:
             if not product.mentioned:
-                facts += [Fact(product.type, True), Fact(product.type, False)]
+                facts += [(product.type, True), (product.type, False)]
             elif mentioned:
-                facts.append(Fact(product.type, False))
+                facts.append((product.type, False))
         return self._known(facts)
 
     def keys_needed(self, tool: int) -> Facts:
@@ -109,32 +112,19 @@ class Graph:
     def _supplied_by(self, number: int) -> Facts:
         """What a tool may be planned in for, though the goal does not ask for it."""
         tool = self.tools[number]
-        if changes(tool) or tool.role in ("shaping", "skill"):
+        if self._cards[number].marks.writes or tool.role in ("shaping", "skill"):
             return frozenset()
         supplied = (self.gives[number] | self.adapted(self.about[number])) - self.needs[number]
         finder = tool.input(tool.finder)
         # What a search text happens to match is a poor stand-in for a whole list.
         return supplied - self.lists if finder and finder.required else supplied
 
-    def _known(self, facts: Iterable[Fact]) -> Facts:
-        return frozenset(self._fact_numbers[fact] for fact in facts if fact in self._fact_numbers)
+    def _known(self, facts: Iterable[tuple[str, bool]]) -> Facts:
+        known = frozenset([self._numbers[fact] for fact in facts if fact in self._numbers])
+        return self._sets.setdefault(known, known)  # many tools have the same
 
-    def _links(self, facts_by_tool: Sequence[Iterable[int]]) -> Links:
-        return Links(facts_by_tool[: len(self.steps)], len(self.facts))
-
-
-def changes(tool: Tool) -> bool:
-    """Whether it seems to change something. This is for ranking only, never for safety.
-
-    A search by POST and an MCP tool with no annotations count as writes, yet serve as look-ups.
-    """
-    if tool.effect != "write" or tool.role == "skill":
-        return writes(tool.effect)
-    label, name = split(tool.label), split(tool.source_name.rpartition("/")[2])
-    if "create" in (*label, *name):  # as "Find or create" does
-        return True
-    opening = next(filter(None, map(verb_like, (*label[:1], *name[:1]))), "")
-    return opening not in LOOKING if opening else LOOKING.isdisjoint(name)
+    def _links(self, facts_by_tool: Sequence[Facts]) -> Links:
+        return Links.of(facts_by_tool[: len(self.steps)], len(self.facts))
 
 
 def _typed_inputs(tool: Tool, mesh: Mesh) -> list[tuple[Fact, Field]]:
@@ -142,9 +132,9 @@ def _typed_inputs(tool: Tool, mesh: Mesh) -> list[tuple[Fact, Field]]:
     filled = {name for link in tool.flow.depends_on for name in link.map} if tool.flow else ()
     fields = [field for field in tool.inputs if field.type and field.name not in filled]
     # A read by some other key, as of a release by its tag, is a way to the record's identity.
-    if (subject := tool.output.subject()) and subject.type in mesh.types and not changes(tool):
+    if (subject := tool.output.subject()) and subject.type in mesh.types:
         keys = {field.key for field in fields if field.type == subject.type and field.required}
-        if keys and keys <= set(mesh.types[subject.type].keys[1:]):
+        if keys and keys <= set(mesh.types[subject.type].keys[1:]) and not changes(tool):
             fields = [field for field in fields if field.type != subject.type]
     # A read that needs nothing but many keys, such as an average, works on a whole list.
     needed = [field for field in tool.inputs if field.required]

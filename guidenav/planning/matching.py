@@ -1,6 +1,5 @@
 """How well each tool answers a goal and each of its clauses."""
 
-import re
 from collections.abc import Collection, Iterable
 
 import numpy as np
@@ -20,30 +19,47 @@ class Match:
 
     def __init__(self, goal: Goal, index: Index) -> None:
         self.goal, self.index = goal, index
+        meanings = index.meanings
+        texts = list(dict.fromkeys([goal.text, *(clause.gist for clause in goal.clauses)]))
+        coming = meanings.ahead(texts)
         self.words = list(dict.fromkeys(word for clause in goal.clauses for word in clause.words))
+        self.vectors = meanings.vectors(self.words)
+        self._to_words = meanings.to_words(self.vectors)
+        self._near_title = meanings.nearest_in_titles(self._to_words)
         nouns = (goal.definite | goal.indefinite) - {clause.verb for clause in goal.clauses}
-        self._likes = {word: index.likes(word, noun=word in nouns) for word in self.words}
+        self._likes = {
+            word: index.likes(word, to_words, noun=word in nouns)
+            for word, to_words in zip(self.words, self._to_words, strict=True)
+        }
         self.weights = floats([self._weight(word) for word in self.words])
-        self.in_part = np.zeros((len(Part), len(self.words), index.size), np.float32)
+        self._in_part = np.zeros((len(Part), len(self.words), index.size), np.float32)
         """How like each word is to the likest in each part of each tool."""
-        for row, word in enumerate(self.words):
-            self.in_part[:, row] = self._hits([word])
-        self.in_title = self.in_part[: Part.SCOPE].max(axis=0)
-        self.anywhere = np.maximum(self.in_title, 0.7 * self.in_part.max(axis=0))
-        self._beyond_title = (self.in_part[Part.DESCRIPTION :] - self.in_title).clip(0)
-        self.vectors = index.meanings.vectors(self.words)
-        self._near = index.meanings.word_closeness(self.vectors)
-        self._near_title = self._near.max(axis=1)
-        texts = [goal.text, *(clause.gist for clause in goal.clauses)]
-        self.closeness = {t: index.meanings.closeness(index.meanings.vector(t)) for t in set(texts)}
-        self.names = Names(goal, index)
-
-        self.overall = self._by_words(self.words) | self._by_meaning(self.words, goal.text)
-        rows = [self._clause_features(clause) for clause in goal.clauses]
-        self.of_clauses = {name: np.stack([row[name] for row in rows]) for name in rows[0]}
-        self.signs = self._signs()
+        for place, word in enumerate(self.words):
+            self._in_part[:, place] = self._hits([word])
+        self.in_title = self._in_part[: Part.SCOPE].max(axis=0)
+        self.anywhere = np.maximum(self.in_title, 0.7 * self._in_part[Part.SCOPE :].max(axis=0))
+        self._beyond_title = (self._in_part[Part.DESCRIPTION :] - self.in_title).clip(0)
+        self.overall = self._by_words(self.words)
+        rows = [
+            self._by_words(clause.words) | self._by_object(clause) | self._by_verb(clause)
+            for clause in goal.clauses
+        ]
         self.facts = self._fact_features()
-        self.fit = self._fit() | self._finding()
+        self.fit = self._fit()
+
+        self._of_texts = dict(zip(texts, coming, strict=True))
+        self.closeness = dict(
+            zip(texts, meanings.closeness([*self._of_texts.values()]), strict=True)
+        )
+        self.overall |= self._by_meaning(self.words, goal.text)
+        for row, clause in zip(rows, goal.clauses, strict=True):
+            row |= self._by_meaning(clause.words, clause.gist)
+        self.of_clauses = {name: floats([row[name] for row in rows]) for name in rows[0]}
+        self.names = Names(goal, index)
+        self.signs = self._signs()
+        self.fit |= self._finding()
+        self.in_head, self.in_outputs = self._in_part[[Part.HEAD, Part.OUTPUTS]]
+        del self._in_part, self._beyond_title, self._near_title  # a third of a kept goal's memory
 
     def among(self, words: Collection[str]) -> Floats:
         """1 for those of the goal's words that are among these."""
@@ -65,7 +81,7 @@ class Match:
 
     def _weight(self, word: str) -> float:
         """How much the word can tell one tool from another."""
-        terms, rarity = self.index.terms, self.index.rarity
+        terms, rarity = self.index.postings.terms, self.index.postings.rarity
         likes = {term: like for term, like in self._likes[word].items() if term in terms}
         least = 1e-5 * bool(self._likes[word])  # a word that only skills have still finds them
         nearest = max((0.7 * like * rarity[term] for term, like in likes.items()), default=least)
@@ -79,21 +95,20 @@ class Match:
 
     def _hits(self, words: Iterable[str]) -> Floats:
         """The greatest likeness of any of these words to each part of each tool."""
-        hits = np.zeros_like(self.index.mass)
+        hits = np.zeros_like(self.index.postings.mass)
         for term, likeness in self._said(words).items():
-            hits.ravel()[self.index.postings[term]] = likeness
+            hits.ravel()[self.index.postings.places[term]] = likeness
         return hits
 
     def _by_words(self, words: Collection[str]) -> dict[str, Floats]:
-        index, mass = self.index, self.index.mass
+        index, mass = self.index, self.index.postings.mass
         explained, exact = np.zeros((2, *mass.shape), np.float32)
         for term, likeness in self._said(words).items():
-            explained.ravel()[index.postings[term]] += likeness * index.rarity[term]
+            explained.ravel()[index.postings.places[term]] += likeness * index.postings.rarity[term]
             if likeness == 1:
-                exact.ravel()[index.postings[term]] += index.rarity[term]
+                exact.ravel()[index.postings.places[term]] += index.postings.rarity[term]
         precision, left = share(explained, mass), np.log1p(np.abs(mass - explained))
-        # BM25 with k1 = 1.2 and b = 0.75, each term counted once a part.
-        bm25 = exact * 2.2 / (1.3 + 0.9 * share(mass, mass.mean(axis=1, keepdims=True)))
+        bm25 = exact * 2.2 / index.postings.damping
         weights = self.weights * self.among(words)
         description, inputs, outputs = share(weights, weights.sum()) @ self._beyond_title
         return {
@@ -114,8 +129,8 @@ class Match:
         }
 
     def _by_meaning(self, words: Collection[str], text: str) -> dict[str, Floats]:
-        meanings, shares, said = self.index.meanings, self.index.title_shares, self.among(words)
-        traits = self.index.traits
+        meanings, traits, said = self.index.meanings, self.index.traits, self.among(words)
+        in_titles = self.index.in_titles
         plain, distinct = self.closeness[text]
         title, summary = map(traits.skills_last, plain)
         kin = traits.topics.best_of_kin(traits.skills_last(distinct.mean(axis=0)))
@@ -126,17 +141,9 @@ class Match:
             "distinct_title": distinct[0],
             "distinct_summary": distinct[1],
             "kin_closeness": kin - kin.max(),
-            "near_precision": (shares * self._near[said > 0].max(axis=0, initial=0)).sum(axis=0),
+            "near_precision": in_titles(self._to_words[said > 0].max(axis=0, initial=0)),
             "near_recall": share(said, len(words)) @ self._near_title,
-            "near_text": (shares * meanings.word_closeness(meanings.vector(text))).sum(axis=0),
-        }
-
-    def _clause_features(self, clause: Clause) -> dict[str, Floats]:
-        return {
-            **self._by_words(clause.words),
-            **self._by_meaning(clause.words, clause.gist),
-            **self._by_object(clause),
-            **self._by_verb(clause),
+            "near_text": in_titles(meanings.to_words(self._of_texts[text])),
         }
 
     def _by_object(self, clause: Clause) -> dict[str, Floats]:
@@ -146,7 +153,7 @@ class Match:
         new, old = goal.indefinite.intersection(things), goal.definite.intersection(things)
         many = [word for word in things if word.endswith("s")]
         early = self.weights * floats([w in things and 0.5 ** things.index(w) for w in self.words])
-        found = share(early, early.sum()) @ self.in_part
+        found = share(early, early.sum()) @ self._in_part
         nothing = np.zeros(self.index.size, np.float32)
         return {
             "says_a": nothing + bool(new),
@@ -176,14 +183,14 @@ class Match:
             "unknown_verb_writes": tools["writes"] * bool(clause.verb and not clause.intents),
             "verb_in_title": verb @ self.in_title,
             "verb_near_title": verb @ self._near_title,
-            "verb_in_head": verb @ self.in_part[Part.HEAD],
-            "verb_in_inputs": verb @ self.in_part[Part.INPUTS],
+            "verb_in_head": verb @ self._in_part[Part.HEAD],
+            "verb_in_inputs": verb @ self._in_part[Part.INPUTS],
         }
 
     def _signs(self) -> Features:
         """What sort of goal this is."""
         goal = self.goal
-        strange = [word for word in self.words if key(word) not in self.index.terms]
+        strange = [word for word in self.words if key(word) not in self.index.postings.terms]
         return {
             **{f"has_{form}": goal.has(form) for form in ("id", "email", "slug")},
             "has_name": goal.has("name", "quoted"),
@@ -196,25 +203,20 @@ class Match:
     def _fact_features(self) -> dict[str, Floats]:
         """How the goal speaks of each fact's type: at all, as known, by name, or by its key."""
         goal, traits = self.goal, self.index.traits
-        said, definite = self._said(self.words), self._said(goal.definite)
-        indefinite = self._said(goal.indefinite)
-        prefixes = [
-            m.text.partition("_")[0] for m in goal.mentions if m.form == "id" and "_" in m.text
-        ]
+        nouns, spoken = traits.nouns, traits.nouns.mean(self._said(self.words))
 
         def beside(*forms: str) -> Floats:
-            words = {word for m in goal.mentions if m.form in forms for word in m.beside}
-            return floats([noun[-1] in words for noun in traits.nouns])
+            return nouns.last({w: 1 for m in goal.mentions if m.form in forms for w in m.beside})
 
-        spoken = floats([sum([said.get(t, 0) for t in noun]) / len(noun) for noun in traits.nouns])
         by_key = beside("id", "number") + beside("ordinal") * traits.facts["numbered"]
-        for prefix in prefixes:
-            by_key += floats([_shortens(prefix, noun) for noun in traits.nouns])
+        ids = (m.text for m in goal.mentions if m.form == "id" and "_" in m.text)
+        for prefix in {text.partition("_")[0] for text in ids}:
+            by_key += nouns.shortened_by(prefix)
         return {
             "spoken": spoken,
-            "definite": spoken * floats([definite.get(noun[-1], 0) for noun in traits.nouns]),
+            "definite": spoken * nouns.last(self._said(goal.definite)),
             "by_name": spoken * beside("name", "quoted", "code", "file"),
-            "new": floats([indefinite.get(noun[-1], 0) for noun in traits.nouns]),
+            "new": nouns.last(self._said(goal.indefinite)),
             "by_key": by_key.clip(max=1),
         }
 
@@ -222,9 +224,9 @@ class Match:
         """Whether each tool's inputs are what the goal supplies."""
         goal, graph, traits = self.goal, self.index.graph, self.index.traits
         opaque, keyed = traits.facts["opaque"], traits.facts["keyed"]
-        takes = np.zeros_like(self.index.mass)
+        takes = np.zeros_like(self.index.postings.mass)
         for form in ("email", "amount"):
-            takes.ravel()[self.index.postings.get(form, [])] += goal.has(form)
+            takes.ravel()[self.index.postings.places.get(form, [])] += goal.has(form)
         return {
             "unspoken_ids": graph.required.gather(opaque * (1 - self.facts["spoken"])),
             "keys_given": graph.required.gather(self.facts["by_key"]),
@@ -244,7 +246,7 @@ class Match:
         unknown = [
             word
             for word in self.words
-            if not intents_of(word) and self.index.terms.isdisjoint(self._likes[word])
+            if not intents_of(word) and self.index.postings.terms.isdisjoint(self._likes[word])
         ]
         has_search_text = bool(goal.mentions or goal.incidental or names.texts or unknown)
         by_place = bool(PLACES.intersection(split(goal.text)))
@@ -262,10 +264,3 @@ class Match:
 
 def _likeness(like: tuple[str, float]) -> tuple[float, str]:
     return like[1], like[0]
-
-
-def _shortens(prefix: str, noun: list[str]) -> bool:
-    """Whether an id's prefix abbreviates the noun, as `inv`, `po` or `tk` may."""
-    initials = "".join(term[:1] for term in noun)
-    pattern = ".?.?".join(prefix) if len(prefix) == 2 else prefix
-    return prefix == initials or any(re.match(pattern, term) for term in noun)

@@ -25,7 +25,7 @@ class Names:
         someone = meanings.vectors(_SOME_PEOPLE).mean(axis=0)
         self.personal = float((vectors @ someone).max(initial=0))
         """How much any of them sounds like a person's."""
-        rows = [meanings.closeness(vector).distinct[0] for vector in vectors]
+        rows = [near.distinct[0] for near in meanings.closeness(list(vectors))]
         self.closeness = floats(np.max(rows, axis=0) if rows else np.zeros(index.size))
         """How near each tool's title is to the nearest of them."""
 
@@ -34,9 +34,10 @@ def _unmarked(goal: Goal, index: Index) -> list[str]:
     """Runs of words that no tool knows, with one among them that is rare in English too."""
     if not (embedder := index.meanings.embedder):
         return []
+    terms = index.postings.terms
 
     def is_unknown(word: str) -> bool:
-        known = word in STOP_WORDS or key(word) in index.terms or key(word) in NOUN_SYNONYMS
+        known = word in STOP_WORDS or key(word) in terms or key(word) in NOUN_SYNONYMS
         return word.isalpha() and len(word) > 2 and not (known or verb_like(word))
 
     words = re.findall(r"\w+|[^\w\s]", masked(goal.text).lower())

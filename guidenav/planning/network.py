@@ -1,6 +1,8 @@
 """The small fitted scorers. `benchmarks/fit_planner.py` writes their weights."""
 
+from collections import defaultdict
 from functools import cache, cached_property
+from math import prod
 from pathlib import Path
 
 import msgspec
@@ -12,15 +14,6 @@ from guidenav.planning.arrays import Features, Floats, floats
 WEIGHTS = Path(__file__).with_name("weights.json")
 
 
-def table(features: Features) -> Floats:
-    """One row a feature."""
-    shape = np.broadcast_shapes(*{np.shape(values) for values in features.values()})
-    rows = np.empty((len(features), *shape), np.float32)
-    for row, values in enumerate(features.values()):
-        rows[row] = values
-    return rows
-
-
 class Scorer(Data, frozen=True, dict=True):
     """One hidden layer. Its first unit is linear; the others are rectified."""
 
@@ -30,17 +23,26 @@ class Scorer(Data, frozen=True, dict=True):
     outputs: list[float]
 
     def __call__(self, features: Features) -> Floats:
-        rows = table({name: features[name] for name in self.inputs})
+        """Features of one shape are weighed together, so none is repeated to fill a larger one."""
+        values = [floats(features[name]) for name in self.inputs]
+        by_shape = defaultdict(list)
+        for column, value in enumerate(values):
+            by_shape[value.shape].append(column)
+        whole = np.broadcast_shapes(*by_shape)
         inputs, biases, outputs = self._arrays
-        units = inputs @ rows.reshape(len(rows), -1)
-        units += biases
-        np.maximum(units[1:], 0, out=units[1:])
-        return floats(outputs @ units).reshape(rows.shape[1:])
+        units = biases.reshape(-1, *[1] * len(whole))
+        for shape in sorted(by_shape, key=prod):
+            rows = floats([values[column] for column in by_shape[shape]])
+            more = inputs[:, by_shape[shape]] @ rows.reshape(len(rows), -1)
+            more = more.reshape(len(more), *[1] * (len(whole) - len(shape)), *shape)
+            units = np.add(more, units, out=more if shape == whole else None)
+        rectified = units[1:]
+        rectified.clip(0, np.inf, out=rectified)  # four times as fast as np.maximum
+        return floats(outputs @ units.reshape(len(units), -1)).reshape(whole)
 
     @cached_property
     def _arrays(self) -> tuple[Floats, Floats, Floats]:
-        inputs = floats(list(self.inputs.values())).T
-        return inputs, floats(self.biases)[:, None], floats(self.outputs)
+        return floats(list(self.inputs.values())).T, floats(self.biases), floats(self.outputs)
 
 
 class Scorers(Data, frozen=True):

@@ -1,8 +1,9 @@
 """From a goal to ranked steps and whole plans. The guide and the autonomous interface share it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from functools import lru_cache
+from dataclasses import replace as evolve
+from functools import lru_cache, partial
 
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
@@ -10,7 +11,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.progress import Progress, silent
 from guidenav.model.tools import Tool
 from guidenav.model.workflow import Step
-from guidenav.planning.arrays import best_first
+from guidenav.planning.arrays import Floats, best_first
 from guidenav.planning.beliefs import Beliefs
 from guidenav.planning.embeddings import load_embedder
 from guidenav.planning.goals import read_goal
@@ -20,47 +21,40 @@ from guidenav.planning.network import load_weights
 from guidenav.planning.outlook import MAX_GOAL_LENGTH, Outlook, Route, Suggestion
 from guidenav.planning.plans import best_plans
 from guidenav.planning.position import Position, Taken
-from guidenav.planning.ranking import next_steps
+from guidenav.planning.ranking import asked_for, next_steps
 from guidenav.planning.routes import Routes
-from guidenav.planning.suggestions import Suggestions
+from guidenav.planning.suggestions import Ranking, Suggestions
 from guidenav.storage.cache import Cache
 
 __all__ = ["Outlook", "Planner", "Route", "Suggestion"]
 
 KEPT_GOALS = 4
-"""Each takes over a kilobyte a tool."""
+"""Each takes most of a kilobyte a tool."""
+_Scoring = Callable[[Position, Routes], Floats]
 
 
 class Planner:
-    def __init__(self, mesh: Mesh, cache: Cache, progress: Progress = silent) -> None:
+    def __init__(
+        self, mesh: Mesh, cache: Cache, progress: Progress = silent, skills: Sequence[Tool] = ()
+    ) -> None:
         if all(tool.role == "adapter" for tool in mesh.tools.values()):
             raise RefusedError("no_tools", "This world has no tool to plan with.")
-        self._cache = cache
+        self._bare, self._cache = mesh, cache
         self.notice = ""
         """Why search runs on words alone, where it does."""
         try:
-            embedder = load_embedder(mesh.embedding_model, cache, progress)
+            embedder = load_embedder(mesh.embedding_model, progress)
         except RefusedError as error:
             embedder, self.notice = None, f"Search runs on words alone: {error.message}."
         self._scorers = load_weights().with_model if embedder else load_weights().words_alone
-        self._use(Index(mesh, embedder, cache, progress))
+        self._use(Index(_joined(mesh, skills), embedder, cache, progress))
 
     def outlook(self, goal: str, taken: Sequence[Step]) -> Outlook:
-        position = self._position(goal, taken)
-        routes = Routes(position)
-        suggestions = Suggestions(position, routes, next_steps(position, routes))
-        todo = tuple(position.beliefs.clauses[c].text for c in position.open_clauses)
-        return Outlook(suggestions, suggestions.prepared, todo, any(position.beliefs.servable))
+        return self._outlook(goal, taken, next_steps)
 
     def search(self, text: str, taken: Sequence[Step]) -> Outlook:
         """The tools that the words themselves ask for, ahead of their look-ups."""
-        position = self._position(text, taken)
-        overall = position.beliefs.match.overall
-        # Someone who searches often types a label, which then wins whatever the tool needs.
-        literal = (overall["label_precision"] * overall["title_recall"] * overall["bm25"]) ** 4
-        scores = position.beliefs.aims.mean(axis=0) + 2 * literal
-        suggestions = Suggestions(position, Routes(position), scores / scores.sum())
-        return Outlook(suggestions, suggestions.prepared, (), any(position.beliefs.servable))
+        return evolve(self._outlook(text, taken, asked_for), todo=())
 
     def plans(self, goal: str, count: int) -> list[Route]:
         """Best first. There are none where the mesh or its policy has nothing for the goal."""
@@ -72,24 +66,42 @@ class Planner:
         """By meaning alone, whatever the tools need or cost."""
         match = self._beliefs(text).match
         scores = match.closeness[match.goal.text].plain.sum(axis=0) + match.overall["bm25"] / 4
-        return [self._index.graph.steps[tool].id for tool in best_first(scores)[:count]]
+        return [self._index.graph.steps[tool].id for tool in best_first(scores, count)]
 
-    def extended(self, tools: Sequence[Tool]) -> "Planner":
-        """A planner that knows these further tools too."""
-        new = {tool.id: tool for tool in tools if tool.id not in self.mesh.tools}
-        mesh, index = replace(self.mesh, tools=self.mesh.tools | new), self._index
+    def with_skills(self, skills: Sequence[Tool]) -> "Planner":
+        """These in place of its own. One that is the very same object is not read again."""
+        mesh, index = _joined(self._bare, skills), self._index
         other = copy(self)
-        other._use(Index(mesh, index.meanings.embedder, self._cache, silent, index.cards))
+        other._use(Index(mesh, index.meanings.embedder, self._cache, silent, index.deck))
         return other
 
     def _use(self, index: Index) -> None:
-        self.mesh, self._index = index.graph.mesh, index
-        self._beliefs = lru_cache(KEPT_GOALS)(self._believe)
+        self.mesh, self._index, scorers = index.graph.mesh, index, self._scorers
 
-    def _believe(self, goal: str) -> Beliefs:
-        return Beliefs(Match(read_goal(goal), self._index), self._scorers)
+        # These do not refer to `self`: a cycle would keep a replaced planner's arrays alive.
+        @lru_cache(KEPT_GOALS)
+        def beliefs(goal: str) -> Beliefs:
+            return Beliefs(Match(read_goal(goal), index), scorers)
 
-    def _position(self, goal: str, taken: Sequence[Step]) -> Position:
-        numbers = self._index.graph.numbers
-        steps = [Taken(numbers[step.tool], step.output) for step in taken if step.tool in numbers]
-        return Position(self._beliefs(goal), steps)
+        @lru_cache(KEPT_GOALS)
+        def ranking(goal: str, taken: tuple[Taken, ...], score: _Scoring) -> Ranking:
+            position = Position(beliefs(goal), taken)
+            routes = Routes(position)
+            return Ranking(position, routes, score(position, routes))
+
+        self._beliefs, self._ranking = beliefs, ranking
+
+    def _outlook(self, goal: str, steps: Sequence[Step], score: _Scoring) -> Outlook:
+        graph = self._index.graph
+        known = (step for step in steps if step.tool in graph.numbers)
+        taken = tuple(Taken.of(graph.numbers[step.tool], step.output, graph) for step in known)
+        ranking = partial(self._ranking, goal, taken, score)
+        position, prepared = ranking().position, ranking().prepared
+        todo = tuple(position.beliefs.clauses[c].text for c in position.open_clauses)
+        suggestions = Suggestions(ranking, self._index.size)
+        return Outlook(suggestions, prepared, todo, any(position.beliefs.servable))
+
+
+def _joined(mesh: Mesh, skills: Sequence[Tool]) -> Mesh:
+    new = {skill.id: skill for skill in skills if skill.id not in mesh.tools}
+    return replace(mesh, tools=mesh.tools | new) if new else mesh

@@ -30,7 +30,7 @@ def best_plans(beliefs: Beliefs, count: int) -> list[Route]:
 
     def continuations(draft: _Draft) -> Iterator[_Draft]:
         chances = next_steps(draft.position, Routes(draft.position)) * allowed
-        for tool in best_first(chances)[:BEAM].tolist():
+        for tool in best_first(chances, BEAM).tolist():
             if chances[tool] > 0:
                 yield _Draft(draft.position.after(tool), draft.chance * float(chances[tool]))
 

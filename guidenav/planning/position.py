@@ -11,6 +11,7 @@ from guidenav.planning.arrays import Features, Floats, floats, log_chance, relat
 from guidenav.planning.astar import Facts
 from guidenav.planning.beliefs import Beliefs, Sources
 from guidenav.planning.expression import is_filter, is_general
+from guidenav.planning.graph import Graph
 
 FOLLOWING = 6.0
 """How much likelier a tool becomes where it uses what a step was evidently taken to get."""
@@ -18,7 +19,13 @@ FOLLOWING = 6.0
 
 class Taken(NamedTuple):
     tool: int
-    output: Shape
+    given: Facts
+    subjects: Facts
+    """What it gives, without what its records only mention."""
+
+    @classmethod
+    def of(cls, tool: int, output: Shape, graph: Graph) -> "Taken":
+        return cls(tool, graph.given_by(output), graph.given_by(output, mentioned=False))
 
 
 class Position:
@@ -26,8 +33,8 @@ class Position:
         self.beliefs, self.taken = beliefs, taken
         self.graph = graph = beliefs.graph
         self.done = [step.tool for step in taken]
-        self.given = [graph.adapted(graph.given_by(step.output)) for step in taken]
-        self.subjects = [graph.adapted(graph.given_by(s.output, mentioned=False)) for s in taken]
+        self.given = [graph.adapted(step.given) for step in taken]
+        self.subjects = [graph.adapted(step.subjects) for step in taken]
         self.used: Facts = frozenset().union(*(graph.needs[tool] for tool in self.done))
         self.at_hand: Facts = frozenset().union(*self.given, *map(graph.keys_needed, self.done))
         self.unused = graph.mask(frozenset().union(*self.subjects) - self.used)
@@ -37,7 +44,8 @@ class Position:
         self.fresh[self.done] = 0
 
     def after(self, tool: int) -> "Position":
-        return Position(self.beliefs, [*self.taken, Taken(tool, self.graph.tools[tool].output)])
+        step = Taken(tool, self.graph.gives[tool], self.graph.about[tool])
+        return Position(self.beliefs, [*self.taken, step])
 
     @cached_property
     def sources(self) -> Sources:
@@ -67,7 +75,7 @@ class Position:
         odds = np.exp(self.beliefs.scorers.served(self.served_features()).clip(-30, 30))
         return floats(np.max([odds / (1 + odds), *map(self._stands_in, self.taken)], axis=0))
 
-    @property
+    @cached_property
     def open_clauses(self) -> list[int]:
         """A clause that the mesh has nothing for stays open."""
         beliefs = self.beliefs
@@ -94,10 +102,17 @@ class Position:
         """The clause that asks for the tool, an open one by preference."""
         return int(np.argmax(self.aims[:, tool] * (1.05 - self.served)))
 
+    @cached_property
     def unsaid(self) -> Floats:
         """The weight of each of the goal's words that no step's title has."""
         match = self.beliefs.match
         return floats(match.weights * (1 - match.in_title[:, self.done].max(axis=1, initial=0)))
+
+    @cached_property
+    def unheard(self) -> Floats:
+        """The same, for words that no step has anywhere."""
+        match = self.beliefs.match
+        return floats(match.weights * (1 - match.anywhere[:, self.done].max(axis=1, initial=0)))
 
     def served_features(self) -> Features:
         """What the `served` scorer sees, for each clause."""
@@ -109,16 +124,15 @@ class Position:
             clause = np.argmax(suit * (1 - own) * 0.8**order)
             own[clause] += suit[clause] * (1 - own[clause])
         weight = beliefs.in_clause @ match.weights
-        unheard = match.weights * (1 - match.anywhere[:, done].max(axis=1))
-        could_say = (beliefs.in_clause * self.unsaid()) @ match.in_title * self.aims
+        could_say = (beliefs.in_clause * self.unsaid) @ match.in_title * self.aims
         wrote = tools["writes"][done]
         return {
             "suited": suits.max(axis=1),
             "own_step": own,
             "own_step_later": [own[clause + 1 :].max(initial=0) for clause in order],
             "aimed_at": log_chance(beliefs.aims[:, done].sum(axis=1)),
-            "unsaid": share(beliefs.in_clause @ self.unsaid(), weight),
-            "unheard": share(beliefs.in_clause @ unheard, weight),
+            "unsaid": share(beliefs.in_clause @ self.unsaid, weight),
+            "unheard": share(beliefs.in_clause @ self.unheard, weight),
             "could_say": np.log1p(could_say.sum(axis=1)),
             "could_follow": np.sqrt(beliefs.aims @ (self.follows * self.fresh)),
             "reads": [clause.reading for clause in beliefs.clauses],
@@ -142,7 +156,7 @@ class Position:
             beside = floats([other.integration == tool.integration for other in graph.steps])
             replaced = np.maximum(beside, traits.shaping)
         elif is_filter(tool):  # it can narrow a list to what any read of those records gives
-            kept = graph.mask(graph.given_by(step.output, mentioned=False)) * traits.facts["keyed"]
+            kept = graph.mask(step.subjects) * traits.facts["keyed"]
             replaced = graph.subjects.gather(kept).clip(max=1)
         else:
             return self.beliefs.skills[:, step.tool]

@@ -4,7 +4,6 @@ import numpy as np
 
 from guidenav.model.words import vocabulary
 from guidenav.planning.arrays import Features, Floats, floats, log_chance, relative, share, softmax
-from guidenav.planning.cards import Part
 from guidenav.planning.position import Position
 from guidenav.planning.routes import Routes
 
@@ -32,6 +31,15 @@ def next_steps(position: Position, routes: Routes) -> Floats:
     chances += 2 * (1 - position.served) @ beliefs.skills * position.fresh / len(beliefs.clauses)
     chances *= graph.required.gather(graph.mask(graph.unaskable - position.at_hand)) == 0
     return share(chances, chances.sum())
+
+
+def asked_for(position: Position, routes: Routes) -> Floats:
+    """The chance that a search means each tool."""
+    overall = position.beliefs.match.overall
+    # Someone who searches often types a label, which then wins whatever the tool needs.
+    literal = (overall["label_precision"] * overall["title_recall"] * overall["bm25"]) ** 4
+    scores = position.beliefs.aims.mean(axis=0) + 2 * literal
+    return share(scores, scores.sum())
 
 
 def step_features(position: Position, routes: Routes) -> Features:
@@ -131,11 +139,12 @@ def _gives(position: Position) -> Features:
     needed = graph.required.scatter(position.targets)
     direct = supply(needed * missing)
     optional = graph.optional.scatter(position.targets + direct)
-    further = graph.required.scatter(direct) + graph.optional.scatter(supply(optional * missing))
+    for_optional = supply(optional * missing)
+    further = graph.required.scatter(direct) + graph.optional.scatter(for_optional)
     return {
         "gives_needed": log_chance(direct),
         "gives_further": np.sqrt(supply(further * missing)),
-        "gives_optional": np.sqrt(supply(optional * missing)),
+        "gives_optional": np.sqrt(for_optional),
         "gives_again": np.sqrt(supply((needed + optional) * (unsure - missing).clip(0) * keyed)),
         "gives_definite": np.sqrt(supply(facts["definite"] * keyed * unsure)),
         "gives_by_name": np.sqrt(supply(facts["by_name"] * keyed * unsure)),
@@ -147,18 +156,18 @@ def _gives(position: Position) -> Features:
 
 def _says(position: Position) -> Features:
     """How much of what is still unsaid each tool would say: "the X of the Y" does Y first."""
-    match, unsaid = position.beliefs.match, position.unsaid()
+    match, unsaid = position.beliefs.match, position.unsaid
     meanings = position.beliefs.index.meanings
     counts = unsaid > 0.1
-    unheard = match.weights * (1 - match.anywhere[:, position.done].max(axis=1, initial=0))
     rest = unsaid @ match.vectors
+    [near_rest] = meanings.closeness([share(rest, np.linalg.norm(rest))])
     early = unsaid * floats(0.75 ** np.cumsum(counts))
     late = unsaid * floats(0.75 ** np.cumsum(counts[::-1])[::-1])
     return {
-        "says_unheard": unheard @ match.anywhere,
-        "returns_unheard": unheard @ match.in_part[Part.OUTPUTS],
-        "head_unsaid": (counts[:, None] * match.in_part[Part.HEAD]).max(axis=0, initial=0),
-        "near_rest": meanings.closeness(share(rest, np.linalg.norm(rest))).distinct.mean(axis=0),
+        "says_unheard": position.unheard @ match.anywhere,
+        "returns_unheard": position.unheard @ match.in_outputs,
+        "head_unsaid": match.in_head[counts].max(axis=0, initial=0),
+        "near_rest": near_rest.distinct.mean(axis=0),
         "says_rest": match.relative(unsaid @ match.anywhere),
         "says_rest_early": match.relative(early @ match.in_title),
         "says_rest_late": match.relative(late @ match.in_title),
@@ -170,8 +179,9 @@ def _by_topic(position: Position) -> Features:
     topics, targets = position.beliefs.index.traits.topics, position.targets
     own, done = topics.of_tool, 1 - position.fresh
     is_new = topics.total(done)[own] == 0
-    latest = topics.total(floats(np.isin(np.arange(len(own)), position.done[-1:])))
     aimed_at, needed = topics.total(targets), topics.taken.scatter(targets)
+    latest = np.zeros_like(aimed_at)
+    latest[own[position.done[-1:]]] = 1
     return {
         "new_topic": is_new,
         "kin_target": np.sqrt(aimed_at)[own],

@@ -45,9 +45,9 @@ class Routes:
         # Not functools.cache: its cycle through `self` would keep each past goal's arrays alive.
         self._known_givers: dict[int, list[Action]] = {}
         self._known_ways: dict[Facts, list[Way]] = {}
-        unsaid = position.unsaid()
-        self._unsaid = share(unsaid, unsaid.sum())
-        targets = best_first(position.targets)[:MAX_TARGETS].tolist()
+        self._known_paths: dict[int, list[Path]] = {}
+        self._unsaid = share(position.unsaid, position.unsaid.sum())
+        targets = best_first(position.targets, MAX_TARGETS).tolist()
         paths = (path for target in targets for path in self._paths_to(target))
         self.paths = sorted(paths, key=lambda path: -path.odds)
 
@@ -71,6 +71,11 @@ class Routes:
         return [tool for tool in lookups if tool not in searches[max(names, 1) :]]
 
     def _paths_to(self, target: int) -> list[Path]:
+        if target not in self._known_paths:
+            self._known_paths[target] = self._find_paths(target)
+        return self._known_paths[target]
+
+    def _find_paths(self, target: int) -> list[Path]:
         """They share the target's chance, by how likely each one's look-ups are."""
         odds: dict[tuple[int, ...], float] = {}
         for way in self._ways(self._graph.needs[target] - self._position.at_hand):

@@ -1,6 +1,6 @@
 """Ranked tools as suggestions, each made only when it is looked at."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import overload
 
@@ -10,21 +10,19 @@ from guidenav.planning.outlook import Suggestion
 from guidenav.planning.position import Position
 from guidenav.planning.routes import Routes
 
+KEPT = 30
+"""How many of the best suggestions are remembered once made."""
+
 
 class Suggestions(Sequence[Suggestion]):
-    def __init__(self, position: Position, routes: Routes, scores: Floats) -> None:
-        self._position, self._routes, self._scores = position, routes, scores
-        self._order = best_first(scores)
-        self._starts = {path.tools[0]: path for path in reversed(routes.paths)}
+    """A walk keeps these, so they hold no arrays: `ranking` finds those, or makes them again."""
 
-    @property
-    def prepared(self) -> int:
-        if not self._position.open_clauses:
-            return 0
-        return len(list(takewhile(self._starts.__contains__, self._order)))
+    def __init__(self, ranking: Callable[[], "Ranking"], count: int) -> None:
+        self._ranking, self._places = ranking, range(count)
+        self._made: dict[int, Suggestion] = {}
 
     def __len__(self) -> int:
-        return len(self._order)
+        return len(self._places)
 
     @overload
     def __getitem__(self, place: int) -> Suggestion: ...
@@ -32,14 +30,25 @@ class Suggestions(Sequence[Suggestion]):
     def __getitem__(self, place: slice) -> list[Suggestion]: ...
     def __getitem__(self, place: int | slice) -> Suggestion | list[Suggestion]:
         if isinstance(place, slice):
-            return [self._suggestion(tool) for tool in self._order[place].tolist()]
-        return self._suggestion(int(self._order[place]))
+            return [self[one] for one in self._places[place]]
+        place = self._places[place]
+        made = self._made.get(place) or self._ranking().suggestion(place)
+        if place < KEPT:
+            self._made[place] = made
+        return made
 
-    def _suggestion(self, tool: int) -> Suggestion:
-        position = self._position
-        tools = position.graph.tools
-        if tool in self._starts and position.open_clauses:
-            path = self._starts[tool]
+
+class Ranking:
+    def __init__(self, position: Position, routes: Routes, scores: Floats) -> None:
+        self.position, self._routes, self._scores = position, routes, scores
+        self._order = best_first(scores)
+        paths = routes.paths if position.open_clauses else []
+        self._starts = {path.tools[0]: path for path in reversed(paths)}
+        self.prepared = len(list(takewhile(self._starts.__contains__, self._order)))
+
+    def suggestion(self, place: int) -> Suggestion:
+        tool, tools = int(self._order[place]), self.position.graph.tools
+        if path := self._starts.get(tool):
             route, why = self._routes.completed(path), self._purpose(path.tools)
         else:
             route, why = (tool,), self._connection(tool)
@@ -47,7 +56,7 @@ class Suggestions(Sequence[Suggestion]):
         return Suggestion(tools[tool].id, ids, float(self._scores[tool]), why)
 
     def _purpose(self, path: tuple[int, ...]) -> str:
-        position, graph = self._position, self._position.graph
+        position, graph = self.position, self.position.graph
         if len(path) == 1:
             clause = position.beliefs.clauses[position.clause_of(path[0])]
             return f'serves "{shortened(clause.text, 60)}"'
@@ -58,7 +67,7 @@ class Suggestions(Sequence[Suggestion]):
         return f'leads to "{graph.tools[path[-1]].label}"'
 
     def _connection(self, tool: int) -> str:
-        graph = self._position.graph
-        if facts := graph.needs[tool] & self._position.at_hand:
+        graph = self.position.graph
+        if facts := graph.needs[tool] & self.position.at_hand:
             return f"uses the {graph.mesh.noun(graph.facts[max(facts)].type)} at hand"
         return ""

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from guidenav.model import paths
 from guidenav.model.data import replace
@@ -63,7 +64,7 @@ class Stock:
         for here in (self.each, self.focus):
             if standing := [supply for supply in subjects if supply.source == here]:
                 return standing[0]
-        if unused := [supply for supply in subjects if not self._is_used(supply)]:
+        if unused := [supply for supply in subjects if supply.source not in self._used]:
             return unused[0] if len(unused) == 1 else None
         if not field.required:
             return subjects[0] if subjects and not for_write else None
@@ -151,9 +152,7 @@ class Stock:
             return origin
         return Ref(step.id, paths.of(same[0]), "input")
 
-    def _is_used(self, supply: Supply) -> bool:
-        return any(
-            ref.side == "output" and Items(ref.step, ref.items) == supply.source
-            for step in self.workflow.steps
-            for ref in refs(step)
-        )
+    @cached_property
+    def _used(self) -> set[Items]:
+        every = (ref for step in self.workflow.steps for ref in refs(step))
+        return {Items(ref.step, ref.items) for ref in every if ref.side == "output"}

@@ -8,21 +8,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from guidenav.model.words import stem
 from guidenav.planning.arrays import Floats, floats
 from guidenav.planning.cards import Card, Part
 from guidenav.planning.graph import Links
+from guidenav.planning.postings import Postings
 
 
 class Topics:
-    def __init__(self, cards: Sequence[Card]) -> None:
-        own = [stem("".join(card.words[Part.TOPIC])) for card in cards]
+    def __init__(self, cards: Sequence[Card], postings: Postings) -> None:
+        own = ["".join(card.terms_in(Part.TOPIC)) for card in cards]
         numbers = {topic: number for number, topic in enumerate(dict.fromkeys(own))}
         self.of_tool = np.array([numbers[topic] for topic in own])
 
         def named_in(part: Part) -> Links:
-            said = (numbers.keys() & map(stem, card.words[part]) for card in cards)
-            return Links([[numbers[topic] for topic in topics] for topics in said], len(numbers))
+            tools = [postings.tools_with(topic, part) for topic in numbers]
+            topics = np.repeat(np.arange(len(numbers)), [*map(len, tools)])
+            return Links(np.concatenate(tools), topics, len(cards), len(numbers))
 
         self.taken = named_in(Part.INPUTS)
         self.returned = named_in(Part.OUTPUTS)

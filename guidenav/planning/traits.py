@@ -4,41 +4,57 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from guidenav.model.tools import Tool
 from guidenav.model.types import Field
-from guidenav.model.words import split, stem, terms
+from guidenav.model.words import split, vocabulary
 from guidenav.planning.arrays import Floats, floats
-from guidenav.planning.cards import Card, Part
-from guidenav.planning.goals import excluded_terms
-from guidenav.planning.graph import Graph, changes
-from guidenav.planning.lexicon import INTENTS, PEOPLE
+from guidenav.planning.cards import Card, Marks, Part
+from guidenav.planning.graph import Graph
+from guidenav.planning.lexicon import INTENTS
+from guidenav.planning.nouns import Nouns
+from guidenav.planning.postings import Postings
 from guidenav.planning.topics import Topics
 
-_ID_WORDS = {"id", "ids", "number", "index", "sha", "uuid", "gid", "uid", "uri", "uris"}
-_OWN_WORDS = {"me", "my", "authenticated", "current", "your"}
+_ID_WORDS = vocabulary("id ids number index sha uuid gid uid uri uris")
 
 
 class Traits:
-    def __init__(self, graph: Graph, cards: Sequence[Card]) -> None:
+    def __init__(
+        self, graph: Graph, cards: Sequence[Card], skills: Sequence[int], postings: Postings
+    ) -> None:
         self.intents = {i: floats([i in card.intents for card in cards]) for i in INTENTS}
-        self.nouns = [terms(graph.mesh.noun(fact.type)) or [""] for fact in graph.facts]
+        self.nouns = Nouns(graph)
         self.facts = _of_facts(graph)
-        self.topics = Topics(cards)
-        self.tools = _of_tools(graph, cards, self.facts, self.topics)
-        self.lookups = _of_lookups(graph, cards, self.nouns)
+        self.topics = Topics(cards, postings)
+        self.tools = self._of_tools(graph, cards)
+        self.lookups = _of_lookups(graph, cards, self.nouns.terms)
         self.shaping = floats([tool.role == "shaping" for tool in graph.steps])
-        self.skills = {
-            number: excluded_terms(" ".join(tool.keywords))
-            for number, tool in enumerate(graph.steps)
-            if tool.role == "skill"
-        }
-        """For each skill, what the goal that it was made for leaves out."""
+        self.skills = np.array(skills, np.intp)
 
     def skills_last(self, values: Floats) -> Floats:
         """The scorers were fitted without skills, so none may win there or set a scale."""
+        if not len(self.skills):
+            return values
         lowered = values.copy()
-        lowered[..., list(self.skills)] = values.min()
+        lowered[..., self.skills] = values.min()
         return lowered
+
+    def _of_tools(self, graph: Graph, cards: Sequence[Card]) -> dict[str, Floats]:
+        facts, topics = self.facts, self.topics
+        marks = dict(zip(Marks._fields, floats([c.marks for c in cards]).T.copy(), strict=True))
+        central = facts["central"] * facts["keyed"]
+        each = np.ones(len(cards), np.float32)
+        taken = np.log1p(topics.taken.scatter(each)) / np.log1p(each.sum())
+        return marks | {
+            **{n: np.log1p(marks[n]) for n in ("name_length", "input_count", "output_count")},
+            "does_create": self.intents["create"],
+            "does_delete": self.intents["delete"],
+            "kin": np.log(topics.total(each))[topics.of_tool],
+            "topic_taken": taken[topics.of_tool],
+            "needs_ids": graph.required.gather(facts["opaque"]),
+            "needs_whole": graph.required.gather(1 - facts["keyed"]),
+            "central_subject": graph.subjects.gather(central).clip(max=1),
+            "central_need": graph.required.gather(central).clip(max=1.5),
+        }
 
 
 def _of_facts(graph: Graph) -> dict[str, Floats]:
@@ -55,48 +71,11 @@ def _of_facts(graph: Graph) -> dict[str, Floats]:
     }
 
 
-def _of_tools(
-    graph: Graph, cards: Sequence[Card], facts: dict[str, Floats], topics: Topics
-) -> dict[str, Floats]:
-    rows = [_of_tool(tool, card) for tool, card in zip(graph.steps, cards, strict=True)]
-    central = facts["central"] * facts["keyed"]
-    each = np.ones(len(cards), np.float32)
-    return {
-        **{name: floats([row[name] for row in rows]) for name in rows[0]},
-        "name_length": np.log1p(floats([len(card.words[Part.NAME]) for card in cards])),
-        "input_count": np.log1p(floats([len(tool.inputs) for tool in graph.steps])),
-        "output_count": np.log1p(floats([len(tool.output.columns) for tool in graph.steps])),
-        "kin": np.log(topics.total(each))[topics.of_tool],
-        "topic_taken": np.log1p(topics.taken.scatter(each))[topics.of_tool] / np.log1p(each.sum()),
-        "needs_ids": graph.required.gather(facts["opaque"]),
-        "needs_whole": graph.required.gather(1 - facts["keyed"]),
-        "central_subject": graph.subjects.gather(central).clip(max=1),
-        "central_need": graph.required.gather(central).clip(max=1.5),
-    }
-
-
-def _of_tool(tool: Tool, card: Card) -> dict[str, bool]:
-    words = card.words
-    about_people = "email" in words[Part.OUTPUTS] or PEOPLE & set(map(stem, words[Part.HEAD]))
-    return {
-        "writes": changes(tool),
-        "does_create": "create" in card.intents,
-        "does_delete": "delete" in card.intents,
-        "lists": bool(tool.output.items),
-        "finds": bool(tool.finder),
-        "must_search": any(field.required for field in tool.inputs if field.name == tool.finder),
-        "gets_one": tool.source_name.endswith("}"),
-        "searches": "search" in card.title_words,
-        "lists_people": bool(tool.output.items and about_people),
-        "ones_own": not _OWN_WORDS.isdisjoint((*split(tool.label), *split(tool.source_name))),
-        "deprecated": "deprecated" in words[Part.DESCRIPTION] or "legacy" in words[Part.LABEL],
-    }
-
-
 def _of_lookups(graph: Graph, cards: Sequence[Card], nouns: list[list[str]]) -> dict[str, Floats]:
     pairs = list(zip(graph.lookups.tools.tolist(), graph.lookups.facts.tolist(), strict=True))
-    about = [*map(graph.adapted, graph.about)]
-    heads = [set(map(stem, card.words[Part.HEAD])) or {""} for card in cards]
+    tools = {tool for tool, _ in pairs}
+    about = {tool: graph.adapted(graph.about[tool]) for tool in tools}
+    heads = {tool: set(cards[tool].terms_in(Part.HEAD)) or {""} for tool in tools}
     return {
         "is_subject": floats([fact in about[tool] for tool, fact in pairs]),
         "is_adapted": floats([fact not in graph.gives[tool] for tool, fact in pairs]),

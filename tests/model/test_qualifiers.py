@@ -73,4 +73,4 @@ def test_periods_and_conditions_keep_the_goals_words(kind, text):
     ],
 )
 def test_a_plain_goal_has_none(goal):
-    assert find_qualifiers(goal) == []
+    assert find_qualifiers(goal) == ()

@@ -29,14 +29,15 @@ def test_only_texts_that_no_shelf_holds_are_embedded(cache):
         embedded.append(text)
         return np.array([len(text), 1], np.float32)
 
-    def store(**shelves):
+    def store(*texts):
         embedded.clear()
-        Embedder("counting", encode, str.split).stored(shelves, cache, silent)
+        rows = Embedder("counting", encode, str.split).stored(texts, cache, "crm")
+        assert (rows[:, 0] / rows[:, 1]).round().tolist() == [*map(len, texts)]
         return sorted(embedded)
 
-    assert store(crm=["a", "b"], mail=["c"]) == ["a", "b", "c"]
-    assert store(crm=["a"]) == []
-    assert store(crm=["a", "b"], mail=["c", "edited"]) == ["edited"]
+    assert store("a", "bb", "a") == ["a", "bb"]
+    assert store("a") == []
+    assert store("edited", "bb") == ["edited"]
 
 
 def test_where_the_model_cannot_be_downloaded_search_runs_on_words(tmp_path):
@@ -54,12 +55,14 @@ def test_where_the_model_cannot_be_downloaded_search_runs_on_words(tmp_path):
 
 
 @pytest.mark.real
-def test_a_cached_model_loads_without_a_call_out(cache, tmp_path, monkeypatch):
-    load_embedder("", cache, silent)
-    calls = []
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *given: calls.append(given))
-    load_embedder("", Cache(tmp_path / "other"), silent)
-    assert calls == []
+def test_a_model_on_disk_loads_without_the_hubs_client():
+    load_embedder("", silent)
+    script = """if True:
+        import sys
+        from guidenav.planning.embeddings import load_embedder
+        load_embedder("", print)
+        sys.exit("huggingface_hub.file_download" in sys.modules)"""
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 @pytest.mark.real
@@ -71,7 +74,7 @@ def test_the_model_finds_a_tool_that_shares_no_word_with_the_text(cache):
 def test_sentence_transformers_agrees_with_the_quantized_default(cache):
     if not (find_spec("sentence_transformers") or os.environ.get("CI")):
         pytest.skip('needs the "models" extra')
-    default, named = (load_embedder(model, cache, silent) for model in ("", NAMED_MODEL))
+    default, named = (load_embedder(model, silent) for model in ("", NAMED_MODEL))
     for text in ("refund", "List a customer's orders", "who directed the film Amélie?"):
         assert default.vector(text) @ named.vector(text) > 0.98
     meshes = shop(), shop(embedding_model=NAMED_MODEL)

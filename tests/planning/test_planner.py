@@ -6,7 +6,7 @@ from guidenav.model.data import replace
 from guidenav.model.errors import UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.policy import Policy
-from guidenav.planning.graph import changes
+from guidenav.planning.cards import changes
 from guidenav.planning.outlook import MAX_GOAL_LENGTH
 from guidenav.planning.planner import Planner
 from guidenav.planning.wiring import workflow_of
@@ -113,7 +113,7 @@ def test_search_offers_the_tool_itself_ahead_of_its_look_ups(planner):
 def test_a_skill_is_offered_for_its_own_goal_alone(planner):
     made_for = ("find the customer ada@example.com and cancel her order",)
     skill = tool("skill.undo", "Undo", effect="write", role="skill", keywords=made_for)
-    extended = planner.extended([skill])
+    extended = planner.with_skills([skill])
     goal = "find the customer bo@example.com and cancel his order"
     assert offered(extended, goal)[0] == "skill.undo"
     assert outlook(extended, goal, "skill.undo").todo == ()
@@ -124,7 +124,7 @@ def test_a_skill_is_offered_for_its_own_goal_alone(planner):
 
 def test_a_skill_is_not_offered_where_it_leaves_out_what_the_goal_wants(planner):
     made_for = ("list the coupons, excluding seasonal ones",)
-    extended = planner.extended([tool("skill.some", "Some", role="skill", keywords=made_for)])
+    extended = planner.with_skills([tool("skill.some", "Some", role="skill", keywords=made_for)])
     assert offered(extended, "list the coupons without the seasonal ones")[0] == "skill.some"
     assert offered(extended, "list the coupons")[0] == "shop.list_coupons"
 
@@ -155,7 +155,7 @@ def test_an_overlong_goal_is_refused(planner):
 def test_a_skill_for_a_goal_that_only_sounds_alike_comes_after_the_tools(planner):
     made_for = ("cancel the last order of Grace Hopper",)
     skill = tool("skill.undo", "Undo", effect="write", role="skill", keywords=made_for)
-    extended = planner.extended([skill])
+    extended = planner.with_skills([skill])
     assert offered(extended, REFUND)[0] == "shop.find_customer"
     assert "skill.undo" not in offered(extended, REFUND)[:7]
     assert offered(extended, "cancel the last order of Alan Turing")[0] == "skill.undo"
@@ -163,7 +163,7 @@ def test_a_skill_for_a_goal_that_only_sounds_alike_comes_after_the_tools(planner
 
 def test_a_search_finds_a_skill_by_words_that_no_tool_has(planner):
     skill = tool("skill.tidy", "Tidy", role="skill", keywords=("defragment the warehouse",))
-    found = planner.extended([skill]).search("defragment the warehouse", [])
+    found = planner.with_skills([skill]).search("defragment the warehouse", [])
     assert found.suggestions[0].tool == "skill.tidy"
 
 
