@@ -17,6 +17,8 @@ from guidenav.storage.cache import Cache
 
 S = TypeVar("S")
 
+MAX_TOOLS = 20_000
+"""Of one integration."""
 MAX_ERROR_CHARACTERS = 600
 """How much of a source's own words an error repeats."""
 

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
+from functools import cache
 from importlib import import_module
 
 from guidenav.connectors.base import Connector, Context, Request
@@ -64,13 +65,9 @@ class Connectors:
                 self._made.popitem()[1].close()
 
     def _make(self, integration: Integration) -> Connector:
-        trusted = False
-
+        @cache  # only a yes is kept, since a no raises
         def require_trust() -> None:
-            nonlocal trusted
-            if not trusted:
-                self._trust.require(integration, self._mesh.tools.values())
-                trusted = True
+            self._trust.require(integration, self._mesh.tools.values())
 
         if self._trust.reads_elsewhere(integration.source):
             require_trust()

@@ -7,7 +7,8 @@ from contextlib import closing
 import msgspec
 from mcp_types import CallToolResult, TextContent, TextResourceContents
 
-from guidenav.connectors.base import MAX_ERROR_CHARACTERS, Connector, Context, Request
+from guidenav.connectors.base import MAX_ERROR_CHARACTERS, MAX_TOOLS, Connector, Context, Request
+from guidenav.connectors.http.paging import MAX_LIST_BYTES, MAX_PAGES
 from guidenav.connectors.mcp_session import Session
 from guidenav.connectors.secrets import scrub, scrubbed_errors
 from guidenav.model import paths
@@ -18,21 +19,21 @@ from guidenav.model.errors import CallError
 from guidenav.model.results import Reply, text_of
 from guidenav.model.tools import Tool, writes
 
-MAX_PAGES = 1000
-MAX_LIST_BYTES = 64 * 2**20
-
 
 def list_tools(source: McpSource, deadline: Deadline) -> list[Json]:
     """The definitions as the server wrote them, malformed ones too. The caller has trust."""
-    pages: dict[bytes, list[Json]] = {}
+    tools: list[Json] = []
+    pages: set[bytes] = set()
     cursors: list[str | None] = [None]
     with scrubbed_errors(), closing(Session(source)) as session:
         while len(cursors) <= MAX_PAGES and sum(map(len, pages)) <= MAX_LIST_BYTES:
             page, cursor = session.list_tools(cursors[-1], deadline)
             # An empty cursor is a valid one, but some servers end with it and then start over.
-            repeated = pages.setdefault(msgspec.json.encode(page), page) is not page
-            if (page and repeated) or cursor in cursors:
-                return [scrub(tool) for page in pages.values() for tool in page]
+            repeated = page and msgspec.json.encode(page) in pages
+            tools += [] if repeated else scrub(page)
+            if repeated or cursor in cursors or len(tools) > MAX_TOOLS:  # the loader refuses that
+                return tools
+            pages.add(msgspec.json.encode(page))
             cursors.append(cursor)
     limits = f"{MAX_PAGES:,} pages or {MAX_LIST_BYTES:,} bytes"
     raise CallError("bad_reply", f"The server's list of tools is past the limit of {limits}.")

@@ -99,6 +99,9 @@ class Session:
 
     def _explained(self, error: BaseException, sent: bool, writes: bool) -> CallError:
         refusal = self._transport.refusal
+        if refusal and refusal.code == "reply_too_large":
+            self._end()
+            return CallError(refusal.code, refusal.message, in_doubt=writes and sent)
         lost = isinstance(error, ConnectionClosedError | SessionNotFoundError)
         if sent and isinstance(error, MCPError) and not (lost or refusal):
             doubt = writes and error.code in _UNSETTLED
@@ -108,13 +111,11 @@ class Session:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         cause = str(error).partition("\n")[0].rstrip(".") or type(error).__name__
-        cause += f" ({refusal.message.rstrip('.')})" if refusal else ""
+        cause += f" ({refusal.message})" if refusal else ""
         message = f"The MCP server {self._name} {'failed' if sent else 'did not start'}: {cause}."
         if printed := self._transport.last_words():
             message += f" It printed: {printed}"
-        code = refusal.code if refusal else "connection"
-        transient = sent and lost and code == "connection"
-        return CallError(code, message, transient=transient, in_doubt=doubt)
+        return CallError("connection", message, transient=sent and lost, in_doubt=doubt)
 
     def _end(self) -> None:
         async def stop() -> None:

@@ -77,7 +77,8 @@ class _Http(httpx2.AsyncClient):
         self._owner = owner
 
     async def send(self, request: httpx2.Request, **how: Any) -> httpx2.Response:
-        response = await super().send(request, **how | {"stream": True})
+        how["stream"] = True
+        response = await super().send(request, **how)
         if request.method == "POST":
             status = f"HTTP {response.status_code} {response.reason_phrase}"
             self._owner.refusal = CallError("connection", status) if response.is_error else None

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import TypeVar
@@ -15,6 +16,7 @@ from guidenav.connectors.base import MAX_ERROR_CHARACTERS, Request
 from guidenav.connectors.http.answer import Answer
 from guidenav.connectors.http.auth import Credentials
 from guidenav.connectors.http.client import Client, parse_url, same_origin
+from guidenav.connectors.http.paging import MAX_PAGES
 from guidenav.connectors.org import OrgConnector, Rows
 from guidenav.dialects.soql.columns import Column, columns_of
 from guidenav.dialects.soql.describes import Named, Org, OrgObject
@@ -28,7 +30,6 @@ from guidenav.model.text import one_line
 from guidenav.storage.cache import digest
 
 MAX_URI_BYTES = 16_384
-MAX_PAGES = 1_000
 DESCRIBE_SECONDS = 3_600
 """How long a cached describe is believed before the org is asked whether it changed."""
 
@@ -132,8 +133,12 @@ class RemoteOrgConnector(OrgConnector):
             answer = self._client.send(
                 "GET", url, deadline, headers=headers, credentials=self._credentials, redirects=0
             )
-            if not (since and answer.status == 304):
-                _raise_for_status(answer)
+            try:
+                if not (since and answer.status == 304):
+                    answer.raise_for_status()
+            except CallError as error:
+                _reword(error, answer.value)
+                raise
         return answer
 
     def _address(self, path: str) -> str:
@@ -154,23 +159,12 @@ class RemoteOrgConnector(OrgConnector):
         return Credentials(self._client, (self._source.auth,), self._source.url)
 
 
-def _raise_for_status(answer: Answer) -> None:
-    try:
-        answer.raise_for_status()
-    except CallError as error:
-        try:
-            faults = msgspec.convert(answer.value, list[_Fault])
-        except msgspec.ValidationError:
-            raise error from None
-        said = "; ".join(f"{f.error_code}: {one_line(f.message)}" for f in faults)
-        code = error.code if error.status == 401 or not faults else faults[0].error_code.lower()
-        raise CallError(
-            code,
-            f"Salesforce answered {said[:MAX_ERROR_CHARACTERS] or error.status}",
-            status=error.status,
-            transient=error.transient,
-            retry_after=error.retry_after,
-        ) from None
+def _reword(error: CallError, body: Json) -> None:
+    with suppress(msgspec.ValidationError):
+        if faults := msgspec.convert(body, list[_Fault]):
+            said = "; ".join(f"{f.error_code}: {one_line(f.message)}" for f in faults)
+            error.message = f"Salesforce answered {secrets.scrub(said)[:MAX_ERROR_CHARACTERS]}"
+            error.code = error.code if error.status == 401 else faults[0].error_code.lower()
 
 
 def _decoded(value: Json, kind: type[T]) -> T:

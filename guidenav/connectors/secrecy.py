@@ -3,6 +3,7 @@
 A value has several names: its variable's, and that of the header, option or setting that it fills.
 """
 
+import os.path
 import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import unquote
@@ -15,17 +16,17 @@ _NAMES = [
     (
         r"\b(ur[il]|host|port|dir|path|file|home|user|(user)?name|email|owner|region|org|tenant"
         r"|account|project|workspace|team|bucket|database|commit|sha|s?id|uuid|type|method|mode"
-        r"|prefix|(project|space|issue|team) key)$",
+        r"|endpoint|domain|prefix|limit|(project|space|issue|team) key)$",
         False,
     ),
     (
         r"(key|token|secret|passw(or)?d|passphrase|credentials?|cookie|signature)\b"
-        r"|\b(pass|pat|sig|jwt|bearer|session|auth|authorization)$| pwd$",
+        r"|\b(pass|pat|sig|jwt|bearer|session|pwd|auth(orization)?( header)?)$",
         True,
     ),
 ]
 _RANDOM = r"(?<![A-Za-z\d])(?=[A-Za-z]*\d)(?=\d*[A-Za-z])[A-Za-z\d]{20}"
-_TOKEN = re.compile(rf"(?=\S*?{_RANDOM})\w[\w+/=.~-]*")
+_TOKEN = re.compile(rf"(?=\S*?{_RANDOM})\w\S*")
 _SUSPECT = re.compile(rf"{_RANDOM}|://[^/@]*:[^/@$]+@|[0-9a-f]{{8}}(-[0-9a-f]{{4}}){{3}}-")
 _SCHEME = r"(?:(?i:bearer|basic|token) +)?"
 _SETTING = re.compile(rf"""(?<![\w/.@-])([\w-]+)"?[=:](?= ?["']?{_SCHEME}([^\s"'&;]+))""")
@@ -33,11 +34,12 @@ _SETTING = re.compile(rf"""(?<![\w/.@-])([\w-]+)"?[=:](?= ?["']?{_SCHEME}([^\s"'
 _PASSWORD = re.compile(r"://([^/:@]*):(?!\1@)([^@\s]+)@")
 
 
-def secrets_in(value: str, *names: str) -> list[str]:
-    """The value, where it is one, and its parts. A `${VARIABLE}` is none."""
-    verdict = says_secret(*names)
-    is_one = verdict or value.startswith("Bearer ") or (verdict is None and _TOKEN.fullmatch(value))
-    found = [*secret_parts(value), re.sub(f"^{_SCHEME}", "", value) if is_one else ""]
+def secrets_in(value: str, *names: str, by_look: bool = True) -> list[str]:
+    """The value, where it is one, and its parts. A `${VARIABLE}` is none, nor is a file's path."""
+    verdict, bare = says_secret(*names), re.sub(f"^{_SCHEME}", "", value)
+    is_one = verdict or (by_look and verdict is None and _TOKEN.fullmatch(bare))
+    is_file = value.startswith("/") and os.path.exists(value)  # noqa: PTH110  (any length will do)
+    found = [*secret_parts(value), bare if is_one and not is_file else ""]
     return [secret for secret in found if secret and "${" not in secret]
 
 
@@ -49,7 +51,8 @@ def secret_parts(text: str) -> list[str]:
 
 def may_hold_secret(value: str, name: str) -> bool:
     """Wider than `secrets_in`: to keep a value out of a file garbles nothing."""
-    is_plain = says_secret(name) is False or value.startswith(("/", "./", "../", "~/"))
+    is_public = says_secret(name) is False and "://" not in value
+    is_plain = is_public or value.startswith(("/", "./", "../", "~/"))
     return bool(secrets_in(value, name) or (_SUSPECT.search(value) and not is_plain))
 
 

@@ -91,9 +91,10 @@ def _http_calls(integration: Integration, tools: Iterable[Tool]) -> list[HttpCal
     return [call for call in own if isinstance(call, HttpCall)] or [HttpCall("GET", "")]
 
 
-def written_into(source: Source, tools: Iterable[Tool] = ()) -> list[str]:
+def written_into(source: Source, tools: Iterable[Tool] = (), *, by_look: bool = True) -> list[str]:
     """The secrets that a world or an `mcp.json` spells out, as desktop clients let people do."""
-    found = (each for name, text in _literals([source], tools) for each in secrets_in(text, name))
+    texts = _literals([source], tools)
+    found = (each for name, text in texts for each in secrets_in(text, name, by_look=by_look))
     return [secret for secret in found if len(secret) >= MIN_SECRET_LENGTH]
 
 
@@ -111,7 +112,7 @@ def _literals(sources: Iterable[object], tools: Iterable[Tool]) -> list[tuple[st
     calls = (tool.call for tool in tools if isinstance(tool.call, HttpCall))
     texts = [(p.name, str(p.constant)) for call in calls for p in call.placements if p.constant]
     for source in sources:
-        texts += [("", getattr(source, "url", "") or getattr(source, "dsn", ""))]
+        texts += [("url", getattr(source, "url", "") or getattr(source, "dsn", ""))]
         texts += getattr(source, "headers", {}).items()
         if isinstance(source, McpSource):
             texts += [*source.env.items(), *by_option(source.args)]

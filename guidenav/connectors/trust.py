@@ -22,7 +22,7 @@ _MIGRATIONS = [["CREATE TABLE granted (world TEXT, line TEXT, PRIMARY KEY (world
 _HOST = re.compile(r"(\w+://)(?:[^/?#]*@)?([^/?#]*)")
 _PASSWORD = re.compile(r"password=\S+")
 _PLAIN_WORD = re.compile(r"\w[\w.+/=!#%*@-]*")
-"""Nothing else is masked in a command line, so that no command can hide behind the mask."""
+"""Only such a word, named as a secret, is masked: no command or package may hide behind a mask."""
 
 
 class Trust:
@@ -103,7 +103,7 @@ def _program(source: McpSource) -> str:
     # Its folder and its environment decide what a command does as much as its arguments do.
     settings = [f"{name}={shlex.quote(value)}" for name, value in sorted(source.env.items())]
     line = " ".join(["run", *settings, shlex.join([source.command, *source.args])])
-    for secret in filter(_PLAIN_WORD.fullmatch, written_into(source)):
+    for secret in filter(_PLAIN_WORD.fullmatch, written_into(source, by_look=False)):
         line = re.sub(rf"""(?<=[=: '"]){re.escape(secret)}(?![^ '"@&])""", MASK, line)
     return f"{line} in {source.cwd}" if source.cwd else line
 

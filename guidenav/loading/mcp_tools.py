@@ -1,6 +1,7 @@
 """An MCP server's tool list as an integration."""
 
-from guidenav.loading.inference import MAX_DESCRIPTION, MAX_TOOLS, infer
+from guidenav.connectors.base import MAX_TOOLS
+from guidenav.loading.inference import MAX_DESCRIPTION, infer
 from guidenav.loading.inference.fields import input_of
 from guidenav.loading.inference.prose import plain_text
 from guidenav.loading.inference.schemas import get, schema_of
@@ -14,7 +15,7 @@ from guidenav.model.tools import Effect
 
 def load_mcp_tools(name: str, source: McpSource, tools: list[Json]) -> Loaded:
     if len(tools) > MAX_TOOLS:
-        message = f'"{name}" lists {len(tools):,} tools, and the limit is {MAX_TOOLS:,}.'
+        message = f'"{name}" lists more tools than the limit of {MAX_TOOLS:,}.'
         raise BadFileError(Problem("error", message))
     sketches: dict[str, Sketch] = {}
     problems = []

@@ -213,3 +213,10 @@ def test_a_call_in_an_expired_session_has_not_run(web, connect):
     with pytest.raises(CallError) as caught:
         call(connect(over_http(web, lambda seen: (404, b"", {})), tool("echo")), "echo")
     assert caught.value.transient and not caught.value.in_doubt
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_PAGES", 1), ("MAX_LIST_BYTES", 10)])
+def test_an_overlong_tool_list_is_refused(monkeypatch, limit, value):
+    monkeypatch.setattr(f"guidenav.connectors.mcp.{limit}", value)
+    with pytest.raises(CallError, match="past the limit"):
+        list_tools(ROUGH, Deadline(30))

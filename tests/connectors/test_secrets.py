@@ -26,7 +26,7 @@ def nothing_known(monkeypatch):
         ("MINE", RANDOM, "$", "X-Account-Id", False),
         ("TOKEN_URL", "http://localhost:37673/token", "$", "", False),
         ("AUTHOR", "Ada Lovelace", "$", "AUTHOR", False),
-        ("PWD", "/srv/shop", "$", "", False),
+        ("PWD", sys.prefix, "$", "", False),
         ("DSN", "postgresql://postgres:postgres@db", "$", "", False),
         ("GITHUB_PAT", "plainword", "$", "", True),
         ("PGPASSWORD", "plain words", "$", "", True),
@@ -38,6 +38,8 @@ def nothing_known(monkeypatch):
         ("MINE", "plainword", "https://shop.test/?v=1&apiKey=$", "", True),
         ("MINE", "plainword", "postgresql://me:$@db", "", True),
         ("MINE", "plainword", '{"Authorization": "Bearer $"}', "HEADERS", True),
+        ("AUTH_HEADER", "plainword", "Basic $", "", True),
+        ("ALERTS", f"https://chat.test/{RANDOM}", "$", "", True),
         ("MINE", f"sk_{RANDOM}", "$", "", True),
     ],
 )

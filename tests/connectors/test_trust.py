@@ -36,6 +36,7 @@ ELSEWHERE = Tool("it.get", "it", "get", "Get", HttpCall("GET", "/", url="https:/
             [],
             ["run MY_TOKEN=[secret] mcp --api-key [secret] '--key=a; b'"],
         ),
+        (McpSource("npx", ("a0123456789b0123456789",)), [], ["run npx a0123456789b0123456789"]),
         (
             McpSource("git-mcp", ("two words", "\x1b[2K"), {"T": "${KEY}"}, "/src"),
             [],

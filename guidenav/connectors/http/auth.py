@@ -44,6 +44,7 @@ class Credentials:
                 request.headers[header] = checked_header(header, self._value(way, deadline))
 
     def renew(self, rejected: httpx2.Request) -> bool:
+        """Whether the request is worth sending once more."""
         with self._lock:
             if rejected.headers.get("Authorization") == f"Bearer {self._token}":
                 self._expires = 0.0

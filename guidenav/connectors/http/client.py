@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import aclosing, closing
-from typing import Protocol
+from typing import TYPE_CHECKING
 
 import httpx2
 
@@ -13,19 +13,15 @@ from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
 from guidenav.storage import documents
 
+if TYPE_CHECKING:
+    from guidenav.connectors.http.auth import Credentials
+
 MAX_REPLY_BYTES = 32 * 2**20
 MAX_REDIRECTS = 5
 
 NO_PROXY: dict[str, None] = {f"all://{host}": None for host in ("127.0.0.1", "localhost", "[::1]")}
 _HEADER_NAME = re.compile(r"[-!#$%&'*+.^_`|~0-9A-Za-z]+")
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-
-
-class Signer(Protocol):
-    def sign(self, request: httpx2.Request, deadline: Deadline) -> None: ...
-
-    def renew(self, rejected: httpx2.Request) -> bool:
-        """Whether the request is worth sending once more."""
 
 
 class Client:
@@ -40,7 +36,7 @@ class Client:
         *,
         headers: Mapping[str, str] = {},
         content: bytes | None = None,
-        credentials: Signer | None = None,
+        credentials: "Credentials | None" = None,
         writes: bool = False,
         max_bytes: int = MAX_REPLY_BYTES,
         redirects: int = MAX_REDIRECTS,
@@ -78,8 +74,8 @@ class Client:
         request.extensions["trace"] = trace
         try:
             return loop.run(self._read(request, max_bytes), deadline)
-        except CallError as error:
-            error.in_doubt = writes
+        except CallError as overflow:
+            overflow.in_doubt = writes
             raise
         except TimeoutError:
             # Stopping takes a moment, in which the request may still go out.

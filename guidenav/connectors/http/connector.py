@@ -14,7 +14,7 @@ from guidenav.connectors.http.message import (
     address,
     body_of,
     check_reply,
-    compose,
+    headers_and_body,
     placed_values,
 )
 from guidenav.connectors.http.paging import Turn, read_pages
@@ -104,9 +104,9 @@ class HttpConnector(Connector):
     def _send(self, request: Request, placed: Placed, url: str = "") -> Answer:
         call, deadline = _call_of(request.tool), request.deadline
         base = call.url or self._source.url
-        message = compose(request.tool, call, secrets.expand(base), placed)
-        stated = {name: secrets.expand(value, name) for name, value in self._source.headers.items()}
-        headers = message.headers | stated
+        url = url or address(call, secrets.expand(base), placed)
+        headers, content = headers_and_body(request.tool, call, placed)
+        headers |= {name: secrets.expand(text, name) for name, text in self._source.headers.items()}
         if call.idempotency_header and request.idempotency_key:
             headers[call.idempotency_header] = request.idempotency_key
         if 0 < call.timeout < deadline.remaining:
@@ -114,10 +114,10 @@ class HttpConnector(Connector):
         ways = self._usable(call)
         answer = self._client.send(
             call.method,
-            url or message.url,
+            url,
             deadline,
             headers=headers,
-            content=message.content,
+            content=content,
             credentials=self._credentials.setdefault(
                 (base, ways), Credentials(self._client, ways, base)
             ),
@@ -126,8 +126,9 @@ class HttpConnector(Connector):
             redirects=0 if call.strict else MAX_REDIRECTS,
         )
         anonymous = not ways and "authorization" not in map(str.lower, headers)
-        refused = answer.status in (401, 403, 404)
-        answer.raise_for_status(self._unset_hint(call) if anonymous and refused else "")
+        unset = anonymous and answer.status in (401, 403, 404) and call.auth_at(self._source)
+        hint = f" No credentials were sent: set {secrets.alternatives(unset)}." if unset else ""
+        answer.raise_for_status(hint)
         return answer
 
     def _usable(self, call: HttpCall) -> tuple[Auth, ...]:
@@ -135,10 +136,6 @@ class HttpConnector(Connector):
         if call.strict:
             return call.auth_at(self._source)
         return tuple(filter(secrets.is_usable, call.auth_at(self._source)))
-
-    def _unset_hint(self, call: HttpCall) -> str:
-        ways = secrets.alternatives(call.auth_at(self._source))
-        return f" No credentials were sent: set {ways}." if ways else ""
 
     def _now(self, request: Request) -> dict[str, Json] | None:
         """The record at a write's address, where a tool can read it."""

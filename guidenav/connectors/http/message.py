@@ -5,7 +5,6 @@ import re
 import uuid
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +17,7 @@ from guidenav.connectors import secrets
 from guidenav.connectors.base import Request
 from guidenav.connectors.http import styles
 from guidenav.model import paths
-from guidenav.model.calls.http import FORM, HttpCall, Placement
+from guidenav.model.calls.http import FORM, PARAMETER, HttpCall, Placement
 from guidenav.model.data import Json, as_list, replace
 from guidenav.model.errors import CallError
 from guidenav.model.results import text_of
@@ -29,13 +28,6 @@ _RESERVED = ":/?@!$'()*,;="
 """What `allowReserved` lets through, without the characters that would end a value."""
 
 Placed = list[tuple[Placement, Json]]
-
-
-@dataclass(frozen=True)
-class Message:
-    url: str
-    headers: dict[str, str]
-    content: bytes | None
 
 
 class _Upload(NamedTuple):
@@ -64,7 +56,9 @@ def placed_values(call: HttpCall, request: Request) -> Placed:
     return placed
 
 
-def compose(tool: Tool, call: HttpCall, base_url: str, placed: Placed) -> Message:
+def headers_and_body(
+    tool: Tool, call: HttpCall, placed: Placed
+) -> tuple[dict[str, str], bytes | None]:
     headers = {p.name: styles.in_header(p, value) for p, value in _at("header", placed)}
     if cookies := "; ".join(_pairs(_at("cookie", placed), safe="=/+:")):
         headers["Cookie"] = cookies
@@ -73,7 +67,7 @@ def compose(tool: Tool, call: HttpCall, base_url: str, placed: Placed) -> Messag
     expects_object = any(p.place == "body" and p.name for p in call.placements)
     if body or (expects_object and call.method in ("POST", "PUT", "PATCH")):
         content, headers["Content-Type"] = _encoded(call.media_type or "application/json", body)
-    return Message(address(call, base_url, placed), headers, content)
+    return headers, content
 
 
 def address(call: HttpCall, base_url: str, placed: Placed) -> str:
@@ -85,7 +79,7 @@ def address(call: HttpCall, base_url: str, placed: Placed) -> str:
         return spelled[match[1]]
 
     base, _, base_query = base_url.partition("?")
-    path, _, path_query = re.sub(r"\{([^{}]+)\}", fill, call.path.split("#")[0]).partition("?")
+    path, _, path_query = PARAMETER.sub(fill, call.path.split("#")[0]).partition("?")
     if path:  # the slash keeps a path from becoming part of the host
         base = f"{base.rstrip('/')}/{path.removeprefix('/')}"
     query = "&".join(filter(None, [base_query, path_query, *_pairs(_at("query", placed))]))

@@ -12,7 +12,7 @@ from guidenav.model.errors import CallError
 from guidenav.model.results import Reply
 
 MAX_PAGES = 1000
-MAX_LIST_BYTES = 256 * 2**20
+MAX_LIST_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -29,14 +29,14 @@ def read_pages(
     get: Callable[[Turn], Answer], paging: Paging | None, start: Json, items: str, max_rows: int
 ) -> Reply:
     """`start` is the paging parameter's value in the first request, if it has one."""
-    answer = first = get(Turn(position=start))
+    turns = [Turn(position=start)]
+    answer = first = get(turns[0])
     items = items or paths.ROOT
     page = _listed(answer, items)
     if not page and not isinstance(paths.find(items, first.value), list):
         return Reply(first.value, truncated="next" in first.response.links)
     rows, size, cut = list(page), 0, False
-    turns = [Turn(position=start)]
-    while len(rows) <= max_rows and (turn := _next_turn(answer, page, paging, start, turns, rows)):
+    while len(rows) <= max_rows and (turn := _next_turn(answer, page, paging, turns, len(rows))):
         size += len(answer.response.content)
         astray = turn.url and not same_origin(turn.url, answer.url)
         if astray or turn in turns or len(turns) == MAX_PAGES or size > MAX_LIST_BYTES:
@@ -64,12 +64,7 @@ def _listed(answer: Answer, items: str) -> list[Json]:
 
 
 def _next_turn(
-    answer: Answer,
-    page: list[Json],
-    paging: Paging | None,
-    start: Json,
-    turns: list[Turn],
-    rows: list[Json],
+    answer: Answer, page: list[Json], paging: Paging | None, turns: list[Turn], rows: int
 ) -> Turn | None:
     links = answer.response.links
     if "next" in links:
@@ -90,10 +85,9 @@ def _next_turn(
     if paging.kind == "last_id":
         return Turn(position=paths.find(paging.next or "$.id", page[-1]), guessed=not more)
     # A page that is shorter than was asked for is not the last: servers cap the size in silence.
-    origin = paging.first if paging.kind == "page" else 0
-    origin = int(start) if str(start).isdecimal() else origin
-    passed = len(turns) if paging.kind == "page" else len(rows)
-    return Turn(position=origin + passed, guessed=not more)
+    first, passed = (paging.first, len(turns)) if paging.kind == "page" else (0, rows)
+    start = str(turns[0].position)
+    return Turn(position=(int(start) if start.isdecimal() else first) + passed, guessed=not more)
 
 
 def _toward(link: str, answer: Answer) -> Turn:

@@ -12,7 +12,6 @@ from guidenav.model.data import replace
 from guidenav.model.tools import Tool
 from guidenav.model.types import SemanticType, Shape
 
-MAX_TOOLS = 20_000
 MAX_DESCRIPTION = 400
 
 

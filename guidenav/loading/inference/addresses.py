@@ -14,7 +14,8 @@ from guidenav.loading.inference.recognition import Recognizer
 from guidenav.loading.inference.replies import places_in
 from guidenav.loading.inference.resources import Resource, Resources, closest, noun_of, readings_of
 from guidenav.loading.inference.schemas import Schema
-from guidenav.loading.inference.sketch import PARAMETER, Sketch
+from guidenav.loading.inference.sketch import Sketch
+from guidenav.model.calls.http import PARAMETER
 from guidenav.model.text import with_article
 from guidenav.model.types import Field
 from guidenav.model.words import Words, singulars

@@ -6,7 +6,8 @@ from collections.abc import Callable
 
 from guidenav.loading.inference.prose import first_sentence, plain_text
 from guidenav.loading.inference.roles import CHANGING, READING
-from guidenav.loading.inference.sketch import PARAMETER, Sketch
+from guidenav.loading.inference.sketch import Sketch
+from guidenav.model.calls.http import PARAMETER
 from guidenav.model.words import name_words, singular
 
 MAX_LABEL = 80

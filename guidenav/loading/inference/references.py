@@ -38,7 +38,7 @@ class References:
             if (key := (node.file, reference)) not in self._targets:
                 self._targets[key] = self._target(*key)
             node = self._targets[key]
-        raise _broken(value["$ref"], "leads in a circle")
+        raise _broken(value["$ref"], f"leads in a circle, or through {MAX_HOPS} others")
 
     def _target(self, file: str, reference: str) -> Node:
         address, _, pointer = reference.partition("#")

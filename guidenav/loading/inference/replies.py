@@ -37,10 +37,12 @@ def places_in(reply: Schema) -> list[Place]:
 
 
 def _places(schema: Schema, path: str, name: str, depth: int) -> Iterator[Place]:
+    if schema.contents is None:
+        schema.contents = _contents(schema)
     if schema.items:
         yield Place(schema.items, path, True, name)
-    elif depth < MAX_DEPTH and (contents := _contents(schema)):
-        for inner in contents:
+    elif depth < MAX_DEPTH and schema.contents:
+        for inner in schema.contents:
             telling = name if CONTAINERS.issuperset(singulars(inner)) else inner
             yield from _places(
                 schema.properties[inner], paths.child(path, inner), telling, depth + 1

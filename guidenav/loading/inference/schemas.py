@@ -76,6 +76,8 @@ class Schema:
         self.name = node.name
         self.variants: list[Schema] = []
         """The members of oneOf or anyOf, without null."""
+        self.contents: list[str] | None = None
+        """The properties that it wraps as an envelope, once `replies` has worked them out."""
         self._parts = [self]
         self._file = node.file
         self._schemas = schemas

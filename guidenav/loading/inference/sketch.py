@@ -1,16 +1,14 @@
 """A tool as its source describes it, before anything is inferred."""
 
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from guidenav.loading.inference.schemas import Schema
 from guidenav.model.calls import Call
+from guidenav.model.calls.http import PARAMETER
 from guidenav.model.tools import Effect
 from guidenav.model.types import Field
 from guidenav.model.words import Words, singulars
-
-PARAMETER = re.compile(r"\{([^{}]+)\}")
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """An OpenAPI 3.0, OpenAPI 3.1 or Swagger 2.0 document as an integration."""
 
-from guidenav.loading.inference import MAX_DESCRIPTION, MAX_TOOLS, infer
+from guidenav.connectors.base import MAX_TOOLS
+from guidenav.loading.inference import MAX_DESCRIPTION, infer
 from guidenav.loading.inference.prose import plain_text
 from guidenav.loading.inference.schemas import get
 from guidenav.loading.inference.sketch import Sketch

@@ -9,13 +9,13 @@ from guidenav.loading.inference.fields import is_binary
 from guidenav.loading.inference.prose import plain_text
 from guidenav.loading.inference.references import Node
 from guidenav.loading.inference.schemas import Schema, get
-from guidenav.loading.inference.sketch import PARAMETER, Sketch
+from guidenav.loading.inference.sketch import Sketch
 from guidenav.loading.locations import is_url
 from guidenav.loading.openapi.description import Description, preferred
 from guidenav.loading.openapi.paging import paging_of
 from guidenav.loading.openapi.request import Request
 from guidenav.loading.openapi.security import Security
-from guidenav.model.calls.http import FORM, MULTIPART, HttpCall
+from guidenav.model.calls.http import FORM, MULTIPART, PARAMETER, HttpCall
 from guidenav.model.data import Json
 from guidenav.model.errors import UsageError
 from guidenav.model.tools import Effect

@@ -1,6 +1,7 @@
 """A document's security schemes, each fed by environment variables named after the integration."""
 
 import re
+from collections.abc import Iterator
 
 from guidenav.loading.inference.schemas import get
 from guidenav.loading.openapi.description import Description
@@ -66,21 +67,23 @@ class Security:
 
     def _meeting(self, requirements: list[Json]) -> tuple[Auth, ...]:
         """Every way that some requirement names. Whichever have their variables set are sent."""
-        ways: dict[Auth, None] = {}
-        requirements = [each for each in requirements if each and isinstance(each, dict)]
-        for requirement in requirements:
-            named = {name: self._ways[name] for name in requirement if self._ways.get(name)}
-            for name, options in named.items():
-                scopes = tuple(map(str, get(requirement, name, list)))
-                beside = tuple(v for n in named if n != name for v in named[n][0].variables)
-                for way in options:
-                    # A header such as `Sudo` is declared like a key, but alone it lets nobody in.
-                    is_extra = way.name and not _CREDENTIAL.search(way.name)
-                    if not is_extra or len(requirement) > 1 or len(requirements) == 1:
-                        ways[
-                            replace(way, scopes=scopes if way.token_url else (), beside=beside)
-                        ] = None
+        stated = [each for each in requirements if each and isinstance(each, dict)]
+        ways = dict.fromkeys(
+            way
+            for requirement in stated
+            for way in self._named_in(requirement)
+            # A header such as `Sudo` is declared like a key, but alone it lets nobody in.
+            if not way.name or _CREDENTIAL.search(way.name) or way.beside or len(stated) == 1
+        )
         return tuple(sorted(ways, key=lambda way: way != self._bearer))
+
+    def _named_in(self, requirement: dict[str, Json]) -> Iterator[Auth]:
+        named = {name: self._ways[name] for name in requirement if self._ways.get(name)}
+        for name, ways in named.items():
+            scopes = tuple(map(str, get(requirement, name, list)))
+            beside = tuple(v for other in named if other != name for v in named[other][0].variables)
+            for way in ways:
+                yield replace(way, scopes=scopes if way.token_url else (), beside=beside)
 
     def _ways_of(self, scheme: Json) -> tuple[Auth, ...]:
         kind = get(scheme, "scheme", str).lower() or get(scheme, "type", str)

@@ -103,9 +103,8 @@ class _Rules:
         for place, value in entry.values():
             preview = place[0] == "behavior"
             barred = {"generated"} if preview else {"selection"}
-            if value.source in barred or (
-                value.source == "dependency" and place[-2] == "arguments"
-            ):
+            barred |= {"dependency"} if place[-2] == "arguments" else set()
+            if value.source in barred:
                 yield place, f"The source {value.source} is not allowed here."
             elif value.source == "dependency" and value.tool not in needed:
                 yield place, f'"{value.tool}" is not a dependency of this tool.'
@@ -135,14 +134,12 @@ class _Rules:
             yield ("behavior", "recovery"), f'"{name}" is not a dependency of this tool.'
 
     def _references(self, entry: Entry) -> Findings:
+        place = ("references", "publish")
         if publish := entry.references.publish:
             if publish.path == "$" or entry.is_private(publish.path):
-                yield (
-                    ("references", "publish"),
-                    "A whole item or a private field cannot be published.",
-                )
+                yield place, "A whole item or a private field cannot be published."
             if entry.id not in self._selected:
-                yield ("references", "publish"), "Publishing needs a selection to pick from."
+                yield place, "Publishing needs a selection to pick from."
         place = ("references", "consume")
         yield from _undeclared(place, entry.references.consume, entry)
         for key, name in entry.references.consume.items():
@@ -184,10 +181,8 @@ def _request(entry: Entry) -> Findings:
     if not reads and behavior.effect == "read-only":
         yield ("behavior", "effect"), f"A {request.method} request cannot be read-only."
     if behavior.effect != "read-only" and not behavior.confirmation.required:
-        yield (
-            ("behavior", "confirmation"),
-            "A tool that is not read-only must require confirmation.",
-        )
+        message = "A tool that is not read-only must require confirmation."
+        yield ("behavior", "confirmation"), message
     if reads and request.map.body:
         yield ("request", "map", "body"), f"A {request.method} request cannot have a body."
     yield from _overlaps(("request", "map", "body"), request.map.body)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal
 from urllib.parse import urlsplit
 
 from guidenav.loading.loaded import Loaded
@@ -11,7 +10,7 @@ from guidenav.loading.v2 import schemas
 from guidenav.loading.v2.format import Entry, Value, segments
 from guidenav.loading.v2.picks import borrowed, filled, sensitive_inputs, stand_ins, supplies
 from guidenav.model import paths
-from guidenav.model.calls.http import Auth, HttpCall, HttpSource, Placement, Retry
+from guidenav.model.calls.http import Auth, HttpCall, HttpSource, Place, Placement, Retry
 from guidenav.model.data import replace
 from guidenav.model.flow import Argument, Dependency, Fact, Flow, Link, Publication
 from guidenav.model.text import shortened
@@ -25,12 +24,7 @@ _EFFECTS: dict[str, Effect] = {
     "side-effect": "write",
     "destructive": "destructive",
 }
-_PLACES: dict[str, Literal["path", "query", "body", "header"]] = {
-    "path": "path",
-    "query": "query",
-    "body": "body",
-    "headers": "header",
-}
+_PLACES: dict[str, Place] = {"path": "path", "query": "query", "body": "body", "headers": "header"}
 _VERBS = {"list", "get", "browse", "search", "find", "show", "fetch"}
 
 

@@ -1,12 +1,17 @@
 """HTTP requests. A source's text may hold `${VARIABLE}`, which is read at the moment of a call."""
 
+import re
 from typing import Literal
 from urllib.parse import urljoin
 
 from guidenav.model.data import Data, Json, Variant
 
+Place = Literal["path", "query", "header", "cookie", "body"]
+
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
+PARAMETER = re.compile(r"\{([^{}]+)\}")
+"""In a path."""
 
 
 class Auth(Data, frozen=True):
@@ -37,7 +42,7 @@ class HttpSource(Variant, frozen=True):
 class Placement(Data, frozen=True):
     """Where one value goes in the request."""
 
-    place: Literal["path", "query", "header", "cookie", "body"]
+    place: Place
     name: str
     """In the body: the property, or "" for the whole body."""
     input: str = ""

@@ -160,3 +160,9 @@ def test_a_damaged_document_loads_or_is_refused():
             continue
         survivors += msgspec.msgpack.decode(msgspec.msgpack.encode(api), type=Loaded) == api
     assert survivors > 500
+
+
+def test_a_wide_schema_that_holds_itself_loads():
+    knot = record(**{f"p{number}": ref("Knot") for number in range(600)})
+    [tool] = loaded(document({"GET /a": operation(ref("Knot"))}, {"Knot": knot})).tools
+    assert tool.output.columns[0].name == "p0.p0.p0.p0"
