@@ -7,7 +7,6 @@ import socket
 from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, suppress
-from typing import cast
 
 from guidenav.connectors.database import DatabaseConnector
 from guidenav.connectors.postgres_guard import refuse_effects
@@ -31,7 +30,7 @@ except ImportError:
     raise CallError("not_installed", "PostgreSQL needs: pip install 'guidenav[postgres]'") from None
 
 _CANCEL_SECONDS = 2.0
-_MOST_ROWS = 2**31 - 1
+_BATCH_ROWS = 1000
 _TRANSIENT = ("40001", "40P01", "53300", "55P03", "57P03")
 
 _SETTINGS = """
@@ -106,10 +105,7 @@ class PostgresSession(Session):
     ) -> Table:
         names = self.declare(sql, values, deadline, generated)
         with self._limited(deadline):
-            # Row by row, so that a result that is too large is refused before it is held.
-            fetch = f"FETCH {min(max_rows + 1, _MOST_ROWS)} FROM reading"
-            rows = self._connection.cursor().stream(fetch)
-            with closing(cast(Generator[Json, None, None], rows)):
+            with closing(self._fetched(max_rows + 1)) as rows:
                 table = take_rows(names, rows, max_rows)
                 deque(rows, 0)  # to leave a stream early is to cancel the transaction
             self._connection.execute("ROLLBACK TO reading; RELEASE reading")
@@ -129,7 +125,7 @@ class PostgresSession(Session):
             self._connection.execute(statement)
 
     def relations(self, deadline: Deadline) -> list[Relation]:
-        return read_relations(lambda sql: self.read(sql, {}, deadline, _MOST_ROWS, True).records())
+        return read_relations(lambda sql: self.read(sql, {}, deadline, 2**31, True).records())
 
     def close(self) -> None:
         self._connection.close()
@@ -139,6 +135,17 @@ class PostgresSession(Session):
         """So that the server stops even where this process has been killed."""
         milliseconds = str(math.ceil(deadline.remaining * 1000) + 1)
         self._connection.execute("SELECT set_config('statement_timeout', $1, true)", [milliseconds])
+
+    def _fetched(self, most: int) -> Generator[Json, None, None]:
+        """The server holds one batch, and we one row, before a result is found too large."""
+        cursor = self._connection.cursor()
+        for done in range(0, most, _BATCH_ROWS):
+            count = 0
+            for row in cursor.stream(f"FETCH {min(_BATCH_ROWS, most - done)} FROM reading"):
+                count += 1
+                yield row
+            if count < _BATCH_ROWS:
+                return
 
     def _columns(self, cursor: "psycopg.Cursor[tuple[Json, ...]]") -> list[str]:
         """Their names. Unless it is told of it, the driver reads an array of an enum as text."""
@@ -154,7 +161,7 @@ class PostgresSession(Session):
         try:
             with stopping(deadline, self._abandon):
                 yield
-        except (psycopg.Error, ValueError, RecursionError) as error:
+        except (psycopg.Error, ValueError, RecursionError, MemoryError) as error:
             if not deadline.remaining:
                 raise deadline.error(in_doubt=in_doubt) from None
             raise _failure(error, in_doubt) from None
@@ -203,6 +210,8 @@ def _failure(error: Exception, in_doubt: bool) -> CallError:
     if isinstance(error, psycopg.OperationalError) and not state:
         message = "The connection to PostgreSQL was lost."
         return CallError("unreachable", message, transient=True, in_doubt=in_doubt)
+    if isinstance(error, MemoryError):
+        return CallError("too_large", "The result does not fit in memory.")
     if state == "25006":
         return CallError("read_only", "Only reading is allowed here.")
     code = "constraint" if isinstance(error, psycopg.IntegrityError) else "database"

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from unicodedata import normalize
 
 from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, bad_file
@@ -137,7 +138,7 @@ def _lines(path: Path) -> Iterator[str]:
                 if len(line) > MAX_LINE_CHARACTERS:
                     message = f"A line holds at most {MAX_LINE_CHARACTERS:,} characters."
                     raise bad_file(path, message, number)
-                yield line
+                yield normalize("NFC", line)  # an accent typed on a Mac may be a mark of its own
                 number += 1
     except OSError as error:
         raise bad_file(path, f"{error.strerror}.") from None

@@ -73,6 +73,7 @@ OPPORTUNITIES = {
     "CALENDAR_YEAR(CreatedDate) = 2024": "D",
     "DAY_IN_WEEK(CloseDate) = 4": "c",
     "toLabel(Type) = 'Renewal label'": "B",
+    "Amount > 0 AND (Name = 'a' OR (" * 20 + "Name = 'c'" + "))" * 20: "ac",
     " OR ".join(f"Amount = {n}" for n in range(1100)): "aBcD",
 }
 

@@ -166,6 +166,14 @@ def test_every_value_is_read_whatever_the_databases_own_settings(postgres):
     assert dict(zip(VALUES, row, strict=True)) == VALUES
 
 
+@pytest.mark.parametrize("count", [1999, 2000, 2001])
+def test_a_result_is_whole_across_batches(postgres, database, count):
+    shop = Shop(mesh_of(PostgresSource(postgres.dsn(database))))
+    reply = shop.reply("query", query=f"SELECT generate_series(1, {count}) AS i", max_rows=2000)
+    assert [row["i"] for row in reply.value] == list(range(1, min(count, 2000) + 1))
+    assert reply.truncated == (count > 2000)
+
+
 def test_a_result_of_large_values_is_refused_as_it_comes(postgres, database, monkeypatch):
     monkeypatch.setattr("guidenav.connectors.rows.MAX_RESULT_BYTES", 10_000)
     with pytest.raises(CallError, match="larger than"):

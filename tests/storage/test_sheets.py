@@ -22,7 +22,7 @@ def read(tmp_path):
         'name,code,note\nZoë,007,"a, b"\nNO,12:30,\n',
         '\ufeffname,code,note\r\nZoë,007,"a, b"\r\nNO,12:30,',
         'name,code,note\nZoë,007,"a, b"\nname,code,note\nNO,12:30,\n',
-        "name;code;note\rZoë;007;a, b\rNO;12:30;\r",
+        "name;code;note\rZoe\u0308;007;a, b\rNO;12:30;\r",
         "name\tcode\tnote\t\nZoë\t007\ta, b\t\n\t\t\t\nNO\t12:30\t\t\n",
         "sep=;\nname;code;note\nZoë;007;a, b\nNO;12:30;\n",
         'Report,,\n\n name , code, note\nZoë , 007, "a, b"\n\nNO, 12:30,\n',

@@ -30,7 +30,8 @@ def condition_sql(node: Condition | None, source: Source, operand: Operand | Non
         return "1"
     if isinstance(node, Junction):
         parts = [condition_sql(part, source, operand) for part in node.parts]
-        return _joined(node.operators[0], parts)
+        # SQLite's parser has a small stack, of which a nested part takes least if it comes first.
+        return _joined(node.operators[0], sorted(parts, key=len, reverse=True))
     if not isinstance(node, Comparison):
         return "NOT " * isinstance(node, Not) + condition_sql(node.part, source, operand)
     if operand:

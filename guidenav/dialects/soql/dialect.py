@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 import rapidfuzz.process  # noqa: F401  (or the keystroke of the first mistake would pay for it)
 
@@ -41,16 +42,17 @@ class SoqlDialect:
         self.org = org
         self._integration = integration
         self._calendar = calendar
+        self._diagnosed = lru_cache(maxsize=1)(self._diagnose)  # one run asks six times
 
     def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
         try:
-            return self._diagnose(text)
+            return list(self._diagnosed(text))
         except GuidenavError as error:  # a describe cannot be had
             return [Diagnostic("error", error.code, error.message, 1, 1)]
 
     def checked(self, text: str) -> tuple[Query, Scope]:
         """The gate before any query runs. It refuses those with side effects."""
-        require_clean(self._diagnose(text))
+        require_clean(self._diagnosed(text))
         query = parse(text)
         return query, Scope.of(self.org, query)
 
