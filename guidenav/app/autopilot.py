@@ -3,17 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from guidenav.guide import acting
-from guidenav.guide.autopilot import (
-    AUTOPILOT,
-    DEFAULT_BUDGET,
-    MAX_MOVES,
-    Pick,
-    consult,
-    follow_signposts,
-    open_exits,
-    reason_to_stop,
-)
+from guidenav.guide import acting, autopilot
 from guidenav.model.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -27,7 +17,7 @@ def fly(game: "Game", goal: str) -> "Remarks":
     if not nav.goal:
         raise RefusedError("no_goal", "The autopilot needs a goal. Say: auto TEXT")
     nav.require_turn()
-    pilot, nav.author = nav.author, AUTOPILOT
+    pilot, nav.author = nav.author, autopilot.AUTOPILOT
     try:
         taken, reason = _walk(game)
     finally:
@@ -43,17 +33,18 @@ def fly(game: "Game", goal: str) -> "Remarks":
 
 def _walk(game: "Game") -> tuple[list[str], str]:
     nav, mesh = game.nav, game.world.mesh
-    pick: Pick = partial(consult, nav, mesh.picker) if mesh.picker else follow_signposts
-    budget = DEFAULT_BUDGET if mesh.policy.max_cost is None else mesh.policy.max_cost
+    picker, ceiling = mesh.picker, mesh.policy.max_cost
+    pick = partial(autopilot.consult, nav, picker) if picker else autopilot.follow_signposts
+    budget = autopilot.DEFAULT_BUDGET if ceiling is None else ceiling
     rooms, taken = [], list[str]()
-    while len(taken) < MAX_MOVES and not nav.cancellation.requested:
+    while len(taken) < autopilot.MAX_MOVES and not nav.cancellation.requested:
         game.redraw(force=True)
         rooms.append(game.here)
         if not nav.outlook.served and not any(exit.recommended for exit in game.here.options):
             return taken, "nothing here serves the goal"
-        if reason := reason_to_stop(rooms):
+        if reason := autopilot.reason_to_stop(rooms):
             return taken, reason
-        exits = open_exits(game.here, budget)
+        exits = autopilot.open_exits(game.here, budget)
         if not exits:
             return taken, "no exit is within its budget"
         chosen = pick(game.here, exits)

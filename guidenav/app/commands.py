@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from guidenav.app import autopilot, looking, naming, saving, verbs
-from guidenav.guide import inputs, records
+from guidenav.guide import acting, inputs, records
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.text import shortened
@@ -120,10 +120,11 @@ COMMANDS: tuple[Command, ...] = (
     Command("end", "", "End an each", _plain(records.end_each), "Data"),
     Command("export", "FILE", "Write the rows on show to a new .csv or .json file", verbs.export,
             "Data", verbatim=True, beyond_walk=True),
-    Command("run", "", "Preview the walk, and perform it once confirmed", verbs.run, "Finishing",
+    Command("run", "", "Preview the walk, and perform it once confirmed", _plain(acting.run),
+            "Finishing", beyond_walk=True),
+    Command("confirm", "", "Approve the preview", _plain(acting.confirm), "Finishing",
             beyond_walk=True),
-    Command("confirm", "", "Approve the preview", verbs.confirm, "Finishing", beyond_walk=True),
-    Command("cancel", "", "Withdraw a preview or a selection", verbs.cancel, "Finishing"),
+    Command("cancel", "", "Withdraw a preview or a selection", _plain(acting.cancel), "Finishing"),
     Command("save", "[NAME]", "Sign the walk and keep it as a skill", saving.save, "Finishing",
             ("s",), verbatim=True, beyond_walk=True),
     Command("rename", "INPUT=NAME", "In the review that save opens: rename an input", saving.rename,

@@ -123,7 +123,8 @@ class Game:
         if force or (place, nav.view) != self._drawn_for:
             self.here, self.menu = compose(nav)
             self._drawn_for = (place, nav.view)
-            nav.on_offer = self.here.options
+            if not nav.view.naming:  # the review is no room of the walk
+                nav.on_offer = self.here.options
 
 
 def _complaint(error: GuidenavError) -> Remarks:

@@ -51,7 +51,8 @@ def walks(game: "Game", _: str) -> "Remarks":
         + shortened(walk_name(game.world.mesh, found), 60)
         for found in open_walks(game.nav)
     ]
-    return {"note": "\n".join(lines) or "There is no stored walk in this world."}
+    ending = "To take one up, say: resume ID" if lines else "There is no stored walk in this world."
+    return {"note": "\n".join([*lines, ending])}
 
 
 def fields(game: "Game", name: str) -> "Remarks":

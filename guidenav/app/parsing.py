@@ -99,19 +99,19 @@ def completions(game: "Game", line: str) -> list[Completion]:
     word, space, rest = line.partition(" ")
     command = BY_WORD.get(word.lower()) if space else None
     asks_query = game.here.input is not None and game.here.input.kind == "query"
+    labels = [exit for exit in game.here.options if line and _continues(exit.label, line)]
+    exits = [Completion(exit.label, 0, f"exit {exit.id}") for exit in labels]
     try:
         if command and command.takes_query:
             return _shifted(game.dialect().complete(rest, len(rest)), len(word) + 1)
         if asks_query and space and not command:
             return game.dialect().complete(line, len(line))
-        if command:
-            words = command.completes(game) if command.completes else ()
-            return [Completion(w, len(word) + 1) for w in words if _continues(w, rest)]
+        words = command.completes(game) if command and command.completes else ()
+        arguments = [Completion(w, len(word) + 1) for w in words if _continues(w, rest)]
     except GuidenavError:
         return []
-    found = [Completion(c.name, 0, c.summary) for c in COMMANDS if _continues(c.name, line)]
-    labels = [exit for exit in game.here.options if line and _continues(exit.label, line)]
-    return [*found, *(Completion(exit.label, 0, f"exit {exit.id}") for exit in labels)]
+    names = [Completion(c.name, 0, c.summary) for c in COMMANDS if _continues(c.name, line)]
+    return [*names, *arguments, *exits]
 
 
 def _split(line: str) -> tuple[Command | None, str]:

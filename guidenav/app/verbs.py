@@ -19,8 +19,6 @@ from guidenav.model.types import Shape
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
 
-__all__ = ["save"]
-
 
 def goal(game: "Game", text: str) -> None:
     game.nav.begin(text)
@@ -165,18 +163,6 @@ def export(game: "Game", name: str) -> "Remarks":
     export_table(table, path)
     cut = " They are only the first of more." if table.truncated else ""
     return {"note": f"Wrote {counted(len(table.rows), 'row')} to {path}.{cut}"}
-
-
-def run(game: "Game", _: str) -> None:
-    acting.run(game.nav)
-
-
-def confirm(game: "Game", _: str) -> None:
-    acting.confirm(game.nav)
-
-
-def cancel(game: "Game", _: str) -> None:
-    acting.cancel(game.nav)
 
 
 def leave(game: "Game", _: str) -> None:

@@ -109,6 +109,8 @@ def _follow(nav: Navigator, receipt: Receipt) -> None:
         seen = replace(nav.seen(), table=receipt.result)
         meant = (f"{name}: {meaning}" for name, meaning in receipt.resolved.items())
         move = Move("ran", label, seen=seen, outcomes=receipt.outcomes, value=receipt.status)
+        if receipt.wrote:  # it is recorded even where another navigator has moved meanwhile
+            nav.catch_up()
         nav.push(replace(move, notes=(*meant, *receipt.warnings), replies=receipt.replies))
     nav.view = View(receipt=None if receipt.ended else receipt)
     if receipt.error:

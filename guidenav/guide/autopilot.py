@@ -1,6 +1,6 @@
 """The autopilot's judgement: which exit to take in a room, and when to stop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from guidenav.connectors.picker import ask_picker
 from guidenav.guide.navigator import Navigator
@@ -16,8 +16,6 @@ DEFAULT_BUDGET = 12
 MAX_MOVES = 40
 _IDLE_STEPS = 3
 """It gives up after this many steps in a row that serve no more of the goal."""
-
-Pick = Callable[[Room, Sequence[Exit]], Exit | None]
 
 _INSTRUCTIONS = (
     "You are walking toward a goal through rooms. Reply with the id of one exit and nothing else."

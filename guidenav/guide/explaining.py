@@ -58,16 +58,18 @@ def about_record(record: dict[str, Json]) -> str:
 
 def why(nav: Navigator, choice: Choice) -> str:
     """An exit's signpost or bar, where it leads, and what its whole route costs."""
-    exit = choice.exit
+    exit, route = choice.exit, [nav.mesh.tool(tool) for tool in choice.route]
     lines = [f"{exit.id}  {exit.label}"]
     if exit.recommended:
         lines.append(f"   Signpost: {exit.recommended}.")
     if exit.reason:
-        lines.append(f"   Barred: {exit.reason}. You can walk it, but not save or run it.")
+        by_policy = bars(nav, nav.workflow, *route[:1])
+        effect = " You can walk it, but not save or run it." if by_policy else ""
+        lines.append(f"   Barred: {exit.reason}.{effect}")
     if choice.why:
         lines.append(f"   It {choice.why.removesuffix('.')}.")
-    if choice.route:
-        lines += _route_lines(nav, [nav.mesh.tool(tool) for tool in choice.route], exit.cost)
+    if route:
+        lines += _route_lines(nav, route, exit.cost)
     return "\n".join(lines)
 
 

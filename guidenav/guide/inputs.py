@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from guidenav.guide.moves import Move
-from guidenav.guide.navigator import Navigator
+from guidenav.guide.navigator import Navigator, View
 from guidenav.model import paths
 from guidenav.model.data import Data, replace
 from guidenav.model.errors import RefusedError, UsageError, did_you_mean
@@ -119,9 +119,13 @@ def with_changed(nav: Navigator, changed: Step) -> Workflow:
 
 
 def defer(nav: Navigator) -> None:
-    if not nav.state.listing and (nav.state.deferred or not lacking(stage_slots(nav))):
+    state, view = nav.state, nav.view
+    if state.listing or (not state.deferred and lacking(stage_slots(nav))):
+        nav.push(Move("later", "left open"))
+    elif view.asking or (view.receipt and view.receipt.missing):
+        nav.view = View()
+    else:
         raise RefusedError("nothing_asked", "Nothing is being asked for.")
-    nav.push(Move("later", "left open"))
 
 
 def shown_value(binding: Binding | None, field: Field, workflow: Workflow, mesh: Mesh) -> str:

@@ -13,8 +13,6 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.surveys import next_question
 from guidenav.model.text import counted, shortened
 
-__all__ = ["regions"]
-
 
 def opening_menu(nav: Navigator) -> Menu:
     mesh = nav.world.mesh

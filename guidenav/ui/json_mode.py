@@ -1,17 +1,29 @@
 """One line of JSON for each line read."""
 
 import sys
+from collections.abc import Iterator
+
+import msgspec
 
 from guidenav.app.game import Game
+from guidenav.guide.room import Room
+from guidenav.model.data import replace
 from guidenav.ui.cli.common import print_json
 
 
 def play_json(game: Game, opening_lines: list[str]) -> None:
+    # The same rows come with turn after turn, and encoding many takes longer than the turn.
+    table, encoded = None, None
+    for room in _rooms(game, opening_lines):
+        if room.result is not None and room.result is not table:
+            table, encoded = room.result, msgspec.Raw(msgspec.json.encode(room.result))
+        print_json(room if room.result is None else replace(room, result=encoded))
+
+
+def _rooms(game: Game, opening_lines: list[str]) -> Iterator[Room]:
     for line in opening_lines:
         if game.say(line).error:
             break
-    print_json(game.room)
-    for raw in sys.stdin.buffer:
-        print_json(game.say(raw.decode("utf-8-sig", "replace")))
-        if game.is_over:
-            return
+    yield game.room
+    while not game.is_over and (raw := sys.stdin.buffer.readline()):
+        yield game.say(raw.decode("utf-8-sig", "replace"))

@@ -51,7 +51,7 @@ class LineEditor(Completer):
         buffer = event.current_buffer
         query = buffer.text.removeprefix(_QUERY)
         try:
-            found = self._game.dialect().check(query) if query != buffer.text else []
+            found = self._game.dialect().check(query, typing=True) if query != buffer.text else []
         except GuidenavError:  # nothing here takes a query
             found = []
         if fix := next((each.fix for each in found if each.fix), None):

@@ -113,6 +113,14 @@ def test_odd_arguments_are_obeyed_or_briefly_refused(play, desk, status, monkeyp
             assert (player.game.here, len(room.error.message) < 500) == (here, True), command.name
 
 
+@pytest.mark.parametrize("asking", ["link pin", "run"])
+def test_later_leaves_any_question(play, desk, asking):
+    player = play(desk.path, "goal open a ticket", "Open a ticket", "later")
+    before = player.room
+    assert player.say(asking).status == "input_requested"
+    assert player.say("later") == before
+
+
 def test_again_repeats(play):
     assert play("acme", "goal leads", "more", "again").room.options[0].id == "15"
 
@@ -125,6 +133,7 @@ def test_completion_knows_commands_inputs_and_queries(play):
         return [line[: found.start] + found.text for found in player.game.complete(line)]
 
     assert completed("inv")[0] == "inventory"
+    assert completed("Save wh") == ["Save what you have as a skill"]
     assert completed("set industry=En") == ["set industry=Energy"]
     assert "query SELECT Id FROM Opportunity" in completed("query SELECT Id FROM Opp")
 

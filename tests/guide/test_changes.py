@@ -92,6 +92,14 @@ def test_the_late_navigator_neither_writes_nor_saves(play, desk, line):
     assert late.room.form[0].value == "6"
 
 
+def test_a_write_is_recorded_though_another_moved_while_it_was_made(play, desk):
+    player = play(desk.path, "goal charge a fee", "Charge a fee", "set amount=5", "run")
+    other = play(desk.path, "resume")
+    desk.web.answer = lambda seen: {"status": other.say("handoff").status}
+    assert player.say("confirm").status == "completed"
+    assert player.refused("run").code == "performed"
+
+
 def test_a_walk_that_went_where_one_may_not_follow_is_left(play, desk):
     reader = play(desk.path, "goal list the tickets", subject="reader")
     play(desk.path, f"resume {reader.room.session_id}").take("Charge a fee")

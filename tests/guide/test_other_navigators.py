@@ -130,7 +130,8 @@ def test_only_the_exits_above_the_chosen_one_count_as_passed_over(play):
     assert below not in note
 
 
-def test_a_survey_is_walked_with_back_and_needs_no_planner(play):
+def test_a_survey_is_walked_with_back_and_needs_no_planner(play, monkeypatch):
+    monkeypatch.delattr("guidenav.app.world.World.planner")
     player = play("triage", "1")
     first = player.room
     player.say("1")
@@ -138,4 +139,3 @@ def test_a_survey_is_walked_with_back_and_needs_no_planner(play):
     while player.room.status != "completed":
         player.say("1")
     assert len(player.room.record) == int(player.room.position.removeprefix("step_"))
-    assert player.game.world._bare_planner is None

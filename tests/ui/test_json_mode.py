@@ -19,6 +19,14 @@ def test_every_line_gets_one_line_whatever_its_bytes(library):
     assert (rooms[1]["goal"], rooms[-1]["title"]) == ("books", "Emma")
 
 
+def test_each_room_has_its_own_rows(library):
+    lines = ["query SELECT 1", "query SELECT 2", "home", "resume", "back", "quit", "look"]
+    command = [*PLAY, library, "--json"]
+    done = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
+    results = [json.loads(line).get("result", {}) for line in done.stdout.splitlines()[1:]]
+    assert [result.get("rows") for result in results] == [[[1]], [[2]], None, [[2]], [[1]], [[1]]]
+
+
 def test_an_opening_line_that_fails_is_not_passed_over(library):
     command = [*PLAY, library, "--json", "--resume", "gone", "--at", "Emma"]
     done = subprocess.run(command, input=b"", capture_output=True)

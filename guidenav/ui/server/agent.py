@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from guidenav.app import verbs
+from guidenav.app import saving
 from guidenav.app.catalog import holder_of, skill_detail
 from guidenav.app.commands import BY_WORD
 from guidenav.app.game import Game
@@ -11,6 +11,7 @@ from guidenav.app.plans import plan_goal
 from guidenav.app.runs import Report, Runner
 from guidenav.app.skills import skill_tools
 from guidenav.app.world import World
+from guidenav.guide import acting
 from guidenav.guide.menu import has_words
 from guidenav.guide.navigator import AGENT
 from guidenav.guide.room import Room
@@ -117,7 +118,7 @@ class Agent:
         # A new version would be run, unreviewed, by whoever runs that name.
         if self.world.catalog.versions(checked_name(name)):
             raise RefusedError("exists", f'There is a skill "{name}". Choose another name.')
-        verbs.save(game, name)
+        saving.save(game, name)
 
     def _skills(self, search: str) -> dict[str, Json]:
         return self.views.skills(
@@ -184,7 +185,7 @@ def _run_walk(game: Game) -> None:
     """A preview that stands is kept, with the inputs and picks that led to it."""
     receipt = game.nav.view.receipt
     if not (receipt and receipt.confirmation) or receipt.error:
-        verbs.run(game, "")
+        acting.run(game.nav)
 
 
 def _settle_walk(game: Game, confirmation: str, approved: bool) -> None:
@@ -192,9 +193,9 @@ def _settle_walk(game: Game, confirmation: str, approved: bool) -> None:
     if not (receipt and confirmation and receipt.confirmation == confirmation):
         raise RefusedError("bad_confirmation", "That answer is not for the present preview.")
     if not approved:
-        verbs.cancel(game, "")
+        acting.cancel(game.nav)
         raise RefusedError("declined", _DECLINED)
-    verbs.confirm(game, "")
+    acting.confirm(game.nav)
 
 
 def _proposal_in(game: Game, room: Room) -> Proposal | None:

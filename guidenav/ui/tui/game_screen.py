@@ -18,7 +18,7 @@ from textual.widgets import Static
 from guidenav.app.game import Game
 from guidenav.app.scenes import Scene, is_outdated, scene_of
 from guidenav.app.world import Options, open_world
-from guidenav.guide.opening import regions
+from guidenav.guide.atlas import regions
 from guidenav.guide.room import Room
 from guidenav.model import data
 from guidenav.model.errors import GuidenavError
@@ -157,6 +157,12 @@ class GameScreen(Screen[None]):
         if event.is_printable and event.character:
             self.set_focus(self.prompt)
             self.prompt.insert_text_at_cursor(event.character)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if not (self.editor and self.focused is self.editor.area):
+            event.stop()
+            self.set_focus(self.prompt)
+            self.prompt.post_message(events.Paste(event.text))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         room = self.room

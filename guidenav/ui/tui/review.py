@@ -11,7 +11,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Input, Select, Static
 
-from guidenav.app import verbs
+from guidenav.app import saving
 from guidenav.app.game import Game, Remarks
 from guidenav.app.skills import draft
 from guidenav.guide.room import Room
@@ -24,6 +24,7 @@ from guidenav.model.values import type_name
 from guidenav.skills.review import Edit
 from guidenav.ui.drawing import text
 from guidenav.ui.tui.dialogs import Dialog
+from guidenav.ui.tui.entry import Entry
 
 if TYPE_CHECKING:
     from guidenav.ui.tui.game_screen import GameScreen
@@ -44,7 +45,7 @@ class InputRow(Horizontal):
         self._name_input = Input(printable(field.name), compact=True)
         self._fate = Select(fates, allow_blank=False, compact=True)
         shown = printable(shortened(text_of(self._recorded), 200))
-        self._value = Input(placeholder=shown, compact=True, classes="value")
+        self._value = Entry(placeholder=shown, compact=True, classes="value")
 
     def compose(self) -> ComposeResult:
         yield self._name_input
@@ -60,7 +61,7 @@ class InputRow(Horizontal):
         name, fate = self._field.name, self._fate.value
         rename = "" if self._name_input.value == printable(name) else self._name_input.value
         kept = self._recorded if self._field.default is None else None
-        default = None if fate == "asked" else self._value.value or kept
+        default = None if fate == "asked" else self._value.typed or kept
         edit = Edit(name, rename, default, fate == "fixed")
         return [] if edit == Edit(name) else [edit]
 
@@ -114,7 +115,7 @@ class ReviewDialog(Dialog[Remarks]):
         edits = [edit for row in self._rows for edit in row.edits()]
         self.disabled = True
         try:
-            remarks = await self._screen.do(partial(verbs.save, self._screen.game, name, edits))
+            remarks = await self._screen.do(partial(saving.save, self._screen.game, name, edits))
         except GuidenavError as error:
             self.disabled = False
             refusal = self.query_one("#refusal", Static)
