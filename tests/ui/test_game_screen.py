@@ -4,8 +4,10 @@ import sys
 from contextlib import nullcontext
 
 import pytest
+from textual import events
 
 from guidenav.app.game import Game
+from guidenav.app.parsing import MAX_LINE_LENGTH
 from guidenav.app.world import Options, open_world
 from guidenav.guide.room import Question
 from guidenav.model.data import replace
@@ -327,3 +329,48 @@ def test_the_pointer_stays_in_view_in_a_room_that_is_too_low(playing):
         await player.until(lambda: re.search(r"▸ *1  ", player.shown))
 
     playing(scene, (70, 11))
+
+
+async def paste(player, words):
+    player.app.post_message(events.Paste(words))
+    await player.pilot.pause()
+
+
+@pytest.mark.parametrize("line_break", ["\r", "\r\n", "\n"])
+def test_a_pasted_query_keeps_all_its_lines(playing, line_break):
+    lines = ["query SELECT title FROM book -- the short ones", "WHERE pages = 90", ""]
+
+    @playing
+    async def _(player):
+        await player.press("down")
+        await paste(player, line_break.join(lines))
+        await player.sees("the short ones↵WHERE")
+        await player.press("enter")
+        await player.until(lambda: player.room.result)
+        assert player.room.result.rows == [["Odes"]]
+
+
+def test_a_form_and_the_editor_keep_pasted_lines_once(playing):
+    @playing
+    async def _(player):
+        await player.say("search create a book", "go Create a book", "later")
+        await player.press("f3")
+        await player.sees("^s submits")
+        await paste(player, "Kim\rA novel")
+        await player.press("enter")
+        await player.until(lambda: any(q.value == "Kim\nA novel" for q in player.room.form))
+        await player.press("f2")
+        await player.sees("Query · SQL")
+        player.screen.editor.area.put("")
+        await paste(player, "SELECT 1\rAS one")
+        assert player.screen.editor.area.text == "SELECT 1\nAS one"
+        assert player.screen.prompt.value == ""
+
+
+def test_a_paste_stays_text_and_a_huge_one_is_refused(playing):
+    @playing
+    async def _(player):
+        await paste(player, "a\x1b[2Jb")
+        await paste(player, "x" * (MAX_LINE_LENGTH + 1))
+        await player.sees("Nothing was pasted")
+        assert player.screen.prompt.value == "a\ufffd[2Jb"

@@ -1,18 +1,22 @@
 """The application: themes, and the screen that it starts on."""
 
 import os
+import re
 import signal
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding
 from textual.screen import Screen
 from textual.worker import WorkerFailed
 
+from guidenav.app.parsing import MAX_LINE_LENGTH
 from guidenav.model.errors import GuidenavError
+from guidenav.model.text import printable
 from guidenav.storage.files import write_atomically
 from guidenav.storage.home import Home
 from guidenav.ui.drawing import text
@@ -57,6 +61,16 @@ class GuidenavApp(App[GuidenavError]):
     def on_mount(self) -> None:
         if not self.is_headless:
             self.set_interval(1, _hang_up_without_terminal)
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Paste):
+            if len(event.text) > MAX_LINE_LENGTH:
+                refusal = f"Nothing was pasted. The most is {MAX_LINE_LENGTH:,} characters."
+                self.notify(refusal, severity="error")
+                return
+            # Terminals send a line break as a carriage return.
+            event.text = printable(re.sub("\r\n?", "\n", event.text))
+        await super().on_event(event)
 
     def get_default_screen(self) -> Screen[None]:
         return self._first_screen()

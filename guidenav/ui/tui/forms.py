@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 from textual.validation import Function
 from textual.widget import Widget
-from textual.widgets import Input, Select, Static, TextArea
+from textual.widgets import Select, Static, TextArea
 
 from guidenav.guide.room import Question
 from guidenav.model.errors import UsageError
@@ -17,6 +17,7 @@ from guidenav.model.types import Field
 from guidenav.model.values import coerce
 from guidenav.ui.drawing import text
 from guidenav.ui.tui.dialogs import Dialog
+from guidenav.ui.tui.entry import Entry
 
 _EXAMPLES = {
     "date": "2030-01-31, today, 30 days ago",
@@ -28,7 +29,7 @@ _EXAMPLES = {
     "file": "a file's path",
 }
 
-Control = Input | Select[str] | TextArea
+Control = Entry | Select[str] | TextArea
 
 
 class FormDialog(Dialog[dict[str, str]]):
@@ -90,12 +91,14 @@ def _control(question: Question) -> Control:
         return TextArea(value, compact=True, highlight_cursor_line=False)
     valid = Function(lambda typed: typed == value or not _fault(question, typed))
     example = _EXAMPLES.get(question.kind, "")
-    return Input(value, example, password=question.sensitive, validators=valid, compact=True)
+    return Entry(value, example, password=question.sensitive, validators=valid, compact=True)
 
 
 def _value(control: Control) -> str:
     if isinstance(control, TextArea):
         return control.text
+    if isinstance(control, Entry):
+        return control.typed
     return control.value if isinstance(control.value, str) else ""
 
 

@@ -13,12 +13,13 @@ from guidenav.model.queries import Completion
 from guidenav.model.text import printable
 from guidenav.ui.drawing import is_secret
 from guidenav.ui.tui.completions import Completions
+from guidenav.ui.tui.entry import Entry
 from guidenav.ui.tui.messages import Say
 
 _LETTERS_BEFORE_COMPLETING = 2
 
 
-class Prompt(Input):
+class Prompt(Entry):
     HELP = """The command line
     Type a goal, an exit's number or its words, or a command. Chain moves as in "1 then 2". What
     you type while the guide is busy waits its turn."""
@@ -83,12 +84,12 @@ class Prompt(Input):
             self.put([*self._history, ""][self._recalled])
 
     def _submit(self) -> None:
-        line = self.value
+        line, shown = self.typed, self.value
         self.put("")
         if not line.strip():
             return
         if not (self._room and is_secret(self._room, line)):
-            self._history = [*(old for old in self._history if old != line), line]
+            self._history = [*(old for old in self._history if old != shown), shown]
         self._recalled = len(self._history)
         self.post_message(Say(line))
 

@@ -32,7 +32,7 @@ def read(dialect: Dialect, query: str, cursor: int | None) -> Reading:
     """With a cursor, it also completes there."""
     found = [] if cursor is None else dialect.complete(query, cursor)
     useful = [each for each in found if each.text != query[each.start : cursor]]
-    diagnostics = dialect.check(query) if query.strip() else []
+    diagnostics = dialect.check(query, typing=True) if query.strip() else []
     return Reading(query, dialect.highlight(query), diagnostics, useful)
 
 
