@@ -2,34 +2,26 @@
 
 import threading
 
-import msgspec
-
 from guidenav.model.calls.http import HttpCall
 from guidenav.model.calls.mcp import McpCall
-from guidenav.model.data import Data, Json, replace
+from guidenav.model.data import Json, replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
-from guidenav.storage.cache import digest
-from guidenav.storage.files import write_atomically
+from guidenav.storage.cache import Cache
 from guidenav.storage.home import Home
 
-FORMAT = 1
+FORMAT = "1"
 GUESS = "it declares no output"
 """How the reason for a product starts where only the tool's words suggest it."""
-
-
-class _Stored(Data, frozen=True):
-    format: int
-    shapes: dict[str, Shape]
-    """By `_key`."""
 
 
 class LearnedShapes:
     """Holds the names and kinds of a reply's fields, and never their values."""
 
     def __init__(self, home: Home, world_location: str) -> None:
-        self._path = home.data / "learned" / f"{digest(world_location)[:32]}.json"
+        self._store = Cache(home.data / "learned")
+        self._world = world_location
         self._lock = threading.Lock()
 
     def observe(self, mesh: Mesh, tool: Tool, value: Json) -> Shape | None:
@@ -47,8 +39,7 @@ class LearnedShapes:
                 return None
             shape = shape if shape.columns else Shape()
             if shapes.get(_key(tool)) != shape:
-                stored = _Stored(FORMAT, shapes | {_key(tool): shape})
-                write_atomically(self._path, msgspec.json.encode(stored))
+                self._store.put(self._world, FORMAT, shapes | {_key(tool): shape})
         return shape
 
     def apply(self, mesh: Mesh) -> Mesh:
@@ -64,11 +55,8 @@ class LearnedShapes:
         return replace(mesh, tools=mesh.tools | learned)
 
     def _read(self) -> dict[str, Shape]:
-        try:
-            stored = msgspec.json.decode(self._path.read_bytes(), type=_Stored)
-        except (OSError, ValueError, msgspec.DecodeError):
-            return {}  # the next replies teach it again
-        return stored.shapes if stored.format == FORMAT else {}
+        """By `_key`. What is damaged, the next replies teach again."""
+        return self._store.get(self._world, FORMAT, dict[str, Shape]) or {}
 
 
 def _key(tool: Tool) -> str:

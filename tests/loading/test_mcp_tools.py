@@ -106,8 +106,8 @@ def test_a_reply_corrects_the_guess_and_leaves_no_value_behind(billing, learned,
         ("invoiceId", "string"),
         ("due", "date"),
     ]
-    [stored] = (path.read_text() for path in tmp_path.rglob("*.json"))
-    assert "secret" not in stored and "2031" not in stored
+    [stored] = (path.read_bytes() for path in tmp_path.rglob("learned/*"))
+    assert b"secret" not in stored and b"2031" not in stored
 
 
 @pytest.mark.parametrize("reply", [[], {"invoices": []}, None])
@@ -143,6 +143,6 @@ def test_a_declared_shape_stays(billing, learned):
 def test_a_damaged_store_is_learned_again(billing, learned, tmp_path):
     listing = billing.tool("shop.list_invoices")
     shape = learned.observe(billing, listing, REPLY)
-    next(tmp_path.rglob("*.json")).write_bytes(b"\xff{")
+    next(tmp_path.rglob("learned/*")).write_bytes(b"\xff{")
     assert learned.apply(billing) == billing
     assert learned.observe(billing, listing, REPLY) == shape

@@ -16,6 +16,7 @@ T = TypeVar("T")
 MAX_COMPOSITION = 20
 """How deep allOf, oneOf and anyOf are followed."""
 _NOTHING: dict[str, Json] = {}
+_TYPES = {"string", "integer", "number", "boolean", "object", "array", "null", "file"}
 _REFINEMENTS = {"readOnly", "writeOnly", "properties", "required", "enum", "const", "format"}
 """Beside a `$ref`, these make a schema of its own that extends the one referred to."""
 _REMARKS = {"description", "default"}
@@ -123,8 +124,8 @@ class Schema:
         declared = self.form.keyword("type")
         if isinstance(declared, list):
             declared = next((name for name in declared if name != "null"), None)
-        if isinstance(declared, str):
-            return declared
+        if isinstance(declared, str) and (name := declared.strip().lower()) in _TYPES:
+            return name
         if isinstance(self.form.keyword("items"), dict):
             return "array"
         return "object" if self.keyword("properties") or self.form.keyword("properties") else ""

@@ -46,7 +46,7 @@ def init(
         return
     common.say(f"Wrote {output}.")
     if starter.variables:
-        common.say("It reads these environment variables. Its comments say which are enough:")
+        common.say("It reads these environment variables. One whole way to sign in is enough:")
         width = max(map(len, starter.variables))
         for name, use in starter.variables.items():
             common.say(f"  {name:{width}}  {use}")

@@ -184,3 +184,9 @@ def test_without_a_scheme_a_bearer_token_is_offered_and_a_key_is_still_no_input(
     assert api.source.auth == (Auth("bearer", ("SHOP_TOKEN",)),)
     assert api.tools[0].inputs == ()
     assert Auth("key", ("SHOP_API_KEY",), "query", "api_key") in api.tools[0].call.auth
+
+
+@pytest.mark.parametrize("written", ["OBJECT", "Object ", "dict"])
+def test_a_type_is_read_in_any_case_and_an_unknown_one_as_absent(written):
+    tool = only(record(id={"type": "Integer"}) | {"type": written}, key="GET /thing")
+    assert [(column.name, column.kind) for column in tool.output.columns] == [("id", "integer")]
