@@ -49,13 +49,13 @@ def cheapest_ways(
         if (effort := effort - 1) < 0:
             return
         for action in dict.fromkeys(a for fact in sorted(facts) for a in givers(fact)):
-            rest = (facts - action.gives) | action.needs
-            longer = Way(way.cost + action.cost, (action, *way.actions))
-            state = (rest, frozenset(longer.actions))
-            estimate = longer.cost + max(map(least, rest), default=0.0)
-            if action not in way.actions and state not in seen and estimate < inf:
+            if action in way.actions:
+                continue
+            rest, actions = (facts - action.gives) | action.needs, (action, *way.actions)
+            cost, state = way.cost + action.cost, (rest, frozenset(actions))
+            if state not in seen and (bound := max(map(least, rest), default=0.0)) < inf:
                 seen.add(state)
-                heappush(frontier, (estimate, next(order), rest, longer))
+                heappush(frontier, (cost + bound, next(order), rest, Way(cost, actions)))
 
 
 def _idles(way: Way) -> bool:

@@ -62,7 +62,7 @@ class Beliefs:
         match, traits, lookups = self.match, self.index.traits, self.graph.lookups
         of_tools = {**match.overall, **match.fit, **traits.tools}
         of_tools["aim"] = log_chance(self.aims.max(axis=0))
-        found = {name: row[lookups.tools] for name, row in of_tools.items()} | traits.lookups
+        found = {name: row.take(lookups.tools) for name, row in of_tools.items()} | traits.lookups
         of_facts = {**match.facts, **traits.facts, **match.signs}
         asked = {f"asked_{name}": values for name, values in of_facts.items()} | {"asked": 1}
         absent = dict.fromkeys([*found, *asked], 0)

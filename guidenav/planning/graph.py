@@ -45,11 +45,13 @@ class Links:
 
     def gather(self, by_fact: Floats) -> Floats:
         """For each tool, the sum over its facts."""
-        return self.by_tool(by_fact[self.facts])
+        if not by_fact.any():
+            return np.zeros(self._tool_count, np.float32)
+        return self.by_tool(by_fact.take(self.facts))
 
     def scatter(self, by_tool: Floats) -> Floats:
         """For each fact, the sum over its tools."""
-        return self.by_fact(by_tool[self.tools])
+        return self.by_fact(by_tool.take(self.tools))
 
 
 class Graph:

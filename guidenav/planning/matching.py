@@ -101,24 +101,32 @@ class Match:
         return hits
 
     def _by_words(self, words: Collection[str]) -> dict[str, Floats]:
-        index, mass = self.index, self.index.postings.mass
+        postings, mass = self.index.postings, self.index.postings.mass
         explained, exact = np.zeros((2, *mass.shape), np.float32)
         for term, likeness in self._said(words).items():
-            explained.ravel()[index.postings.places[term]] += likeness * index.postings.rarity[term]
+            np.add.at(
+                explained.ravel(), postings.places[term], floats(likeness * postings.rarity[term])
+            )
             if likeness == 1:
-                exact.ravel()[index.postings.places[term]] += index.postings.rarity[term]
-        precision, left = share(explained, mass), np.log1p(np.abs(mass - explained))
-        bm25 = exact * 2.2 / index.postings.damping
+                np.add.at(exact.ravel(), postings.places[term], floats(postings.rarity[term]))
+
+        def precision(part: Part) -> Floats:
+            return share(explained[part], mass[part])
+
+        def left(part: Part) -> Floats:
+            return floats(np.log1p(np.abs(mass[part] - explained[part])))
+
+        bm25 = np.einsum("pt,pt->t", exact, postings.bm25)
         weights = self.weights * self.among(words)
         description, inputs, outputs = share(weights, weights.sum()) @ self._beyond_title
         return {
-            "bm25": self.relative(bm25.sum(axis=0) + bm25[Part.LABEL]),
-            "label_precision": precision[Part.LABEL],
-            "name_precision": precision[Part.NAME],
-            "topic_precision": precision[Part.TOPIC],
-            "scope_precision": precision[Part.SCOPE],
-            "label_left": left[Part.LABEL],
-            "name_left": left[Part.NAME],
+            "bm25": self.relative(bm25),
+            "label_precision": precision(Part.LABEL),
+            "name_precision": precision(Part.NAME),
+            "topic_precision": precision(Part.TOPIC),
+            "scope_precision": precision(Part.SCOPE),
+            "label_left": left(Part.LABEL),
+            "name_left": left(Part.NAME),
             "inputs_said": np.log1p(explained[Part.INPUTS]),
             "outputs_said": np.log1p(exact[Part.OUTPUTS]),
             "title_recall": self.relative(weights @ self.in_title),

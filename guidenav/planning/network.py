@@ -27,13 +27,14 @@ class Scorer(Data, frozen=True, dict=True):
         values = [floats(features[name]) for name in self.inputs]
         by_shape = defaultdict(list)
         for column, value in enumerate(values):
-            by_shape[value.shape].append(column)
-        whole = np.broadcast_shapes(*by_shape)
+            if np.vdot(value, value):  # a quarter of them are 0 throughout
+                by_shape[value.shape].append(column)
+        whole = np.broadcast_shapes(*{value.shape for value in values})
         inputs, biases, outputs = self._arrays
         units = biases.reshape(-1, *[1] * len(whole))
-        for shape in sorted(by_shape, key=prod):
+        for shape in sorted({*by_shape, whole}, key=lambda shape: (len(shape), prod(shape))):
             rows = floats([values[column] for column in by_shape[shape]])
-            more = inputs[:, by_shape[shape]] @ rows.reshape(len(rows), -1)
+            more = inputs[:, by_shape[shape]] @ rows.reshape(len(rows), prod(shape))
             more = more.reshape(len(more), *[1] * (len(whole) - len(shape)), *shape)
             units = np.add(more, units, out=more if shape == whole else None)
         rectified = units[1:]

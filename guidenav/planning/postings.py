@@ -40,8 +40,9 @@ class Postings:
         self.mass = np.zeros((len(Part), len(cards)), np.float32)
         """The summed rarity of each part of each tool."""
         np.add.at(self.mass.ravel(), places, floats(rarities)[terms])
-        self.damping = 1.3 + 0.9 * share(self.mass, self.mass.mean(axis=1, keepdims=True))
-        """The divisor of BM25, with k1 = 1.2 and b = 0.75, where a term counts once a part."""
+        self.bm25 = 2.2 / (1.3 + 0.9 * share(self.mass, self.mass.mean(axis=1, keepdims=True)))
+        """A term's weight in each part, with k1 = 1.2 and b = 0.75. A label counts twice."""
+        self.bm25[Part.LABEL] *= 2
 
     def tools_with(self, term: str, part: Part) -> Numbers:
         parts, tools = np.divmod(self.places.get(term, np.arange(0)), self.mass.shape[1])

@@ -41,13 +41,15 @@ class Suggestions(Sequence[Suggestion]):
 class Ranking:
     def __init__(self, position: Position, routes: Routes, scores: Floats) -> None:
         self.position, self._routes, self._scores = position, routes, scores
-        self._order = best_first(scores)
         paths = routes.paths if position.open_clauses else []
         self._starts = {path.tools[0]: path for path in reversed(paths)}
+        self._order = best_first(scores, max(KEPT, len(self._starts))).tolist()
         self.prepared = len(list(takewhile(self._starts.__contains__, self._order)))
 
     def suggestion(self, place: int) -> Suggestion:
-        tool, tools = int(self._order[place]), self.position.graph.tools
+        if place >= len(self._order):
+            self._order = best_first(self._scores).tolist()
+        tool, tools = self._order[place], self.position.graph.tools
         if path := self._starts.get(tool):
             route, why = self._routes.completed(path), self._purpose(path.tools)
         else:
