@@ -7,6 +7,7 @@ from typing import Literal
 
 from guidenav.model.data import Data, replace
 from guidenav.model.periods import MONTHS
+from guidenav.model.words import QUOTATION
 
 Operator = Literal["", "<", "<=", ">", ">="]
 
@@ -95,13 +96,12 @@ _CONDITIONS = (
 )
 _NEGLECT = rf"""(?:(?:not|ha(?:s|ve)(?:n'?t|\ not))(?:\ been)?\ \w+ed|(?:with\ no|without)\ \w+)
     \ (?:for|in)\ (?:the\ (?:last|past)\ )?{_COUNT}\ {_UNIT}s?"""
-_QUOTED = re.compile(r"""\"[^"]*"|“[^”]*”|(?<!\w)'[^']*'(?!\w)""")
 
 
 @lru_cache(maxsize=256)  # every room asks several times
 def find_qualifiers(goal: str) -> tuple[Qualifier, ...]:
     """In the goal's order. Quoted text is a value, and holds none."""
-    text = _QUOTED.sub(lambda quoted: '"' * len(quoted[0]), goal).replace("’", "'")
+    text = QUOTATION.sub(lambda quoted: '"' * len(quoted[0]), goal).replace("’", "'")
     found: list[Qualifier] = []
     for new in _candidates(text):
         if all(new.end <= old.start or old.end <= new.start for old in found):

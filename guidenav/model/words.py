@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import filterfalse
 
 import Stemmer
 
@@ -25,6 +26,11 @@ STOP_WORDS = vocabulary(
     up us ve very via want was we were what when where whether which while who whose why will with
     would you your"""
 )
+QUOTES = "\"'“”‘’"
+QUOTATION = re.compile(
+    r"""“[^”]*”|"[^"]*"|["“][^"”]*["”]|(?<!\w)['‘](?:[^'’]|\b['’]\b)*['’](?!\w)"""
+)
+"""With its marks. An apostrophe within a word neither opens nor closes one."""
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")
 _NAME_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+\d*(?![a-z])|[A-Z]?[^\W_A-Z]+")
 _CUSTOM_SUFFIX = re.compile(r"__[cr]\b")
@@ -41,13 +47,16 @@ _ENDINGS = [
 ]
 
 
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", text)))
+
+
 @lru_cache(maxsize=20_000)
 def split(text: str) -> Words:
     """Without accents, and with numbers apart."""
-    if not text.isascii():
-        letters = unicodedata.normalize("NFKD", text)
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return tuple(word.lower() for word in _WORD.findall(text))
+    return tuple(map(str.lower, _WORD.findall(unaccented(text))))
 
 
 @lru_cache(maxsize=50_000)
@@ -103,11 +112,11 @@ def spoken(name: str) -> str:
 
 def distinct(names: Iterable[str]) -> list[str]:
     """A name that comes again gets a number."""
-    seen: dict[str, None] = {}
+    last_numbers: dict[str, int] = {}
     for name in names:
-        candidate, number = name, 1
-        while candidate in seen:
-            number += 1
-            candidate = f"{name}_{number}"
-        seen[candidate] = None
-    return list(seen)
+        candidate = name
+        while candidate in last_numbers:
+            last_numbers[name] += 1
+            candidate = f"{name}_{last_numbers[name]}"
+        last_numbers[candidate] = 1
+    return list(last_numbers)

@@ -9,7 +9,7 @@ from guidenav.model.qualifiers import find_qualifiers
 from guidenav.model.words import STOP_WORDS, split
 from guidenav.planning import lexicon
 from guidenav.planning.lexicon import QUESTIONS, VERBS, Intent, intents_of, plain
-from guidenav.planning.mentions import masked, without_values
+from guidenav.planning.mentions import CAPITAL, NAME_START, masked, without_values
 
 MAX_CLAUSES = 8
 """Whatever follows belongs to the last."""
@@ -25,7 +25,7 @@ _PREAMBLE = re.compile(
     r"|(?:i|we)(?:'d| would| also)* (?:like|want|need|wish|have)(?: you)? to)\b)*",
     re.I,
 )
-_PROPER_NAME = re.compile(r"[A-Z][a-z]+ [A-Z]")
+_PROPER_NAME = re.compile(rf"{NAME_START}\w* {CAPITAL}")
 
 
 class Clause(Data, frozen=True):

@@ -1,12 +1,13 @@
 """A goal as the planner reads it."""
 
 import re
+from unicodedata import normalize
 
 from guidenav.model.data import Data
 from guidenav.model.qualifiers import find_qualifiers
 from guidenav.model.words import STOP_WORDS, split, terms
 from guidenav.planning.clauses import Clause, clauses_of
-from guidenav.planning.mentions import Mention, mentions_in
+from guidenav.planning.mentions import CAPITAL, Mention, mentions_in
 from guidenav.planning.outlook import MAX_GOAL_LENGTH
 
 _NOUN_PHRASE = rf"((?: (?!(?:{'|'.join(sorted(STOP_WORDS))})\b)[\w-]+){{1,5}})"
@@ -15,7 +16,7 @@ _INDEFINITE = re.compile(rf"\b(?:an?|new){_NOUN_PHRASE}")
 _SUBJECT_MATTER = re.compile(
     r"\b(?:about|called|named|titled|labell?ed|saying)((?: (?!in |on |to |for |and )[\w-]+){1,4})"
 )
-_SOMEONE = re.compile(r"\bby [A-Z]\w+ [A-Z]|\b[A-Z]\w+(?<!What)['’]s")
+_SOMEONE = re.compile(rf"\bby {CAPITAL}\w+ {CAPITAL}|\b{CAPITAL}\w+(?<!What)['’]s")
 
 
 class Goal(Data, frozen=True):
@@ -37,7 +38,7 @@ class Goal(Data, frozen=True):
 
 
 def read_goal(text: str) -> Goal:
-    text = " ".join(text[:MAX_GOAL_LENGTH].split())
+    text = " ".join(normalize("NFC", text[:MAX_GOAL_LENGTH]).split())
     clauses, mentions = clauses_of(text), tuple(mentions_in(text))
     gist = ", ".join(clause.gist for clause in clauses).lower()
     names = [mention.text for mention in mentions if mention.form in ("name", "code")]

@@ -4,14 +4,18 @@ import re
 from collections.abc import Iterator
 
 from guidenav.model.data import Data
-from guidenav.model.words import split, vocabulary
+from guidenav.model.words import QUOTATION, split, vocabulary
 from guidenav.planning.lexicon import key, plain
 
+CAPITAL = f"[{''.join(filter(str.isupper, map(chr, range(0x2000))))}]"
+"""A pattern for a capital letter, accented or not."""
+NAME_START = rf"{CAPITAL}(?!{CAPITAL})[^\W\d_]"
+
 _FORMS = {
-    "quoted": r"""\"[^"]*"|“[^”]*”|(?<!\w)['‘][^'’]*['’](?!\w)""",
+    "quoted": QUOTATION.pattern,
     "address": r"https?://\S+",
     "email": r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+",
-    "slug": r"(?<![\w.-])(?![A-Z]+/[A-Z]+\b)[A-Za-z][\w.-]*(?:/[\w.-]*\w)+",
+    "slug": r"(?<![\w.-])(?![A-Z]+/[A-Z]+\b|and/or\b|\d+\w{0,2}\b)[^\W_][\w.-]*(?:/[\w.-]*\w)+",
     "amount": r"[$€£]\d[\d,]*(?:\.\d+)?",
     "date": r"\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d\b|\b(?:19|20)\d\d\b",
     "id": r"#\d+|\b[a-z]{2,6}_(?=\w*[\dA-Z])\w{3,}|\b\d{4,}\b|\b(?=[a-f]*\d)[\da-f-]{7,}\b",
@@ -21,7 +25,7 @@ _FORMS = {
 }
 _VALUE = re.compile("|".join(f"(?P<{name}>{form})" for name, form in _FORMS.items()))
 _WORDED = re.compile(
-    r"(?P<name>(?<=[\w,] )[A-Z][a-z]\w*(?: (?:(?:of|the) )*[A-Z][a-z]\w*)*)"
+    rf"(?P<name>(?<=[\w,] ){NAME_START}\w*(?: (?:(?:of|the) )*{NAME_START}\w*)*)"
     r"|\b(?P<ordinal>first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth)\b"
 )
 _STAND_INS = {"email": "user", "file": "file", "address": "url", "amount": "amount"}
@@ -42,6 +46,12 @@ def mentions_in(text: str) -> Iterator[Mention]:
         after = split(plain(text[found.end() :][:_NEARBY]))[:1]
         beside = [*[word for word in before if word not in _NAMING][-1:], *after]
         yield Mention(str(found.lastgroup), found[0], frozenset(map(key, beside)))
+
+
+def values_in(text: str, form: str) -> list[str]:
+    """Those of one form, within quotations too."""
+    opened = QUOTATION.sub(lambda quotation: f" {quotation[0][1:-1]} ", text)
+    return [found[0] for found in _VALUE.finditer(opened) if found.lastgroup == form]
 
 
 def masked(text: str) -> str:

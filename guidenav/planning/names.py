@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from guidenav.model.words import STOP_WORDS, singular
+from guidenav.model.words import QUOTES, STOP_WORDS, singular
 from guidenav.planning.arrays import floats
 from guidenav.planning.goals import Goal
 from guidenav.planning.index import Index
@@ -19,7 +19,7 @@ _SOME_PEOPLE = ("Maria Garcia", "James Miller", "Wei Chen", "Anna Schmidt")
 class Names:
     def __init__(self, goal: Goal, index: Index) -> None:
         meanings = index.meanings
-        marked = [m.text.strip("\"'“”‘’") for m in goal.mentions if m.form in ("name", "quoted")]
+        marked = [m.text.strip(QUOTES) for m in goal.mentions if m.form in ("name", "quoted")]
         self.texts = (marked or _unmarked(goal, index))[:MAX_NAMES]
         vectors = meanings.vectors(self.texts)
         someone = meanings.vectors(_SOME_PEOPLE).mean(axis=0)

@@ -1,54 +1,53 @@
 """Guesses what a goal says about an input. A guess is offered, never applied unseen."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
+from unicodedata import normalize
 
 from guidenav.model.mesh import Mesh
 from guidenav.model.qualifiers import find_qualifiers
 from guidenav.model.results import text_of
 from guidenav.model.types import Field
+from guidenav.model.words import QUOTATION, QUOTES, singular, split, stem, unaccented, vocabulary
+from guidenav.planning.mentions import CAPITAL, values_in
 
-_QUOTED = re.compile(r"""["“]([^"”]+)["”]|(?<!\w)['‘]([^'’]+)['’](?!\w)""")
 _CALLED = re.compile(r"\b(?:called|named|titled|labell?ed)\s+([\w.@/-]*\w)", re.IGNORECASE)
-_CAPITALISED = re.compile(r"(?<=[\w,] )(?!I\b)[A-Z][\w&/'.-]*\w(?: (?:& )?[A-Z][\w&/'.-]*\w)*")
-_SLUG = re.compile(r"(?<![\w/:.])([\w.-]+)/([\w.-]*\w)(?![\w/])")
-_BY_NAME = {
-    "email": re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"),
-    "url": re.compile(r"https?://\S*[\w/]"),
-}
-_NAMING = {"name", "title", "subject", "query", "q", "text", "search", "keyword"}
-_SAYING = {"body", "message", "comment", "content", "note"}
+_NAME_PART = rf"{CAPITAL}[\w&/'’.-]*\w"
+_CAPITALISED = re.compile(rf"(?<=[\w,] )(?!I\b){_NAME_PART}(?: (?:& )?{_NAME_PART})*")
+_INTRODUCTION = re.compile(r"\b(\w+):? (?:to |is |of )?$", re.IGNORECASE)
+_NAMING = vocabulary("name title subject query q text search keyword")
+_SAYING = vocabulary("body message comment content note")
 _DAY = re.compile(r"\b(?:\d{4}-\d\d-\d\d|today|tomorrow|yesterday|\d+ \w+ ago)\b", re.IGNORECASE)
-_ENDINGS = re.compile(r"(?:ing|ed|es|e|s)$")
 
 
 def names_in(goal: str) -> list[str]:
     """What reads as the name of a record: quoted, introduced by "called", or capitalised."""
-    rest = _QUOTED.sub("", goal)
-    bare = [name.removesuffix("'s") for name in _CAPITALISED.findall(rest)]
+    rest = normalize("NFC", QUOTATION.sub("", goal))
+    bare = [re.sub("['’]s$", "", name) for name in _CAPITALISED.findall(rest)]
     return list(dict.fromkeys([*_quoted(goal), *_CALLED.findall(rest), *bare]))
 
 
 def prefill(goal: str, field: Field, mesh: Mesh, used: Collection[str] = ()) -> str:
     """A name or a quotation that is `used` already is not guessed again."""
-    words = _words(field.name)
+    words = split(field.name)
+    nouns = {*words, *split(mesh.noun(field.type))}
     if field.choices:
         return _named_choice(goal, field)
     if field.kind == "period":
-        periods = [q.subject for q in find_qualifiers(goal) if q.kind == "period"]
-        return _only(periods)
+        return _only([q.subject for q in find_qualifiers(goal) if q.kind == "period"])
     if field.kind in ("date", "datetime"):
         return _only(_DAY.findall(goal))
-    for word, pattern in _BY_NAME.items():
-        if word in words or word in mesh.noun(field.type):
-            return _only(pattern.findall(goal))
+    if "email" in nouns:
+        return _only(values_in(goal, "email"))
+    if "url" in nouns:
+        return _only([url.rstrip(".,;:!?)>]") for url in values_in(goal, "address")])
     keys = mesh.types[field.type].keys if field.type in mesh.types else ()
-    slugs = _SLUG.findall(goal)
-    if slugs and len(keys) > 1 and field.key in keys[:2] and field.kind == "string":
+    in_slug = len(keys) > 1 and field.key in keys[:2] and field.kind == "string"
+    if in_slug and (slugs := [s.split("/") for s in values_in(goal, "slug") if s.count("/") == 1]):
         return _only([parts[keys.index(field.key)] for parts in slugs])
     if field.kind in ("integer", "number") or field.key:
-        return _token_after(goal, [*words, *mesh.noun(field.type).split()], field)
+        return _token_after(goal, nouns, field)
     if field.kind != "string" or not words or words[-1] not in _NAMING | _SAYING:
         return ""
     said = names_in(goal) if words[-1] in _NAMING else _quoted(goal)
@@ -59,48 +58,44 @@ def prefill(goal: str, field: Field, mesh: Mesh, used: Collection[str] = ()) -> 
 def names_of_existing(goal: str) -> list[str]:
     """In a goal that changes a record, every name but the one that it is changed to."""
     new = "".join(re.findall(r"\b(?:to|as) (.*)", goal))
-    return [name for name in names_in(goal) if not new.lstrip("\"“'‘").startswith(name)]
+    return [name for name in names_in(goal) if not new.lstrip(QUOTES).startswith(name)]
 
 
 def says(goal: str, name: str) -> bool:
-    """Whether the goal holds the name, as whole words."""
-    if len(name) <= 2 or name.casefold() not in goal.casefold():  # spares compiling a pattern
+    """Whether the goal holds the name, as whole words, in any case and with or without accents."""
+    goal, name = unaccented(goal).casefold(), unaccented(name).casefold()
+    if len(name) <= 2 or name not in goal:  # spares compiling a pattern
         return False
-    return re.search(rf"(?<![\w/]){re.escape(name)}(?!\w)", goal, re.IGNORECASE) is not None
+    return re.search(rf"(?<![\w/]){re.escape(name)}(?!\w)", goal) is not None
 
 
 def _quoted(goal: str) -> list[str]:
-    return [double or single for double, single in _QUOTED.findall(goal)]
+    return [found[1:-1] for found in QUOTATION.findall(goal) if found[1:-1]]
 
 
-def _introduced(goal: str, word: str) -> list[str]:
+def _introduced(goal: str, word: str) -> Iterator[str]:
     """The quotations that follow the input's own name, as in `titled "Crash"`."""
-    starts = re.finditer(rf"\b{_root(word)}\w*:? (?:to |is |of )?", goal, re.IGNORECASE)
-    found = (_QUOTED.match(goal, start.end()) for start in starts)
-    return [quote[1] or quote[2] for quote in found if quote]
+    start = 0
+    for quotation in QUOTATION.finditer(goal):
+        before = _INTRODUCTION.search(goal, start, quotation.start())
+        if before and stem(before[1].lower()) == stem(word):
+            yield quotation[0][1:-1]
+        start = quotation.end()
 
 
 def _named_choice(goal: str, field: Field) -> str:
-    said = {_root(form) for word in _words(goal) for form in (word, word.removeprefix("re"))}
+    said = {stem(form) for word in split(goal) for form in (word, word.removeprefix("re"))}
     choices = map(text_of, field.choices)
-    return _only([c for c in choices if _words(c) and set(map(_root, _words(c))) <= said])
+    return _only([c for c in choices if split(c) and said.issuperset(map(stem, split(c)))])
 
 
-def _token_after(goal: str, nouns: list[str], field: Field) -> str:
+def _token_after(goal: str, nouns: Collection[str], field: Field) -> str:
     """A number or an id that follows the input's noun, as in "issue #12" or "top 5"."""
     token = r"\d+(?:\.\d+)?" if field.kind in ("integer", "number") else r"[\w.-]*\d[\w-]*"
-    after = "|".join(map(re.escape, filter(None, nouns)))
-    found = re.findall(rf"\b(?:{after})s?\s+(?:to\s+|of\s+)?#?({token})\b", goal, re.IGNORECASE)
-    return _only(found) if after else ""
+    pairs = re.findall(rf"\b(\w+)\s+(?=(?:to\s+|of\s+)?#?({token})\b)", goal, re.IGNORECASE)
+    words = ((unaccented(word).lower(), found) for word, found in pairs)
+    return _only([found for word, found in words if word in nouns or singular(word) in nouns])
 
 
 def _only(found: list[str]) -> str:
     return found[0] if len(set(found)) == 1 else ""
-
-
-def _words(text: str) -> list[str]:
-    return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", text)]
-
-
-def _root(word: str) -> str:
-    return _ENDINGS.sub("", word) if len(word) > 3 else word

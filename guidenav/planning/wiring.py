@@ -12,6 +12,7 @@ from guidenav.model.flow import Argument, Dependency
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import TABLE, Field, Shape
+from guidenav.model.words import unaccented
 from guidenav.model.workflow import Binding, Const, Items, Pick, Ref, Step, Workflow, refs
 from guidenav.planning.adapters import cheapest_chain
 from guidenav.planning.supplies import Stock, Supply
@@ -179,7 +180,8 @@ def _depend(stock: Stock, dependency: Dependency, tool: Tool, args: dict[str, Bi
 
 
 def _new_id(tool: Tool, workflow: Workflow) -> str:
-    words = [word for word in re.findall(r"[a-z0-9]+", tool.label.lower()) if word not in _FILLER]
+    label = unaccented(tool.label).lower()
+    words = [word for word in re.findall(r"[a-z0-9]+", label) if word not in _FILLER]
     stem = "_".join(words[:_MAX_ID_WORDS]) or "step"
     taken = {step.id for step in workflow.steps}
     numbered = (f"{stem}_{number}" for number in range(2, len(taken) + 3))

@@ -74,3 +74,8 @@ def test_periods_and_conditions_keep_the_goals_words(kind, text):
 )
 def test_a_plain_goal_has_none(goal):
     assert find_qualifiers(goal) == ()
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’"])
+def test_no_kind_of_quotation_holds_a_qualifier(marks):
+    assert find_qualifiers(f"post {marks[0]}don't ship, except today{marks[1]} in chat") == ()

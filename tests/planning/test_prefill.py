@@ -2,7 +2,7 @@ import pytest
 
 from guidenav.model.mesh import Mesh
 from guidenav.model.types import Field, SemanticType
-from guidenav.planning.prefill import prefill
+from guidenav.planning.prefill import prefill, says
 
 MESH = Mesh(
     "forge",
@@ -25,6 +25,19 @@ MESH = Mesh(
         ("make a repo called ledger", Field("name"), "ledger"),
         ("invite ann@example.com.", Field("user_email"), "ann@example.com"),
         ("deals closing next quarter", Field("closing", "period"), "next quarter"),
+        ("find the customer Émile Zola", Field("name"), "Émile Zola"),
+        ("find the customer Zoe\u0308 Kranz", Field("name"), "Zoë Kranz"),
+        ("list O’Brien’s orders", Field("name"), "O’Brien"),
+        ("show the rows for zürich", Field("city", choices=("Zürich", "Rich")), "Zürich"),
+        ("show the rich customers", Field("city", choices=("Zürich", "Bern")), ""),
+        ("show the rows for Москва", Field("city", choices=("Москва", "Bern")), "Москва"),
+        ("show número 7", Field("número", "integer"), "7"),
+        ("file 'It can't start' in ada/app", Field("title"), "It can't start"),
+        ('reply "soon" with the body "Fixed"', Field("body"), "Fixed"),
+        ('invite "ann@example.com"', Field("email"), "ann@example.com"),
+        ("call (https://example.com/a).", Field("url"), "https://example.com/a"),
+        ("star and/or fork 37signals/app", Field("owner", type="repo", key="owner"), "37signals"),
+        ("close it by 3/4", Field("owner", type="repo", key="owner"), ""),
         ("list the accounts", Field("name"), ""),
     ],
 )
@@ -36,3 +49,8 @@ def test_a_quotation_goes_to_the_input_that_it_follows_and_is_used_once():
     goal = 'comment "on it" on the issue titled "Crash"'
     assert prefill(goal, Field("title"), MESH) == "Crash"
     assert prefill('open "Crash" and reply "on it"', Field("body"), MESH, ["Crash"]) == "on it"
+
+
+def test_a_name_is_said_with_or_without_its_accents_but_only_whole():
+    assert says("email jose garcia", "José García")
+    assert not says("email Josefa", "José")
