@@ -25,7 +25,6 @@ MAX_TOOLS = 50_000
 MAX_PLANNED_IN = 100
 """The steps that one tool's dependencies, and theirs, may add."""
 
-_Kept = tuple[Mesh, Toolset]
 _PACKAGE = "guidenav_worlds"
 _BUNDLED = Path(import_module(_PACKAGE).__path__[0])
 
@@ -69,7 +68,8 @@ def _cached(location: str, home: Home, trust: Trust, progress: Progress, fresh: 
     cache, entry = Cache(home.cache), f"mesh {location}"
     stamp = digest(code_version("loading", "dialects", "storage", "model"), str(home.data))
     basis = cache.get(f"basis {location}", stamp, Basis) or EXPIRED  # apart, as it is read first
-    if basis.holds(fresh=fresh) and (kept := cache.get(entry, digest(stamp, basis), _Kept)):
+    holds = basis.holds(fresh=fresh)
+    if kept := cache.get(entry, digest(stamp, basis), tuple[Mesh, Toolset]) if holds else None:
         return replace(kept[0], tools={tool.id: tool for tool in kept[1].unpacked()})
 
     from guidenav.loading.assembly import Loader

@@ -19,6 +19,7 @@ ROOT = "$"
 _BARE_NAME = re.compile(r"(?!where(not)?$|true|false|null)[A-Za-z_][A-Za-z0-9_]*")
 _PLAIN = re.compile(r"\$(\.[A-Za-z_][A-Za-z0-9_]*)*")
 """Most paths are, and then jsonpath-ng is neither imported nor asked."""
+_QUOTED = re.compile(r"""(['"])(?:\\.|.)*?\1""")
 _TEST = re.compile(r"\[\?([^]=]+)(?:=([^]]*))?\]")
 
 
@@ -102,6 +103,8 @@ def _compiled(path: str) -> Any:
     from jsonpath_ng.exceptions import JSONPathError
 
     try:
+        if "&" in _QUOTED.sub("", path):  # jsonpath-ng parses it, and fails only when it is used
+            raise JSONPathError("& is not supported.")
         return parse(_TEST.sub("", path))
     except JSONPathError as error:
         raise UsageError("bad_path", f'"{path}" is not a JSONPath: {error}') from None

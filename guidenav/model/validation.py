@@ -67,6 +67,11 @@ def _step(step: Step, workflow: Workflow, mesh: Mesh) -> Iterator[str]:
             yield from _binding(binding, target, workflow, mesh)
         else:
             yield f'it has no input "{name}".{did_you_mean(name, (f.name for f in tool.inputs))}'
+    for path in (*step.output.private, *step.output.opaque):
+        try:
+            paths.check(path)
+        except UsageError as error:
+            yield error.message
     if step.literals and not tool.query_input:
         yield "it has literals but no query."
     for ref in refs(step):

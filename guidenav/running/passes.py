@@ -47,6 +47,7 @@ class Pass:
         place = 0
         while place < len(self._steps):
             step = self.current = self._steps[place]
+            self._check_limits()  # before a list that is too long is made into calls
             if not (writes(step.effect) and self._due(step)):
                 self._perform(step)
                 place += 1

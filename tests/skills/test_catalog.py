@@ -290,3 +290,10 @@ def test_a_skill_has_a_limit_of_steps(desk):
     (step,) = desk.walk("desk.slots").steps
     with pytest.raises(RefusedError, match="501 steps; the limit is 500"):
         desk.save("s", Workflow(tuple(replace(step, id=f"s{n}") for n in range(501))))
+
+
+@pytest.mark.parametrize("path", [b"$..[", b"$.a&b"])
+def test_a_path_that_cannot_be_followed_is_not_signed(desk, catalog, path):
+    rewrite(catalog, b"- $.phone", b"- " + path)
+    with pytest.raises(RefusedError, match="is not a JSONPath"):
+        sign_again(desk.world, "triage", "ann")

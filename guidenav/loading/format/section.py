@@ -134,7 +134,7 @@ def validated(kind: type[S], mistakes: Mistakes) -> S:
     try:
         return kind.model_validate(data, context=mistakes)
     except ValidationError as failure:
-        errors = failure.errors()
+        errors = failure.errors()[:MAX_MISTAKES]
     sound = {key: dict(part) if isinstance(part, dict) else part for key, part in data.items()}
     for error in errors:
         mistakes.add(error["loc"], _explained(error))
