@@ -10,7 +10,7 @@ from guidenav.app.naming import exits_matching
 from guidenav.app.verbs import go
 from guidenav.dialects.base import MAX_QUERY_LENGTH
 from guidenav.guide.menu import Choice
-from guidenav.guide.room import Question
+from guidenav.guide.room import REVIEW_VERBS, Question
 from guidenav.model.errors import GuidenavError, RefusedError, UsageError, nearest
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
@@ -129,6 +129,8 @@ def _labelled(game: "Game", text: str) -> Choice | None:
 def _is_meant(game: "Game", command: Command, argument: str, text: str) -> bool:
     """Tells a command from a goal, an answer or an exit that starts with the same word."""
     walking, asked = game.nav.walk is not None, game.here.input
+    if asked and command.name in REVIEW_VERBS and not game.nav.view.naming:
+        return False
     if not argument:
         return not (asked and asked.kind == "boolean" and text.lower() == "n")
     fits = command.verbatim or (bool(command.argument) and " " not in argument)

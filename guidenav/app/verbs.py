@@ -12,9 +12,7 @@ from guidenav.guide.opening import open_walks
 from guidenav.guide.templates import parse_template
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
-from guidenav.model.results import Reply, table_of
 from guidenav.model.text import counted, shortened
-from guidenav.model.types import Shape
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
@@ -153,12 +151,8 @@ def find(game: "Game", text: str) -> "Remarks":
 def export(game: "Game", name: str) -> "Remarks":
     from guidenav.storage.exports import export_table
 
-    table, listing = game.here.result, game.nav.state.listing
-    if table is None and listing:
-        listed = [offer.record for offer in game.nav.state.offers]
-        table = table_of(Reply(listed, listing.truncated), Shape())
-    if table is None:
-        raise RefusedError("no_rows", "There are no rows on show. Say query, peek or run first.")
+    if (table := game.here.result) is None:
+        raise RefusedError("no_rows", "There are no rows on show. Say query or run first.")
     path = Path(name).expanduser() if name.startswith("~/") else Path(name)
     export_table(table, path)
     cut = " They are only the first of more." if table.truncated else ""

@@ -286,7 +286,8 @@ class Navigator:
         self.view = View()
         self.on_offer = ()
         self._rooms: dict[int, tuple[State, View]] = {}  # as each was left
-        self._outlooks = deque[tuple[list[Step], Outlook]](maxlen=_OUTLOOKS_KEPT)
+        kept = _OUTLOOKS_KEPT if self.is_person else 1  # a server holds hundreds of agents' walks
+        self._outlooks = deque[tuple[list[Step], Outlook]](maxlen=kept)
         self._planner = None
 
 

@@ -8,7 +8,7 @@ from guidenav.guide.moves import Move, Offer, Seen
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.stepping import require_chooser, require_unbarred, with_step
 from guidenav.model import paths
-from guidenav.model.data import replace
+from guidenav.model.data import Json, replace
 from guidenav.model.dataflow import picked_lists, upstream
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.results import (
@@ -29,6 +29,8 @@ from guidenav.planning.wiring import argument_binding
 PEEK_ROWS = 300
 MAX_OFFERS = 5_000
 """Of a list that comes whole whatever is asked for, such as a shaping step's."""
+MAX_TEXT = 100_000
+"""Of one text in a record. A move keeps its records for display alone, and a run reads again."""
 
 
 def peek(nav: Navigator, which: str = "") -> None:
@@ -214,7 +216,15 @@ def offers_in(nav: Navigator, step: Step, reply: Reply, items: str) -> Iterator[
     mapped = flow.navigates_to.map.values() if flow and flow.navigates_to else ()
     for item in items_in(reply.value, items):
         noun = nav.mesh.noun_in(shape_of(item, shape, items), items)
-        shown = redact(item, shape)
+        shown = _abridged(redact(item, shape))
         record = shown if isinstance(shown, dict) else {"value": shown}
         absent = tuple(path for path in mapped if paths.find(path, item) is None)
         yield Offer(Items(step.id, items), describe_item(item, shape, items), record, noun, absent)
+
+
+def _abridged(value: Json, depth: int = 20) -> Json:
+    if depth and isinstance(value, dict):
+        return {name: _abridged(part, depth - 1) for name, part in value.items()}
+    if depth and isinstance(value, list):
+        return [_abridged(part, depth - 1) for part in value]
+    return value[:MAX_TEXT] + "…" if isinstance(value, str) and len(value) > MAX_TEXT else value

@@ -10,6 +10,7 @@ from guidenav.model.results import Table
 from guidenav.model.types import Kind
 
 MAX_EXITS = 7
+REVIEW_VERBS = ("rename", "default", "fix")
 
 Status = Literal["ready", "input_requested", "needs_selection", "needs_confirmation", "completed"]
 ExitKind = Literal["step", "query", "skill", "item", "answer", "save"]

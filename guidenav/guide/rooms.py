@@ -9,7 +9,7 @@ from guidenav.guide.moves import Walk
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.opening import opening_menu
 from guidenav.guide.questions import question
-from guidenav.guide.room import Budget, Exit, PlanLine, Room, SavedSkill
+from guidenav.guide.room import REVIEW_VERBS, Budget, Exit, PlanLine, Room, SavedSkill
 from guidenav.guide.situations import Situation, situation_of
 from guidenav.guide.stepping import bars
 from guidenav.guide.surveys import survey_situation
@@ -101,7 +101,7 @@ def _verbs(nav: Navigator, situation: Situation) -> tuple[str, ...]:
     if latest is None:
         return ("search", "back") if state.listing else ("why", "search")
     if view.naming:
-        return ("rename", "default", "fix")
+        return REVIEW_VERBS
     if asking := situation.input:
         return ("query", "check", "fields", "back") if asking.grounding else ("set", "back")
     can_run = not (view.receipt or bars(nav, nav.workflow))

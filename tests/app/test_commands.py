@@ -62,9 +62,10 @@ def test_a_secret_of_digits_is_taken_and_never_said_again(play, desk):
     assert player.refused("again").code == "nothing_to_repeat"
 
 
-def test_an_answer_may_start_with_the_word_of_a_command(play, desk):
+@pytest.mark.parametrize("title", ["fix the printer", "default", "rename a=b", "set the table"])
+def test_an_answer_may_start_with_the_word_of_a_command(play, desk, title):
     player = play(desk.path, "goal open a ticket", "Open a ticket")
-    assert player.say("fix the printer").form[0].value == "fix the printer"
+    assert player.say(title).form[0].value == title
 
 
 def test_n_answers_a_question_of_yes_or_no(play):

@@ -1,6 +1,7 @@
 import pytest
 
 from guidenav.app.runs import Runner
+from guidenav.guide.records import MAX_TEXT
 from tests.support.worlds import run_sql, write_sources, write_world
 
 
@@ -103,12 +104,11 @@ def test_a_search_on_a_record_puts_its_own_ways_first(play):
     assert 'You searched for "tickets"' in player.room.message
 
 
-def test_a_list_on_show_can_be_exported(play, desk, tmp_path):
-    play(desk.path, "goal tickets", "List the tickets", "peek", f"export {tmp_path}/out.csv")
-    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[:2] == [
-        "id,title,updated",
-        "1,Jam,2025-01-01",
-    ]
+def test_a_huge_text_is_kept_in_part_and_used_whole(play, desk):
+    desk.tickets[0]["notes"] = [notes := "x" * (MAX_TEXT + 50)]
+    player = play(desk.path, "goal tickets", "List the tickets", "peek", "Jam")
+    assert player.room.record["notes"] == [notes[:MAX_TEXT] + "…"]
+    assert player.say("back", "run").result.records()[0]["notes"] == [notes]
 
 
 def test_a_read_names_the_earlier_step_that_was_left_open(play):
