@@ -28,7 +28,7 @@ STOP_WORDS = vocabulary(
 )
 QUOTES = "\"'“”‘’"
 QUOTATION = re.compile(
-    r"""“[^”]*”|"[^"]*"|["“][^"”]*["”]|(?<!\w)['‘](?:[^'’]|\b['’]\b)*['’](?!\w)"""
+    r"""“[^“”]*”|"[^"]*"|["“][^"“”]*["”]|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)*['’](?!\w)"""
 )
 """With its marks. An apostrophe within a word neither opens nor closes one."""
 _WORD = re.compile(r"[A-Z]{2,}s?(?![a-z])|[A-Z]?[^\W\d_A-Z]+|[A-Z]|\d+")

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from guidenav.model.data import Data
+from guidenav.model.data import Data, replace
 from guidenav.model.qualifiers import find_qualifiers
 from guidenav.model.words import STOP_WORDS, split
 from guidenav.planning import lexicon
@@ -13,6 +13,8 @@ from guidenav.planning.mentions import CAPITAL, NAME_START, masked, without_valu
 
 MAX_CLAUSES = 8
 """Whatever follows belongs to the last."""
+MAX_WORDS = 150
+"""Each costs a run of the model and a row over all tools. Past this, clauses lose their last."""
 
 _JOINT = re.compile(
     r"(?:[,;:.?!](?: |$)| (?:and|then|so|but|after that|afterwards|finally|after|before|while)\b"
@@ -59,7 +61,9 @@ def clauses_of(text: str) -> tuple[Clause, ...]:
     for span in _spans(masked(wanted)):
         clause = _clause(text[span.start : span.end], wanted[span.start : span.end], span.verb)
         clauses.insert(-1 if span.comes_earlier else len(clauses), clause)
-    return tuple(clauses)
+    if sum(len(clause.words) for clause in clauses) <= MAX_WORDS:
+        return tuple(clauses)
+    return tuple(replace(c, words=c.words[: MAX_WORDS // len(clauses)]) for c in clauses)
 
 
 def _without_exclusions(text: str) -> str:

@@ -38,7 +38,8 @@ class Goal(Data, frozen=True):
 
 
 def read_goal(text: str) -> Goal:
-    text = " ".join(normalize("NFC", text[:MAX_GOAL_LENGTH]).split())
+    text = text[:MAX_GOAL_LENGTH].encode(errors="replace").decode()  # the model takes no surrogate
+    text = " ".join(normalize("NFC", text).split())
     clauses, mentions = clauses_of(text), tuple(mentions_in(text))
     gist = ", ".join(clause.gist for clause in clauses).lower()
     names = [mention.text for mention in mentions if mention.form in ("name", "code")]

@@ -1,8 +1,10 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from guidenav.planning.clauses import MAX_CLAUSES
+from guidenav.planning.clauses import MAX_CLAUSES, MAX_WORDS
 from guidenav.planning.goals import read_goal
 
 
@@ -71,3 +73,16 @@ def test_any_text_has_a_clause_made_of_its_own_words(text):
     goal = read_goal(text)
     assert goal.clauses
     assert all(clause.text in goal.text for clause in goal.clauses)
+
+
+def test_a_flood_of_words_is_cut_and_spares_the_other_clause():
+    flood = " ".join(chr(0x4E00 + number) for number in range(900))
+    first, second = read_goal(f"list the {flood}, then close the issue").clauses
+    assert len(first.words) <= MAX_WORDS
+    assert second.words == ("close", "issue")
+
+
+@pytest.mark.parametrize("name", ["Émile Zola", "Jörg Müller", "Zoe\u0308 Kranz"])
+def test_an_accented_name_is_one_mention(name):
+    [mention] = read_goal(f"refund {name} today").mentions
+    assert (mention.form, mention.text) == ("name", normalize("NFC", name))

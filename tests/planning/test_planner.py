@@ -134,7 +134,7 @@ def test_the_ranking_is_the_same_from_a_cold_cache_and_a_warm_one(planner_for):
     assert cold == warm
 
 
-@pytest.mark.parametrize("goal", ["", "?!", "注文", "a" * 5000, "and then " * 300])
+@pytest.mark.parametrize("goal", ["", "?!", "注文", "\udcff", "a" * 5000, "and then " * 300])
 def test_a_goal_with_no_known_word_still_gets_every_exit(planner, goal):
     found = outlook(planner, goal)
     assert not found.served
