@@ -1,3 +1,4 @@
+import json
 import sqlite3
 from contextlib import closing
 
@@ -10,7 +11,17 @@ from guidenav.model.calls.salesforce import LocalOrgSource
 from guidenav.model.data import replace
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import BadFileError, CallError
-from tests.support.org import Asker, write_database, write_describes, write_sheets
+from guidenav.model.results import Table
+from guidenav.storage.sheets import csv_text
+from tests.support.org import (
+    Asker,
+    describe,
+    field,
+    reference,
+    write_database,
+    write_describes,
+    write_sheets,
+)
 
 
 @pytest.fixture
@@ -224,6 +235,18 @@ def test_text_in_a_database_is_read_as_its_fields_type_or_refused(org, tmp_path)
     for column, text in ("Amount", "1,200"), ("CloseDate", "01/04/2025"), ("IsClosed", "maybe"):
         with pytest.raises(CallError, match=f'The rows hold "{text}" where'):
             read_as(column, text)
+
+
+def test_no_name_comes_alive_as_sql(org, tmp_path):
+    ask, odd = org(write_sheets), "x\" {0} :v0'); DROP TABLE Case; --"
+    link = reference("Odd", odd)
+    for entry in describe(odd), describe("Case", field(odd, "int"), link):
+        (tmp_path / "describe" / f"{entry['name']}.json").write_text(json.dumps(entry))
+    (tmp_path / "rows" / f"{odd}.csv").write_text("Id,Name\np1,Parent\n")
+    (tmp_path / "rows" / "Case.csv").write_text(csv_text(Table((odd, "OddId"), [[7, "p1"]])))
+    assert ask("SELECT FIELDS(STANDARD), Odd.Name FROM Case") == [(None, None, 7, "p1", "Parent")]
+    aliased = "SELECT t1.Name kept, COUNT(OddId) rank0 FROM Case t0, t0.Odd t1 GROUP BY t1.Name"
+    assert ask.reply(aliased).value == [{"kept": "Parent", "rank0": 1}]
 
 
 def test_a_worlds_sql_tool_writes_to_the_rows_that_queries_read(org, tmp_path):

@@ -70,7 +70,7 @@ def parsed(text: str, kind: str) -> Json:
                 return date.fromisoformat(text).isoformat()
             case "datetime":
                 return instant(datetime.fromisoformat(text))
-            case "integer" if whole := _WHOLE.fullmatch(text):
+            case _ if whole := _WHOLE.fullmatch(text):
                 return int(whole[1])
             case _ if math.isfinite(number := float(text)):
                 return number
