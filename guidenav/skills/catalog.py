@@ -79,7 +79,7 @@ class Catalog:
                     index[skill] = known[skill]
                 else:
                     index[skill] = marks, _examine(skill, read_files(place))[0]
-        if index != known:
+        if not self._index and index != known:  # the next process stores what changes from here on
             self._cache.put(name, stamp, index)
         self._index = index
         keys = Keyring(self.home).all()
