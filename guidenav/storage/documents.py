@@ -110,7 +110,7 @@ class _JsonDocument(Document):
         except UnicodeEncodeError:
             raise bad_file(name, "A \\u escape is only half of a character.") from None
         super().__init__(name, data)
-        if _too_deep(data):
+        if too_deep(data):
             raise bad_file(name, TOO_DEEP)
         if self._repeat:
             mapping, key = self._repeat
@@ -159,7 +159,7 @@ def _blanked(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda m: " " + "\n" * m[1].count("\n") if m[1] else m[0], text)
 
 
-def _too_deep(data: Json) -> bool:
+def too_deep(data: Json) -> bool:
     level: list[Json] = [[data]]
     for _ in range(MAX_DEPTH + 1):
         level = [
