@@ -8,6 +8,7 @@ import msgspec
 from mcp_types import CallToolResult, TextContent, TextResourceContents
 
 from guidenav.connectors.base import MAX_ERROR_CHARACTERS, MAX_TOOLS, Connector, Context, Request
+from guidenav.connectors.http.answer import decoded
 from guidenav.connectors.http.paging import MAX_LIST_BYTES, MAX_PAGES
 from guidenav.connectors.mcp_session import Session
 from guidenav.connectors.secrets import scrub, scrubbed_errors
@@ -87,7 +88,7 @@ def _value_of(result: CallToolResult) -> Json:
     """Structured content, or else the JSON inside the text, or else the prose."""
     if result.structured_content is not None and not result.is_error:
         return result.structured_content
-    values = [_decoded(_text(block)) for block in result.content]
+    values = [_json_or_prose(_text(block)) for block in result.content]
     if all(isinstance(value, str) for value in values):
         return "\n".join(values) or None
     return values[0] if len(values) == 1 else values
@@ -100,8 +101,8 @@ def _text(block: object) -> str:
     return f"[{getattr(block, 'uri', None) or getattr(block, 'mime_type', 'content')}]"
 
 
-def _decoded(text: str) -> Json:
+def _json_or_prose(text: str) -> Json:
     try:
-        return msgspec.json.decode(text) if text.lstrip().startswith(("{", "[")) else text
-    except (msgspec.DecodeError, RecursionError):
+        return decoded(text) if text.lstrip().startswith(("{", "[")) else text
+    except msgspec.DecodeError:
         return text

@@ -335,10 +335,13 @@ def test_the_size_limit_counts_the_unpacked_reply(web, call):
     assert failure(call, tool(max_bytes=5000)).code == "reply_too_large"
 
 
-def test_broken_json_fails_a_read_and_not_a_write_that_worked(web, call):
-    web.answer = lambda seen: (200, b"{oops", {})
+@pytest.mark.parametrize(
+    "text", ["{oops", "[" * 600 + "]" * 600, "[" * 10**5], ids=["cut", "deep", "deeper"]
+)
+def test_broken_json_fails_a_read_and_not_a_write_that_worked(web, call, text):
+    web.answer = lambda seen: (200, text.encode(), {})
     assert failure(call, tool()).code == "bad_reply"
-    assert call(tool("POST")).value == "{oops"
+    assert call(tool("POST")).value == text
 
 
 def test_changes_are_read_from_the_same_path(web, connect):

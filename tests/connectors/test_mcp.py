@@ -46,6 +46,7 @@ def test_a_result_is_structured_content_or_json_in_text_or_prose(connect):
         (texts('[{"id": 1}]'), [{"id": 1}]),
         (texts('{"id": 1}', '{"id": 2}'), [{"id": 1}, {"id": 2}]),
         (texts("[main] is", "clean"), "[main] is\nclean"),
+        (texts("[" * 600 + "]" * 600), "[" * 600 + "]" * 600),
         (texts(), None),
     ]:
         assert call(connector, "echo", {"result": result}) == value

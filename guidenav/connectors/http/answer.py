@@ -2,6 +2,7 @@
 
 import re
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
@@ -15,6 +16,7 @@ from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import text_of
 from guidenav.model.text import one_line
+from guidenav.storage.documents import MAX_DEPTH, too_deep
 
 _TEXTUAL = re.compile(r"^$|^text/|json|xml|yaml|javascript|urlencoded")
 
@@ -49,11 +51,11 @@ class Answer:
         if not promised and not text.lstrip().startswith(("{", "[")):
             return text
         try:
-            return msgspec.json.decode(text)
-        except (msgspec.DecodeError, RecursionError) as error:
+            return decoded(text)
+        except msgspec.DecodeError as error:
             # A write that worked must not be reported as failed.
             if promised and self.response.is_success and not self.writes:
-                raise CallError("bad_reply", f"The server's reply is not JSON: {error}.") from None
+                raise CallError("bad_reply", f"The reply is no usable JSON: {error}.") from None
             return text
 
     def raise_for_status(self, hint: str = "") -> None:
@@ -83,3 +85,11 @@ class Answer:
             return float(text)
         date = parsedate_tz(text)
         return max(0.0, mktime_tz(date) - time.time()) if date else 0.0
+
+
+def decoded(text: str) -> Json:
+    """Whatever reads a reply may recurse through it, so its depth is bounded here."""
+    with suppress(RecursionError):
+        if not too_deep(value := msgspec.json.decode(text)):
+            return value
+    raise msgspec.DecodeError(f"it is nested more than {MAX_DEPTH} deep")
