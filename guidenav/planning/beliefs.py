@@ -11,6 +11,7 @@ from guidenav.planning.goals import excluded_terms
 from guidenav.planning.graph import Links
 from guidenav.planning.matching import Match
 from guidenav.planning.network import Scorers
+from guidenav.planning.wording import among
 
 MIN_EVIDENCE = 0.36
 """Below this, the mesh is taken to have nothing for a clause."""
@@ -39,7 +40,7 @@ class Beliefs:
         self.match, self.scorers = match, scorers
         self.index, self.graph = match.index, match.index.graph
         self.clauses = match.goal.clauses
-        self.in_clause = floats([match.among(clause.words) for clause in self.clauses])
+        self.in_clause = floats([among(match.words, clause.words) for clause in self.clauses])
         """Which of the goal's words each clause holds."""
         self.skills = self._matching_skills()
         scores = scorers.aim(match.features())
@@ -74,10 +75,10 @@ class Beliefs:
         skills = np.zeros((len(self.clauses), self.index.size), np.float32)
         if not len(fitting):
             return skills
-        weights = self.in_clause * (1 - match.among(match.goal.incidental))
+        weights = self.in_clause * (1 - among(match.words, match.goal.incidental))
         recall = share(weights @ match.in_title, weights.sum(axis=1, keepdims=True))
         agreement = np.minimum(recall, match.overall["label_precision"])
-        verbs = floats([match.among([clause.verb]) for clause in self.clauses])
+        verbs = floats([among(match.words, [clause.verb]) for clause in self.clauses])
         same_verb = verbs @ match.in_title >= verbs.sum(axis=1, keepdims=True) / 2
         reworded = match.closeness[match.goal.text].plain[0] >= SKILL_CLOSENESS
         skills[:, fitting] = ((agreement >= SKILL_MATCH) & same_verb | reworded)[:, fitting]
@@ -90,7 +91,7 @@ class Beliefs:
     def _evidence(self, clause: Clause) -> float:
         """That some tool is about the clause: by meaning, by one of its words, and by them all."""
         match = self.match
-        things = match.among(set(clause.words) - {clause.verb}) > 0
+        things = among(match.words, set(clause.words) - {clause.verb}) > 0
         has_model = self.index.meanings.embedder is not None
         closeness = match.closeness[clause.gist].plain.max() if has_model else 0.22
         named = (match.in_title[things] == 1).any()

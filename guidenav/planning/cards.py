@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
+import Stemmer
 
 from guidenav.model.data import Data
 from guidenav.model.mesh import Mesh
@@ -90,7 +91,7 @@ def cards_of(tools: Sequence[Tool], mesh: Mesh, cache: Cache | None, shelf: str)
     def compute(missing: list[str]) -> list[Card]:
         return [_card(by_key[key], mesh) for key in missing]
 
-    stamp = code_version("planning", "model")
+    stamp = f"{code_version('planning', 'model')} {Stemmer.version()}"
     return shelved(cache, f"cards {shelf}", stamp, dict[str, Card], keys, compute)
 
 

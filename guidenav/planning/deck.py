@@ -13,8 +13,6 @@ from guidenav.planning.cards import Card, cards_of
 from guidenav.planning.embeddings import Embedder
 from guidenav.storage.cache import Cache
 
-_DOING = "Indexing the tools"
-
 
 class Deck(NamedTuple):
     tools: list[Tool]
@@ -28,33 +26,37 @@ def deck_of(
     mesh: Mesh, embedder: Embedder | None, cache: Cache, progress: Progress, earlier: Deck | None
 ) -> Deck:
     tools = [tool for tool in mesh.tools.values() if tool.role != "adapter"]
-    if earlier:
-        known = {id(tool): number for number, tool in enumerate(earlier.tools)}
-        places = [known.get(id(tool), -1) for tool in tools]
-        cards = {n: earlier.cards[place] for n, place in enumerate(places) if place >= 0}
-        vectors = earlier.vectors.take(places, axis=1)
-    else:
-        width = len(embedder.vector("")) if embedder else 1
-        cards, vectors = {}, np.zeros((2, len(tools), width), np.float32)
+    cards, vectors = _known(tools, earlier, embedder)
     # A few new skills are not worth reading and writing their shelf for. The next launch does.
     store = None if earlier else cache
-
     shelves = defaultdict(list)
     for number, tool in enumerate(tools):
         if number not in cards:
-            shelves[f"{mesh.name} {'' if tool.role == 'skill' else tool.integration}"].append(
-                number
-            )
-    for shelf, numbers in shelves.items():
+            shelves["" if tool.role == "skill" else tool.integration].append(number)
+
+    def report(texts_done: int) -> None:
+        progress("Indexing the tools", len(cards) + texts_done // 2, len(tools))
+
+    for integration, numbers in shelves.items():
+        shelf = f"{mesh.name} {integration}"
         new = cards_of([tools[number] for number in numbers], mesh, store, shelf)
-
-        def report(share: float, done: int = len(cards), count: int = len(new)) -> None:
-            progress(_DOING, done + int(share * count), len(tools))
-
         if embedder:
             texts = [*(card.title for card in new), *(card.summary for card in new)]
             rows = embedder.stored(texts, store, shelf, report)
             vectors[:, numbers] = rows.reshape(2, len(new), -1)
         cards.update(zip(numbers, new, strict=True))
-    progress(_DOING, len(tools), len(tools))
+    report(0)
     return Deck(tools, [cards[number] for number in range(len(tools))], vectors)
+
+
+def _known(
+    tools: list[Tool], earlier: Deck | None, embedder: Embedder | None
+) -> tuple[dict[int, Card], Floats]:
+    """The cards that the earlier deck has, by number, and vectors that are right for those."""
+    if earlier is None:
+        width = len(embedder.vector("")) if embedder else 1
+        return {}, np.zeros((2, len(tools), width), np.float32)
+    numbers = {id(tool): number for number, tool in enumerate(earlier.tools)}
+    places = [numbers.get(id(tool), -1) for tool in tools]
+    cards = {number: earlier.cards[place] for number, place in enumerate(places) if place >= 0}
+    return cards, earlier.vectors.take(places, axis=1)

@@ -3,14 +3,15 @@
 import os
 from collections.abc import Callable, Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache, partial
+from functools import lru_cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
 
 from guidenav.model.errors import RefusedError
 from guidenav.model.progress import Progress
-from guidenav.planning.arrays import Floats
+from guidenav.planning.arrays import Floats, floats
 from guidenav.planning.shelves import shelved
 from guidenav.storage.cache import Cache
 
@@ -39,15 +40,15 @@ class Embedder:
         texts: Sequence[str],
         cache: Cache | None,
         shelf: str,
-        report: Callable[[float], None] = lambda share: None,
+        report: Callable[[int], None] = lambda done: None,
     ) -> NDArray[np.float16]:
         """A row for each text. Only those that the shelf lacks are computed."""
 
         def compute(missing: list[str]) -> Iterator[bytes]:
             # In batches, so that an interrupt need not wait for every text.
             for start in range(0, len(missing), _BATCH):
+                report(len(texts) - len(missing) + start)
                 yield from self.workers.map(self._packed, missing[start : start + _BATCH])
-                report(min(1, (start + _BATCH) / len(missing)))
 
         name = f"vectors {self.name} {shelf}"
         packed = shelved(cache, name, _FORMAT, dict[str, bytes], texts, compute)
@@ -95,4 +96,14 @@ def _named_model(name: str) -> Embedder:
         model = SentenceTransformer(name, local_files_only=True)
     except OSError:
         model = SentenceTransformer(name)
-    return Embedder(name, partial(model.encode, show_progress_bar=False), model.tokenizer.tokenize)
+    turns = Lock()  # its tokenizer changes its own settings, so threads may not share it
+
+    def encode(text: str) -> Floats:
+        with turns:
+            return floats(model.encode(text, show_progress_bar=False))
+
+    def pieces(word: str) -> Sized:
+        with turns:
+            return list(model.tokenizer.tokenize(word))
+
+    return Embedder(name, encode, pieces)

@@ -42,6 +42,10 @@ class Index:
         self._title_shares = share(rarities, rarities.sum(axis=0))
         """How much of its title each of `meanings.title_words` is, by rarity."""
 
+    def relative(self, values: Floats) -> Floats:
+        """Each tool's value as a share of the best that any tool but a skill has."""
+        return share(values, self.traits.skills_last(values).max()).clip(max=1)
+
     def in_titles(self, to_words: Floats) -> Floats:
         """For each tool, the mean of these cosines over its title, where rare words count most."""
         cosines = to_words.take(self.meanings.title_words)

@@ -25,8 +25,9 @@ _BLOCK = 400
 
 
 class Closeness(NamedTuple):
-    """Cosines to the tools: a row for titles, and one for summaries."""
+    """A vector, and its cosines to the tools: a row for titles, and one for summaries."""
 
+    vector: Floats
     plain: Floats
     distinct: Floats
     """Seen from the mesh's centre, so that what all its tools share counts for nothing."""
@@ -82,9 +83,11 @@ class Meanings:
         return floats(reduce(np.maximum, (by_word.take(row, 0) for row in self.title_words)).T)
 
     def closeness(self, vectors: Sequence[Floats]) -> list[Closeness]:
+        if not vectors:
+            return []
         rows = self._of_tools.reshape(-1, len(self._centre))
         cosines = np.empty((len(vectors), len(rows), 1), np.float32)
-        columns = floats(vectors).reshape(-1, len(self._centre), 1)
+        columns = floats(vectors)[..., None]
         for start in range(0, len(rows), _BLOCK):
             block = slice(start, start + _BLOCK)
             np.matmul(rows[block], columns, out=cosines[:, block])
@@ -93,7 +96,7 @@ class Meanings:
     def _seen_from_centre(self, cosines: Floats, vector: Floats) -> Closeness:
         plain, apart = cosines.reshape(2, -1), vector - self._centre
         products = plain - self._to_centre - self._centre @ apart
-        return Closeness(plain, share(products, self._radii * np.linalg.norm(apart)))
+        return Closeness(vector, plain, share(products, self._radii * np.linalg.norm(apart)))
 
     def closeness_to(self, tool: int) -> Floats:
         """The cosines between one tool's title and every tool's."""

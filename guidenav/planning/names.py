@@ -25,7 +25,7 @@ class Names:
         someone = meanings.vectors(_SOME_PEOPLE).mean(axis=0)
         self.personal = float((vectors @ someone).max(initial=0))
         """How much any of them sounds like a person's."""
-        rows = [near.distinct[0] for near in meanings.closeness(list(vectors))]
+        rows = [near.distinct[0] for near in meanings.closeness([*vectors])]
         self.closeness = floats(np.max(rows, axis=0) if rows else np.zeros(index.size))
         """How near each tool's title is to the nearest of them."""
 

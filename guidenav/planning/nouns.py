@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from guidenav.model.words import terms
 from guidenav.planning.arrays import Floats, floats
@@ -20,6 +18,7 @@ class Nouns:
         self._links = Links.of([[numbers[t] for t in noun] for noun in self.terms], len(numbers))
         self._lengths = floats([*map(len, self.terms)])
         self._last = np.array([numbers[noun[-1]] for noun in self.terms], np.intp)
+        self._initials = np.array(["".join(t[:1] for t in noun) for noun in self.terms], np.str_)
 
     def mean(self, said: Mapping[str, float]) -> Floats:
         """How much of each noun is said."""
@@ -33,11 +32,7 @@ class Nouns:
         """1 for the nouns that an id's prefix abbreviates, as `inv`, `po` or `tk` may."""
         pattern = re.compile(".?.?".join(prefix) if len(prefix) == 2 else prefix)
         started = self.mean(dict.fromkeys(filter(pattern.match, self._numbers), 1)) > 0
-        return floats(started | np.equal(self._initials, prefix))
-
-    @cached_property
-    def _initials(self) -> NDArray[np.str_]:
-        return np.array(["".join(term[:1] for term in noun) for noun in self.terms], np.str_)
+        return floats(started | (self._initials == prefix))
 
     def _by_term(self, said: Mapping[str, float]) -> Floats:
         values = np.zeros(len(self._numbers), np.float32)

@@ -18,15 +18,13 @@ from guidenav.planning.goals import read_goal
 from guidenav.planning.index import Index
 from guidenav.planning.matching import Match
 from guidenav.planning.network import load_weights
-from guidenav.planning.outlook import MAX_GOAL_LENGTH, Outlook, Route, Suggestion
+from guidenav.planning.outlook import MAX_GOAL_LENGTH, Outlook, Route
 from guidenav.planning.plans import best_plans
 from guidenav.planning.position import Position, Taken
 from guidenav.planning.ranking import asked_for, next_steps
 from guidenav.planning.routes import Routes
 from guidenav.planning.suggestions import Ranking, Suggestions
 from guidenav.storage.cache import Cache
-
-__all__ = ["Outlook", "Planner", "Route", "Suggestion"]
 
 KEPT_GOALS = 4
 """Each takes most of a kilobyte a tool."""

@@ -157,10 +157,10 @@ def _gives(position: Position) -> Features:
 def _says(position: Position) -> Features:
     """How much of what is still unsaid each tool would say: "the X of the Y" does Y first."""
     match, unsaid = position.beliefs.match, position.unsaid
-    meanings = position.beliefs.index.meanings
+    index = position.beliefs.index
     counts = unsaid > 0.1
     rest = unsaid @ match.vectors
-    [near_rest] = meanings.closeness([share(rest, np.linalg.norm(rest))])
+    [near_rest] = index.meanings.closeness([share(rest, np.linalg.norm(rest))])
     early = unsaid * floats(0.75 ** np.cumsum(counts))
     late = unsaid * floats(0.75 ** np.cumsum(counts[::-1])[::-1])
     return {
@@ -168,9 +168,9 @@ def _says(position: Position) -> Features:
         "returns_unheard": position.unheard @ match.in_outputs,
         "head_unsaid": match.in_head[counts].max(axis=0, initial=0),
         "near_rest": near_rest.distinct.mean(axis=0),
-        "says_rest": match.relative(unsaid @ match.anywhere),
-        "says_rest_early": match.relative(early @ match.in_title),
-        "says_rest_late": match.relative(late @ match.in_title),
+        "says_rest": index.relative(unsaid @ match.anywhere),
+        "says_rest_early": index.relative(early @ match.in_title),
+        "says_rest_late": index.relative(late @ match.in_title),
     }
 
 
