@@ -1,8 +1,9 @@
 """Where an integration comes from, and loading it from there."""
 
 from typing import Literal
+from urllib.parse import urljoin, urlsplit
 
-from guidenav.connectors.trust import Trust
+from guidenav.connectors.trust import Trust, receiver
 from guidenav.loading.loaded import Loaded
 from guidenav.loading.locations import LOAD_SECONDS, is_url, read_location
 from guidenav.model import calls
@@ -101,7 +102,14 @@ def with_address(loaded: Loaded, stated: calls.Source) -> Loaded:
     source = calls.HttpSource(
         stated.url or found.url, found.headers | stated.headers, stated.auth or found.auth
     )
-    if not stated.auth:
-        return replace(loaded, source=source)
-    tools = tuple(replace(tool, call=replace(tool.call, auth=None)) for tool in loaded.tools)
+    is_moved = receiver(source.url) != receiver(found.url)
+
+    def redirected(call: calls.Call) -> calls.Call:
+        """Where a world names a test server, no operation may keep the real one's host."""
+        if is_moved and isinstance(call, calls.HttpCall) and call.url:
+            path = is_url(source.url) and urlsplit(call.url).path
+            call = replace(call, url=urljoin(source.url, path) if path else "")
+        return replace(call, auth=None) if stated.auth else call
+
+    tools = tuple(replace(tool, call=redirected(tool.call)) for tool in loaded.tools)
     return replace(loaded, source=source, tools=tools)

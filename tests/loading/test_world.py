@@ -204,3 +204,20 @@ def test_dependencies_that_would_fill_a_plan_are_refused(tmp_path):
     assert mistakes_in(write_world(tmp_path, world)) == [
         (0, '"a.t7" depends on more than 100 steps.')
     ]
+
+
+@pytest.mark.parametrize(
+    ("url", "addresses"),
+    [
+        ("https://api.test/v1", ["https://api.test/v2", "https://files.test"]),
+        ("http://127.0.0.1:9/v1", ["http://127.0.0.1:9/v2", ""]),
+        ("${STAGING}", ["", ""]),
+    ],
+)
+def test_no_operation_keeps_the_real_host_where_a_world_names_another(folder, url, addresses):
+    own = {"/new": "/v2", "/files": "https://files.test"}
+    paths = {path: {"post": {"servers": [{"url": server}]}} for path, server in own.items()}
+    document = {"openapi": "3.0.0", "servers": [{"url": "https://api.test/v1"}], "paths": paths}
+    (folder / "api.json").write_text(json.dumps(document))
+    mesh = load(write_world(folder, f"integrations: {{api: {{openapi: api.json, url: '{url}'}}}}"))
+    assert [tool.call.url for tool in mesh.tools.values() if tool.integration == "api"] == addresses
