@@ -4,10 +4,11 @@ from guidenav.guide import records
 from guidenav.guide.inputs import lacking, stage_slots
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator, View
+from guidenav.guide.state import Stop
 from guidenav.guide.stepping import bars, references, require_unbarred
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError
-from guidenav.model.receipts import Receipt
+from guidenav.model.receipts import Outcome, Receipt
 from guidenav.model.tools import writes
 
 
@@ -17,6 +18,8 @@ def run(nav: Navigator) -> None:
     require_unbarred(nav, nav.workflow)
     walk = nav.require_turn().walk
     _withdraw(nav)
+    if nav.state.stop and _went_on(nav, nav.state.stop):
+        return
     receipt = nav.world.executor.start(
         nav.world.runnable(nav.workflow),
         {},
@@ -39,8 +42,11 @@ def confirm(nav: Navigator) -> None:
 def answer(nav: Navigator, **given: Json) -> None:
     """Give the run that waits its `inputs`, its `selection` or its `confirmation`."""
     assert nav.view.receipt
+    _answer(nav, nav.view.receipt.run_id, **given)
+
+
+def _answer(nav: Navigator, run_id: str, **given: Json) -> None:
     nav.require_current()
-    run_id = nav.view.receipt.run_id
     if "confirmation" in given:  # whatever comes of it, that is spent
         nav.view = View()
     receipt = nav.world.executor.answer(
@@ -96,22 +102,48 @@ def _proposes(nav: Navigator) -> bool:
     return bool(pending and state.standing)
 
 
+def _went_on(nav: Navigator, stop: Stop) -> bool:
+    """Only the run itself knows which items of an `each` are left. Otherwise it is given up."""
+    journal = nav.world.executor.journal
+    if journal.is_open(stop.run) and stop.undone:
+        if nav.workflow == stop.workflow and journal.load(stop.run).subject == nav.world.subject:
+            _answer(nav, stop.run)
+            return True
+        if partial := next((o for o in stop.undone if o.step in nav.state.written), None):
+            raise RefusedError(
+                "unfinished_run",
+                f'"{partial.label}" is done for only some items. Go back to where it stopped and '
+                f"say run, or give the rest up with: guidenav run --cancel {stop.run}",
+            )
+    journal.give_up(stop.run)
+    made = (entry for entry in journal.audit(-1, stop.run) if entry.state != "failed")
+    if elsewhere := tuple(
+        Outcome(entry.write.step, entry.write.label, entry.write.effect, entry.state)
+        for entry in made
+        if entry.write.step not in nav.state.written
+    ):
+        nav.push(Move("ran", "resumed elsewhere", outcomes=elsewhere, value="completed"))
+    return bool(elsewhere) and not nav.state.left_to_run
+
+
 def _withdraw(nav: Navigator) -> None:
-    if nav.view.receipt:
+    if nav.view.receipt and not nav.view.receipt.wrote:
         nav.world.executor.cancel(nav.view.receipt.run_id)
     nav.view = View()
 
 
 def _follow(nav: Navigator, receipt: Receipt) -> None:
     """Writes go on the record at once, since a run that pauses after them may never be resumed."""
-    if receipt.status == "completed" or receipt.wrote:
-        label = "performed" if receipt.status == "completed" else "stopped part way"
+    is_done, stop = receipt.status == "completed", nav.state.stop
+    if is_done or (receipt.wrote and not (stop and stop.outcomes == receipt.outcomes)):
+        label, run_id = ("performed", "") if is_done else ("stopped part way", receipt.run_id)
         seen = replace(nav.seen(), table=receipt.result)
         meant = (f"{name}: {meaning}" for name, meaning in receipt.resolved.items())
         move = Move("ran", label, seen=seen, outcomes=receipt.outcomes, value=receipt.status)
         if receipt.wrote:  # it is recorded even where another navigator has moved meanwhile
             nav.catch_up()
-        nav.push(replace(move, notes=(*meant, *receipt.warnings), replies=receipt.replies))
+        notes = (*meant, *receipt.warnings)
+        nav.push(replace(move, notes=notes, replies=receipt.replies, run=run_id))
     nav.view = View(receipt=None if receipt.ended else receipt)
     if receipt.error:
         raise RefusedError(receipt.error.code, receipt.error.message)

@@ -72,6 +72,8 @@ class Move(Data, frozen=True):
     each: Items | None = None
     outcomes: tuple[Outcome, ...] = ()
     replies: dict[str, Replies] = {}
+    run: str = ""
+    """The id of a run that wrote something and did not finish."""
     notes: tuple[str, ...] = ()
     """A run's warnings, and what its relative dates meant."""
     value: str = ""

@@ -49,6 +49,7 @@ def situation_of(nav: Navigator, form: tuple[Question, ...], remainder: str) -> 
     if last and last.kind == "ran":
         finished = last.value == "completed"
         ending = "It is done." if finished else "It stopped part way."
+        ending += " Say run to go on." * bool(state.stop and state.stop.undone)
         message = prose.lines(ending, *last.notes, remainder)
         return Situation("completed" if finished else "ready", message, steps_menu(nav))
     return Situation(

@@ -6,9 +6,21 @@ from itertools import takewhile
 
 from guidenav.guide.moves import Move, Offer, Seen
 from guidenav.model.data import Data, replace
-from guidenav.model.receipts import Earlier, Replies
+from guidenav.model.receipts import Earlier, Outcome, Replies
 from guidenav.model.tools import writes
 from guidenav.model.workflow import Items, Step, Workflow
+
+
+class Stop(Data, frozen=True):
+    """A run that ended or paused after some of its writes."""
+
+    run: str
+    workflow: Workflow
+    outcomes: tuple[Outcome, ...]
+
+    @property
+    def undone(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.state in ("failed", "not_run")]
 
 
 class State(Data, frozen=True):
@@ -28,6 +40,7 @@ class State(Data, frozen=True):
     written: dict[str, Replies] = {}
     """The writes that were performed, or may have been."""
     performed: frozenset[str] = frozenset()
+    stop: Stop | None = None
     answers: tuple[str, ...] = ()
     holder: str = ""
 
@@ -39,7 +52,8 @@ class State(Data, frozen=True):
     @property
     def left_to_run(self) -> bool:
         performed = self.earlier.performed
-        return any(step.id not in performed for step in self.workflow.steps)
+        is_new = any(step.id not in performed for step in self.workflow.steps)
+        return is_new or bool(self.stop and self.stop.undone)
 
     @property
     def footing(self) -> Workflow:
@@ -134,6 +148,7 @@ def _after_run(state: State, move: Move) -> State:
         state,
         performed=state.performed | {outcome.step for outcome in done},
         written=state.written | written,
+        stop=Stop(move.run, state.workflow, move.outcomes) if move.run else None,
         seen=move.seen,
         picked=picked,
         deferred=True,

@@ -70,6 +70,9 @@ class Journal:
         """The last to close removes the write-ahead log, and with it what a run has erased."""
         self._database.close()
 
+    def is_open(self, run_id: str) -> bool:
+        return bool(self._database.read("SELECT 1 FROM runs WHERE id = ? AND NOT finished", run_id))
+
     def unfinished(self, job: str) -> list[str]:
         """The runs of this job that have written something, or may have."""
         query = f"SELECT id FROM runs WHERE job = ? AND NOT finished AND {_WROTE}"

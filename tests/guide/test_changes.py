@@ -2,7 +2,7 @@
 
 import pytest
 
-from guidenav.model.errors import CallError
+from guidenav.model.errors import CallError, RefusedError
 from tests.support.worlds import run_sql, write_world
 
 RELATED = """
@@ -74,6 +74,57 @@ def test_a_write_made_before_a_run_paused_is_not_made_again(play, desk, leaving)
     assert (room.status, desk.writes) == ("needs_confirmation", ["/tickets"])
     assert player.say(leaving, "run", "confirm").status == "completed"
     assert sorted(desk.writes) == ["/tickets", *(f"/tickets/{n}/comments" for n in (1, 2, 3))]
+
+
+@pytest.fixture
+def half_commented(play, desk):
+    """The second of three comments was refused."""
+    desk.scripted["/tickets/2/comments"] = [(403, {"message": "locked"}, {})]
+    player = play(desk.path, "goal list the tickets", "List the tickets", "each")
+    player.take("Comment on the ticket")
+    player.say("Seen", "run")
+    assert "locked" in player.game.say("confirm").error.message
+    return player
+
+
+COMMENTS = [f"/tickets/{n}/comments" for n in (1, 2, 2, 3)]
+
+
+@pytest.mark.parametrize("between", ["look", "run then cancel", "home then resume"])
+def test_an_each_that_stopped_part_way_is_finished_by_run(half_commented, desk, between):
+    room = half_commented.say(between, "run")
+    assert "Leak" in [call.item for call in room.preview]
+    assert half_commented.say("confirm").status == "completed"
+    assert sorted(desk.writes) == COMMENTS
+    assert half_commented.refused("run").code == "performed"
+
+
+def test_a_half_done_each_does_not_pass_for_done_in_a_changed_walk(half_commented, desk):
+    half_commented.say("end")
+    half_commented.take("Charge a fee")
+    half_commented.say("set amount=5")
+    assert "only some items" in half_commented.refused("run").message
+    half_commented.say("back 3", "run", "confirm")
+    assert sorted(desk.writes) == COMMENTS
+
+
+@pytest.mark.parametrize("first", ["the shell", "the walk"])
+def test_a_stopped_run_goes_on_in_the_walk_or_the_shell_but_not_both(play, desk, first):
+    desk.scripted["/charges"] = [(403, {"message": "later"}, {})]
+    player = play(desk.path, "goal open a ticket", "Open a ticket", "Jam")
+    player.take("Charge a fee")
+    player.say("set amount=5", "run")
+    player.game.say("confirm")
+    executor, run_id = desk.world.executor, player.game.nav.state.stop.run
+    player.say("set amount=6")
+    if first == "the shell":
+        desk.confirm(executor.answer(run_id))
+        assert player.say("run").status == "completed"
+    else:
+        player.say("run", "confirm")
+        with pytest.raises(RefusedError, match="has ended"):
+            executor.answer(run_id)
+    assert desk.writes == ["/tickets", "/charges", "/charges"]
 
 
 def test_a_write_is_recorded_in_a_walk_that_is_full(play, desk, monkeypatch):
