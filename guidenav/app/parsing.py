@@ -169,7 +169,9 @@ def _is_short_move(text: str) -> bool:
     command, argument = _split(text)
     if command is None:
         return text.strip().isdigit()
-    return not argument or (not command.verbatim and argument.isdigit())
+    if command.verbatim:  # "goal then list them" has no empty goal
+        return not argument and command.argument.startswith("[")
+    return not argument or argument.isdigit()
 
 
 def _continues(word: str, typed: str) -> bool:

@@ -23,6 +23,7 @@ def test_an_exit_is_taken_by_its_words_and_moves_chain(play):
 
 def test_a_sentence_with_then_is_one_goal(play):
     assert play("acme", "list tickets then post them").room.goal == "list tickets then post them"
+    assert play("acme", "goal then list tickets").room.goal == "then list tickets"
 
 
 def test_a_slip_gets_did_you_mean(play):
