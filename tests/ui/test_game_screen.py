@@ -374,3 +374,10 @@ def test_a_paste_stays_text_and_a_huge_one_is_refused(playing):
         await paste(player, "x" * (MAX_LINE_LENGTH + 1))
         await player.sees("Nothing was pasted")
         assert player.screen.prompt.value == "a\ufffd[2Jb"
+
+
+def test_a_line_longer_than_the_command_line_shows_its_end(playing):
+    @playing
+    async def _(player):
+        await paste(player, "word " * 40 + "and its end")
+        await player.sees("word and its end")
