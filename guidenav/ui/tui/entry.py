@@ -15,3 +15,4 @@ class Entry(Input):
 
     def on_paste(self, event: events.Paste) -> None:
         event.text = event.text.strip("\n").replace("\n", _LINE_BREAK)
+        self.call_after_refresh(self.mutate_reactive, Input.selection)  # scrolls to the cursor
