@@ -32,6 +32,8 @@ QUERY = "SELECT Name, Amount, Parent.Name FROM AnnualAsset WHERE Amount > 100"
 JOIN = "SELECT a.name, b.amount FROM AnnualAsset a JOIN AnnualAlert b ON b.id = 1"
 ROWS = "query SELECT * FROM parcel LIMIT 100000"
 TYPED = "whatever comes to mind first"
+READING_SECONDS = 1
+"""The pause in the first room, during which a game finishes loading in the background."""
 
 
 class Turn(NamedTuple):
@@ -93,7 +95,9 @@ def turns(script: Sequence[Turn], world: object, rounds: int = ROUNDS) -> dict[s
     def play(front_end: type) -> dict[str, float]:
         catalog = tempfile.mkdtemp(dir=Path.cwd())
         with front_end(world, "--no-history", "--catalog", catalog) as game:
-            return {turn.what: game.say(turn.line, turn.shows) for turn in script}
+            game.say(script[0].line, script[0].shows)
+            time.sleep(READING_SECONDS)
+            return {turn.what: game.say(turn.line, turn.shows) for turn in script[1:]}
 
     new_home()
     played = {name: [play(each) for _ in range(rounds)] for name, each in FRONT_ENDS.items()}
