@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from guidenav.model.errors import RefusedError
+from guidenav.storage.files import require_free, write_output
 from guidenav.ui.cli import common
 from guidenav.ui.cli.common import JsonOption
 
@@ -32,15 +32,9 @@ def init(
     """Write a world for one or more sources, and say which variables to set."""
     from guidenav.loading.starter_world import starter_world
 
+    require_free(output, overwrite=force)
     starter = starter_world(sources, output)
-    try:
-        with output.open("w" if force else "x", encoding="utf-8") as file:
-            file.write(starter.text)
-    except FileExistsError:
-        message = f"{output} exists already. Name another file with --output, or add --force."
-        raise RefusedError("exists", message) from None
-    except OSError as error:
-        raise RefusedError("unwritable", f"{output} cannot be written: {error.strerror}.") from None
+    write_output(output, starter.text.encode())
     if as_json:
         common.print_json({"world": str(output), "variables": starter.variables})
         return

@@ -57,7 +57,7 @@ def test_no_secret_is_copied(capsys):
 
 def test_a_file_is_replaced_only_when_asked():
     Path("world.yaml").write_text("mine")
-    with pytest.raises(GuidenavError, match="exists already"):
+    with pytest.raises(GuidenavError, match="Add --force"):
         init(["shop.json"])
     assert Path("world.yaml").read_text() == "mine"
     init(["shop.json"], force=True)
