@@ -381,3 +381,13 @@ def test_a_line_longer_than_the_command_line_shows_its_end(playing):
     async def _(player):
         await paste(player, "word " * 40 + "and its end")
         await player.sees("word and its end")
+
+
+def test_the_editor_takes_the_keys_and_the_map_that_it_shortens_shows_where_one_is(playing):
+    @playing
+    async def _(player):
+        await player.say("goal list the books", "1", "peek", "1")
+        await player.press("x", "f2")
+        await player.until(lambda: player.screen.editor and player.screen.editor.area.has_focus)
+        await player.sees("◉ Emma")
+        assert player.screen.query_one("MapPanel").scroll_y

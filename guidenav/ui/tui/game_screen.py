@@ -205,6 +205,8 @@ class GameScreen(Screen[None]):
     @work
     async def action_query(self) -> None:
         await self._edit(self.room.query if self.room else "")
+        if self.editor and self.editor.display:  # also where a line is half typed
+            self.editor.area.focus()
 
     @work
     async def action_inputs(self) -> None:

@@ -109,7 +109,7 @@ class Page(ScrollView):
         if command and places:
             margin = self.size.height // 5
             around = Region(0, places[0] - margin, 1, len(places) + 2 * margin)
-            self.scroll_to_region(around, animate=False, immediate=True)
+            self.scroll_to_region(around, animate=False, force=True, immediate=True)
 
     def action_choose(self) -> None:
         if self.chosen:

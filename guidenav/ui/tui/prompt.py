@@ -72,7 +72,9 @@ class Prompt(Entry):
 
     def action_complete(self) -> None:
         if line := self.value:
-            self._popup.promptly(self, partial(self._complete, line), partial(self._offer, line))
+            self._popup.promptly(
+                self, partial(self._complete, self.typed), partial(self._offer, line)
+            )
         else:
             self.screen.focus_next()
 

@@ -54,16 +54,17 @@ class RoomPanel(Page, can_focus=True):
         self.action_jump(0)
 
     def lines(self, size: Size) -> list[Line]:
-        """With air between the exits, where everything is then still in view."""
+        """To keep everything in view, exits give up their second lines, and then their air."""
         if self._scene is None:
             return []
-        roomy = self.broken(_rows(self._scene, size.width, roomy=True), size.width)
-        if len(roomy) <= size.height:
-            return roomy
-        return self.broken(_rows(self._scene, size.width, roomy=False), size.width)
+        for roomy, wraps in (True, True), (True, False), (False, False):
+            lines = self.broken(_rows(self._scene, size.width, roomy, wraps), size.width)
+            if len(lines) <= size.height:
+                break
+        return lines
 
 
-def _rows(scene: Scene, width: int, *, roomy: bool) -> Iterator[Row]:
+def _rows(scene: Scene, width: int, roomy: bool, wraps: bool) -> Iterator[Row]:
     room, gap = scene.room, [Row()] * roomy
     yield from gap
     if roomy and not room.session_id:
@@ -76,7 +77,7 @@ def _rows(scene: Scene, width: int, *, roomy: bool) -> Iterator[Row]:
     id_width = max((len(exit.id) for exit in exits), default=0) + 1
     for exit in exits:
         yield from gap * (exit is not exits[0])
-        yield from _exit(exit, id_width, scene.regions, width, wraps=roomy)
+        yield from _exit(exit, id_width, scene.regions, width, wraps=wraps)
 
 
 def _exit(
