@@ -167,7 +167,7 @@ def test_a_reviewed_skill_is_saved_and_runs_from_the_catalog(playing):
         await player.press("enter")
         await player.sees("guidenav run shelves")
         await player.press("f4")
-        await player.sees("least (integer) = 10")
+        await player.sees("least = 10")
         await player.press("ctrl+r")
         await player.sees("Run shelves")
         player.app.screen.query("Input").last().value = "300"

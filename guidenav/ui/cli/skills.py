@@ -1,15 +1,12 @@
 """`guidenav skills`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from guidenav.app import catalog as shelf
-from guidenav.model.results import text_of
-from guidenav.model.text import listed, shortened
-from guidenav.model.tools import writes
+from guidenav.model.text import shortened
 from guidenav.skills.evidence import Evidence
 from guidenav.storage.home import Home
 from guidenav.ui.cli import common
@@ -45,8 +42,11 @@ def list_(
 @skills.command()
 def show(name: Name, as_json: JsonOption = False, catalog: CatalogOption = None) -> None:
     """Show a skill's inputs, steps, certificate and runs."""
+    from guidenav.ui.skill_sheet import skill_sheet
+
     detail = shelf.skill_detail(shelf.open_catalog(catalog), name)
-    answer(detail, "\n".join(_lines(detail)), as_json=as_json)
+    heading = f"{detail.name}, version {detail.version}, in the world {detail.world}"
+    answer(detail, f"{heading}\n{skill_sheet(detail)}", as_json=as_json)
 
 
 @skills.command()
@@ -133,35 +133,3 @@ def certificate(
 ) -> None:
     """Print the DSSE envelope of a run, which is JSON."""
     print_json(Evidence(Home.default()).envelope(run))
-
-
-def _lines(detail: shelf.Detail) -> Iterator[str]:
-    yield f"{detail.name}, version {detail.version}, in the world {detail.world}"
-    yield detail.description
-    if detail.unexpressed:
-        yield f"It does not express: {listed(detail.unexpressed)}."
-    yield f"Certificate: {detail.status}. {detail.reason or f'Its key is {detail.key[:16]}.'}"
-    for link in detail.certificate.provenance.sub_certificates if detail.certificate else ():
-        yield f"  built on {link.name}, version {link.version} ({link.digest[:16]})"
-    yield "\nInputs" if detail.inputs else "\nIt has no inputs."
-    for field in detail.inputs:
-        need = "required" if field.required else "optional"
-        need += f", derived from {field.derived_from}" if field.derived_from else ""
-        default = "" if field.default is None else f" = {shortened(text_of(field.default), 200)}"
-        yield f"  {field.name} ({field.type}, {need}){default}"
-        choices = f"One of {listed(map(text_of, field.choices), 'or')}." if field.choices else ""
-        if about := shortened(f"{field.description} {choices}", 200):
-            yield f"      {about}"
-    yield "\nSteps"
-    for number, step in enumerate(detail.steps, 1):
-        traits = [f"cost {step.cost}", *(["writes"] if writes(step.effect) else [])]
-        if step.each:
-            most = f", {detail.max_items} at most" if writes(step.effect) else ""
-            traits.append(f"for each item{most}")
-        yield f"  {number}. {step.label} ({', '.join(traits)})"
-    if detail.runs:
-        rows = [
-            (run.signed_at, run.run_id, run.author, run.status, run.estimated_cost, run.actual_cost)
-            for run in detail.runs
-        ]
-        yield "\n" + table_text(("ended", "run", "by", "status", "estimated", "cost"), rows)

@@ -17,10 +17,10 @@ from guidenav.guide.store import Record, unknown_walk
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import counted
 from guidenav.ui.drawing import text
+from guidenav.ui.skill_sheet import skill_sheet, status_text
 from guidenav.ui.tui.key_bar import KeyBar
 from guidenav.ui.tui.replay_screen import ReplayScreen
 from guidenav.ui.tui.skill_run import run_skill
-from guidenav.ui.tui.skill_sheet import skill_sheet, status_text
 from guidenav.ui.tui.stage import Sheet
 
 if TYPE_CHECKING:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical, VerticalScroll
@@ -38,7 +37,7 @@ class Sheet(VerticalScroll):
     def compose(self) -> ComposeResult:
         yield Static()
 
-    def show(self, title: str, content: RenderableType | None) -> None:
+    def show(self, title: str, content: Text | None) -> None:
         self.display = content is not None
         if content is not None:
             self.border_title = text(title)

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
-from guidenav.app.catalog import Detail
-from guidenav.model.text import listed
+from guidenav.app.catalog import Detail, InputView
+from guidenav.model.results import text_of
+from guidenav.model.text import listed, shortened
 from guidenav.model.tools import writes
 from guidenav.ui.drawing import lines, text, value_text
 
@@ -18,27 +17,33 @@ def status_text(status: str) -> Text:
     return text(f"✓ {status}", "green") if status == "verified" else text(f"✗ {status}", "red")
 
 
-def skill_sheet(detail: Detail) -> RenderableType:
-    parts: list[RenderableType] = [text(detail.description)]
+def skill_sheet(detail: Detail) -> Text:
+    parts = [text(detail.description)]
     if detail.goal:
         parts.append(text(f"Walked for: {detail.goal}", "dim"))
     if detail.unexpressed:
         parts.append(text(f"Not expressed: {listed(detail.unexpressed)}.", "yellow"))
-    sections: dict[str, RenderableType] = {
-        "Certificate": _pairs(_certificate(detail)),
-        "Dataflow": lines(_dataflow(detail)),
-        "Runs": _pairs(_runs(detail)) if detail.runs else text("None yet.", "dim"),
-    }
-    for title, section in sections.items():
-        parts += [text(f"\n{title}", "bold"), section]
-    return Group(*parts)
+    for title, section in (
+        ("Certificate", _pairs(_certificate(detail))),
+        ("Dataflow", lines(_dataflow(detail))),
+        ("Inputs", _pairs(map(_input, detail.inputs))),
+        ("Runs", _pairs(_runs(detail))),
+    ):
+        parts += [text(f"\n{title}", "bold"), section or text("None.", "dim")]
+    return lines(parts)
 
 
-def _pairs(rows: Iterator[tuple[str, Text]]) -> Table:
-    grid = Table.grid(padding=(0, 2, 0, 0))
-    for name, value in rows:
-        grid.add_row(text(name, "dim"), value)
-    return grid
+def _pairs(pairs: Iterator[tuple[str, Text]]) -> Text:
+    rows = list(pairs)
+    width = max((len(name) for name, _ in rows), default=0) + 2
+    return lines(text(name.ljust(width), "dim") + value for name, value in rows)
+
+
+def _input(field: InputView) -> tuple[str, Text]:
+    need = "required" if field.required else "optional"
+    need += f", derived from {field.derived_from}" if field.derived_from else ""
+    choices = f"One of {listed(map(text_of, field.choices), 'or')}." if field.choices else ""
+    return field.name, text(shortened(f"{field.type}, {need}. {field.description} {choices}", 240))
 
 
 def _certificate(detail: Detail) -> Iterator[tuple[str, Text]]:
@@ -68,14 +73,14 @@ def _dataflow(detail: Detail) -> Iterator[Text]:
             joint = ("├─ " if place or step is not detail.steps[0] else "╭─ ", "dim")
             if field := inputs.get(edge.source) if edge.from_input else None:
                 default = "" if field.default is None else f" = {value_text(field.default, 44)}"
-                about = f" ({field.type}{', required' * field.required}){default}"
-                yield Text.assemble(joint, text(field.name, "cyan"), text(about, "dim"))
+                yield Text.assemble(joint, text(field.name, "cyan"), text(default, "dim"))
             else:
                 source = f" from step {numbers.get(edge.source, '?')}"
                 yield Text.assemble(joint, text(edge.label, "magenta"), (source, "dim"))
         if edges or step is not detail.steps[0]:
             yield text("▼", "dim")
-        marks = " (writes)" * writes(step.effect) + " (for each)" * bool(step.each)
+        most = f", {detail.max_items} at most" * writes(step.effect)
+        marks = " (writes)" * writes(step.effect) + f" (for each{most})" * bool(step.each)
         label = text(f" {step.label}", "dim" if step.role == "adapter" else "")
         yield Text.assemble((str(numbers[step.id]), "bold yellow"), label, (marks, "yellow"))
 
@@ -84,7 +89,7 @@ def _runs(detail: Detail) -> Iterator[tuple[str, Text]]:
     for run in detail.runs:
         status = text(run.status, "green" if run.status == "completed" else "red")
         rest = f" by {run.author}, cost {run.actual_cost} (estimated {run.estimated_cost})"
-        yield _moment(run.signed_at), Text.assemble(status, text(rest))
+        yield f"{_moment(run.signed_at)}  {run.run_id}", Text.assemble(status, text(rest))
 
 
 def _moment(iso: str) -> str:
