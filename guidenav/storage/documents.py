@@ -159,9 +159,11 @@ def _blanked(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda m: " " + "\n" * m[1].count("\n") if m[1] else m[0], text)
 
 
-def too_deep(data: Json) -> bool:
+def too_deep(data: Json, depth: int = 0) -> bool:
+    """`depth` is the number of mappings and lists that it lies within."""
     level: list[Json] = [[data]]
-    for _ in range(MAX_DEPTH + 1):
+    while level and depth <= MAX_DEPTH:
+        depth += 1
         level = [
             member
             for value in level

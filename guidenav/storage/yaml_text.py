@@ -1,12 +1,11 @@
 """YAML with the scalars of version 1.2, under which `NO`, `on` and `12:30` are text.
 
-Values are built straight from the C parser's events. PyYAML's own constructor recurses, is several
-times slower, and lets a repeated key pass.
+Values are built straight from the C parser's events. PyYAML's own constructor has no limit on
+nesting, is several times slower, and lets a repeated key pass.
 """
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any
 
@@ -20,6 +19,7 @@ from guidenav.storage.documents import (
     Document,
     Location,
     repeated_key,
+    too_deep,
     whole_number,
 )
 
@@ -46,10 +46,16 @@ _CONVERSIONS: dict[str | None, Callable[[str], Json]] = {
 
 class YamlDocument(Document):
     def __init__(self, name: str, text: str) -> None:
-        builder = _Builder(name)
+        super().__init__(name, None)
+        self._events = yaml.parse(text, yaml.CSafeLoader)
+        self._lines: dict[int, dict[str | int, int]] = {}
+        """For each mapping and list, by its `id`, the line of each member."""
+        self._anchors: dict[str, tuple[Json, int]] = {}
+        """Each anchor's value and size."""
+        self._size = 0
+        self._growth = 0
         try:
-            for event in yaml.parse(text, yaml.CSafeLoader):
-                builder.take(event)
+            self._read()
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 0
             begun = error.context_mark
@@ -61,8 +67,6 @@ class YamlDocument(Document):
         except yaml.reader.ReaderError as error:
             line = text.encode().count(b"\n", 0, error.position) + 1
             raise bad_file(name, f"This is not valid YAML: {error.reason}.", line) from None
-        super().__init__(name, builder.result())
-        self._lines = builder.lines
 
     def line(self, location: Location) -> int:
         value, line = self.data, 1
@@ -73,119 +77,84 @@ class YamlDocument(Document):
             value, line = value[key], lines[key]
         return line
 
+    def _read(self) -> None:
+        for event in self._events:
+            if isinstance(event, yaml.NodeEvent) and (value := self._value(event, 0)) is not None:
+                if self.data is not None:
+                    raise self._error("A second document starts here.", event)
+                self.data = value
 
-@dataclass(slots=True)
-class _Open:
-    """A mapping or a list whose end has not been read yet."""
-
-    value: Any
-    line: int = 0
-    anchor: str | None = None
-    size_before: int = 0
-    height: int = 1
-    lines: dict[str | int, int] = field(default_factory=dict)
-    key: str | None = None
-    """Set while the value of this key is awaited."""
-    merges: bool = False
-
-
-class _Builder:
-    def __init__(self, name: str) -> None:
-        self.lines: dict[int, dict[str | int, int]] = {}
-        """For each mapping and list, by its `id`, the line of each member."""
-        self._name = name
-        self._stack = [_Open([])]
-        self._anchors: dict[str, tuple[Json, int, int]] = {}
-        """Each anchor's value, size and height."""
-        self._size = 0
-        self._growth = 0
-
-    def result(self) -> Json:
-        stream = self._stack[0]
-        written = [place for place, value in enumerate(stream.value) if value is not None]
-        if len(written) > 1:
-            raise self._error("A second document starts here.", stream.lines[written[1]])
-        return stream.value[written[0]] if written else None
-
-    def take(self, event: Any) -> None:
-        kind, line = type(event), event.start_mark.line + 1
-        if (tag := getattr(event, "tag", None)) and not tag.startswith(_STANDARD_TAG):
-            raise self._error(f'"{tag}" is not a known tag. Put the text in quotes.', line)
+    def _value(self, event: Any, depth: int, *, is_key: bool = False) -> Json:
+        """The value that starts with the event, within `depth` mappings and lists."""
+        kind, size_before = type(event), self._size
+        if kind is yaml.AliasEvent:
+            return self._alias(event, depth)
+        if event.tag and not event.tag.startswith(_STANDARD_TAG):
+            raise self._error(f'"{event.tag}" is not a known tag. Put the text in quotes.', event)
+        self._size += _VALUE_SIZE
         if kind is yaml.ScalarEvent:
-            self._scalar(event, line)
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            if len(self._stack) > MAX_DEPTH:
-                raise self._error(TOO_DEEP, line)
-            value: Json = {} if kind is yaml.MappingStartEvent else []
-            self._stack.append(_Open(value, line, event.anchor, self._size))
-            self._size += _VALUE_SIZE
-        elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
-            self._close(self._stack.pop())
-        elif kind is yaml.AliasEvent:
-            self._alias(event.anchor, line)
-
-    def _scalar(self, event: Any, line: int) -> None:
-        text, parent = event.value, self._stack[-1]
-        is_key = parent.key is None and type(parent.value) is dict
-        if is_key and text == "<<" and not event.style:
-            parent.merges = True
-        typed = not is_key and (event.tag in _TYPED_TAGS if event.tag else not event.style)
-        match = _TYPED.fullmatch(text) if typed else None
-        value = _CONVERSIONS[match.lastgroup](text) if match else text
-        size = _VALUE_SIZE + len(text)
-        self._size += size
+            self._size += len(event.value)
+            value = event.value if is_key else _scalar(event)
+        elif depth >= MAX_DEPTH:
+            raise self._error(TOO_DEEP, event)
+        else:
+            read = self._mapping if kind is yaml.MappingStartEvent else self._list
+            value, lines = read(depth + 1)
+            self._lines[id(value)] = lines
         if event.anchor:
-            self._anchors[event.anchor] = value, size, 0
-        self._add(value, line)
+            self._anchors[event.anchor] = value, self._size - size_before
+        return value
 
-    def _close(self, done: _Open) -> None:
-        if done.merges:
-            self._merge(done)
-        self.lines[id(done.value)] = done.lines
-        if done.anchor:
-            self._anchors[done.anchor] = done.value, self._size - done.size_before, done.height
-        self._add(done.value, done.line, done.height)
+    def _list(self, depth: int) -> tuple[Json, dict[str | int, int]]:
+        members: list[Json] = []
+        lines: dict[str | int, int] = {}
+        while type(event := next(self._events)) is not yaml.SequenceEndEvent:
+            lines[len(members)] = event.start_mark.line + 1
+            members.append(self._value(event, depth))
+        return members, lines
 
-    def _merge(self, into: _Open) -> None:
-        merged, line = into.value.pop("<<"), into.lines.pop("<<")
-        for source in as_list(merged):
+    def _mapping(self, depth: int) -> tuple[Json, dict[str | int, int]]:
+        members, merge_key = {}, None
+        lines: dict[str | int, int] = {}
+        while type(event := next(self._events)) is not yaml.MappingEndEvent:
+            key = self._value(event, depth, is_key=True)
+            if not isinstance(key, str):
+                message = "A key must be text. Quote a value that starts with a brace."
+                raise self._error(message, event)
+            if key in members:
+                raise self._error(repeated_key(key), event)
+            if key == "<<" and type(event) is yaml.ScalarEvent and not event.style:
+                merge_key = event
+            else:
+                lines[key] = event.start_mark.line + 1
+            members[key] = self._value(next(self._events), depth)
+        for source in as_list(members.pop("<<")) if merge_key else ():
             if not isinstance(source, dict):
-                raise self._error('"<<" takes a mapping or a list of mappings.', line)
-            into.value = {**source, **into.value}
-            into.lines = {**self.lines[id(source)], **into.lines}
+                raise self._error('"<<" takes a mapping or a list of mappings.', merge_key)
+            members, lines = source | members, self._lines[id(source)] | lines
+        return members, lines
 
-    def _alias(self, anchor: str, line: int) -> None:
-        if anchor not in self._anchors:
+    def _alias(self, event: Any, depth: int) -> Json:
+        if (anchor := event.anchor) not in self._anchors:
             hint = did_you_mean(anchor, self._anchors)
-            raise self._error(f'No finished value above has the anchor "{anchor}".{hint}', line)
-        value, size, height = self._anchors[anchor]
+            raise self._error(f'No finished value above has the anchor "{anchor}".{hint}', event)
+        value, size = self._anchors[anchor]
         self._size += size
         self._growth += size
         if self._growth > MAX_ALIAS_GROWTH:
-            raise self._error(f"Aliases add more than {MAX_ALIAS_GROWTH:,} characters.", line)
-        if len(self._stack) - 1 + height > MAX_DEPTH:
-            raise self._error(TOO_DEEP, line)
-        self._add(value, line, height)
+            raise self._error(f"Aliases add more than {MAX_ALIAS_GROWTH:,} characters.", event)
+        if too_deep(value, depth):
+            raise self._error(TOO_DEEP, event)
+        return value
 
-    def _add(self, value: Json, line: int, height: int = 0) -> None:
-        parent = self._stack[-1]
-        if height >= parent.height:
-            parent.height = height + 1
-        if type(parent.value) is list:
-            parent.lines[len(parent.value)] = line
-            parent.value.append(value)
-        elif parent.key is not None:
-            parent.value[parent.key] = value
-            parent.key = None
-        elif not isinstance(value, str):
-            raise self._error("A key must be text. Quote a value that starts with a brace.", line)
-        elif value in parent.lines:
-            raise self._error(repeated_key(value), line)
-        else:
-            parent.key, parent.lines[value] = value, line
+    def _error(self, message: str, event: Any) -> BadFileError:
+        return bad_file(self.name, message, event.start_mark.line + 1)
 
-    def _error(self, message: str, line: int) -> BadFileError:
-        return bad_file(self._name, message, line)
+
+def _scalar(event: Any) -> Json:
+    is_typed = event.tag in _TYPED_TAGS if event.tag else not event.style
+    match = _TYPED.fullmatch(event.value) if is_typed else None
+    return _CONVERSIONS[match.lastgroup](event.value) if match else event.value
 
 
 class _Dumper(yaml.SafeDumper):
