@@ -37,7 +37,7 @@ def _walk(game: "Game") -> tuple[list[str], str]:
     pick = partial(autopilot.consult, nav, picker) if picker else autopilot.follow_signposts
     budget = autopilot.DEFAULT_BUDGET if ceiling is None else ceiling
     rooms, taken = [], list[str]()
-    while len(taken) < autopilot.MAX_MOVES and not nav.cancellation.requested:
+    while len(taken) < autopilot.MAX_MOVES and not nav.watch.cancellation.requested:
         game.redraw(force=True)
         rooms.append(game.here)
         if not nav.outlook.served and not any(exit.recommended for exit in game.here.options):
@@ -52,4 +52,7 @@ def _walk(game: "Game") -> tuple[list[str], str]:
             return taken, "the next choice is yours"
         game.take(next(choice for choice in game.choices if choice.exit == chosen))
         taken.append(chosen.label)
-    return taken, "it was cancelled" if nav.cancellation.requested else "it has made its last move"
+    return (
+        taken,
+        "it was cancelled" if nav.watch.cancellation.requested else "it has made its last move",
+    )

@@ -42,7 +42,7 @@ class Game:
     def say(self, line: str) -> Room:
         """Obey one line. A refusal is the room's `error`, and is never raised."""
         with self._turn:
-            self.nav.cancellation = Cancellation()
+            self.nav.watch.cancellation = Cancellation()
             try:
                 remarks = self.obey(line)
             except GuidenavError as error:
@@ -98,7 +98,7 @@ class Game:
 
     def interrupt(self) -> None:
         """Cancel the outside calls of the command under way."""
-        self.nav.cancellation.request()
+        self.nav.watch.cancellation.request()
 
     def complete(self, line: str) -> list[Completion]:
         """For a line typed up to its end."""

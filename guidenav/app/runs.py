@@ -12,13 +12,12 @@ from guidenav.app import correction
 from guidenav.app.catalog import holder_of, locate, remember_place
 from guidenav.app.skills import require_no_drift
 from guidenav.model.data import Json, replace
-from guidenav.model.deadline import Cancellation
+from guidenav.model.deadline import Watch
 from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageError
-from guidenav.model.progress import Progress, silent
 from guidenav.model.receipts import Receipt
 from guidenav.model.text import listed
 from guidenav.running.journal import Journal
-from guidenav.running.state import UnfinishedError
+from guidenav.running.state import Order, UnfinishedError
 from guidenav.skills.catalog import Catalog, Verified
 from guidenav.skills.certificates import certify_run
 from guidenav.skills.evidence import Evidence
@@ -42,8 +41,7 @@ class Runner:
 
     world: "World"
     author: str
-    cancellation: Cancellation | None = None
-    progress: Progress = silent
+    watch: Watch | None = None
 
     def start(
         self,
@@ -76,7 +74,7 @@ class Runner:
         found = self._verified(run.origin) if run.origin else None
         if happened:
             self.world.executor.settle(run_id, happened)
-        receipt = self._answer(run_id, inputs, selection, confirmation)
+        receipt = self.world.executor.answer(run_id, self.watch, inputs, selection, confirmation)
         if found is None:
             return Report(**asdict(receipt))
         report = self._reported(found, receipt, run.dry_run)
@@ -102,29 +100,9 @@ class Runner:
         return holder_of(self.world.catalog, found.skill.name) is not self.world.catalog
 
     def _start(self, found: Verified, inputs: Mapping[str, Json], dry_run: bool = False) -> Report:
-        receipt = self.world.executor.start(
-            found.skill.workflow,
-            inputs,
-            name=found.skill.name,
-            author=self.author,
-            origin=f"{found.link.name}@{found.link.version}",
-            dry_run=dry_run,
-            cancellation=self.cancellation,
-            progress=self.progress,
-        )
-        return self._reported(found, receipt, dry_run)
-
-    def _answer(
-        self, run_id: str, inputs: Mapping[str, Json], selection: str = "", confirmation: str = ""
-    ) -> Receipt:
-        return self.world.executor.answer(
-            run_id,
-            inputs=inputs,
-            selection=selection,
-            confirmation=confirmation,
-            cancellation=self.cancellation,
-            progress=self.progress,
-        )
+        skill, origin = found.skill, f"{found.link.name}@{found.link.version}"
+        order = Order(skill.name, self.author, skill.workflow, dict(inputs), origin, dry_run)
+        return self._reported(found, self.world.executor.start(order, self.watch), dry_run)
 
     def _reported(self, found: Verified, receipt: Receipt, dry_run: bool = False) -> Report:
         skill = found.skill
@@ -152,7 +130,7 @@ class Runner:
         tried: list[str] = []
         if correction.may_retry(first):
             tried.append(f"Retried, because {fault}.")
-            first = self._reported(found, self._answer(first.run_id, {}))
+            first = self._reported(found, self.world.executor.answer(first.run_id, self.watch))
             if not correction.fault_in(first):
                 return replace(first, corrections=tuple(tried))
         alternatives = () if first.wrote else correction.alternatives(self.world, found, first)
@@ -190,8 +168,8 @@ def require_run_of(catalog: Catalog, run_id: str, reference: str) -> None:
         raise UsageError("usage", f'{run_id} is a run of "{name}", not of "{reference}".')
 
 
-def cancel_run(run_id: str, home: Home | None = None) -> Receipt:
-    journal = Journal(home or Home.default())
+def cancel_run(run_id: str) -> Receipt:
+    journal = Journal(Home.default())
     if journal.load(run_id).finished:
         raise RefusedError("finished", f"{run_id} has ended.")
     journal.give_up(run_id)

@@ -101,7 +101,7 @@ def set_value(game: "Game", assignment: str) -> "Remarks":
         return save(game, value.strip())
     is_the_steps = name in {q.name for q in game.here.form} - {asked.name if asked else ""}
     if nav.view.receipt and nav.view.receipt.missing and not is_the_steps:
-        acting.answer(nav, inputs={name: value})
+        acting.answer(nav, nav.view.receipt.run_id, inputs={name: value})
         return {}
     slot = inputs.slot_named(nav, name)
     if slot.field.kind == "query" and slot.step.role == "passthrough":

@@ -113,14 +113,11 @@ class World:
     @cached_property
     def executor(self) -> "Executor":
         from guidenav.running.executor import Executor
+        from guidenav.running.journal import Journal
 
+        journal, recheck = Journal(self.home), self._require_present_tools
         return Executor(
-            self.mesh,
-            self.connectors,
-            self.home,
-            subject=self.subject,
-            observe=self.learn_shape,
-            recheck=self._require_present_tools,
+            self.mesh, self.connectors, journal, self.subject, self.learn_shape, recheck
         )
 
     def _require_present_tools(self, workflow: Workflow) -> None:

@@ -10,6 +10,7 @@ from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.receipts import Outcome, Receipt
 from guidenav.model.tools import writes
+from guidenav.running.state import Order
 
 
 def run(nav: Navigator) -> None:
@@ -20,39 +21,24 @@ def run(nav: Navigator) -> None:
     _withdraw(nav)
     if nav.state.stop and _went_on(nav, nav.state.stop):
         return
-    receipt = nav.world.executor.start(
-        nav.world.runnable(nav.workflow),
-        {},
-        name=f"walk {walk.id}",
-        author=nav.author,
-        earlier=nav.state.earlier,
-        cancellation=nav.cancellation,
-        progress=nav.progress,
-    )
-    _follow(nav, receipt)
+    workflow = nav.world.runnable(nav.workflow)
+    order = Order(f"walk {walk.id}", nav.author, workflow, earlier=nav.state.earlier)
+    _follow(nav, nav.world.executor.start(order, nav.watch))
 
 
 def confirm(nav: Navigator) -> None:
     receipt = nav.view.receipt
     if receipt is None or receipt.status != "needs_confirmation":
         raise RefusedError("nothing_pending", "There is no preview to confirm. Use run first.")
-    answer(nav, confirmation=receipt.confirmation)
+    answer(nav, receipt.run_id, confirmation=receipt.confirmation)
 
 
-def answer(nav: Navigator, **given: Json) -> None:
+def answer(nav: Navigator, run_id: str, **given: Json) -> None:
     """Give the run that waits its `inputs`, its `selection` or its `confirmation`."""
-    assert nav.view.receipt
-    _answer(nav, nav.view.receipt.run_id, **given)
-
-
-def _answer(nav: Navigator, run_id: str, **given: Json) -> None:
     nav.require_current()
     if "confirmation" in given:  # whatever comes of it, that is spent
         nav.view = View()
-    receipt = nav.world.executor.answer(
-        run_id, **given, cancellation=nav.cancellation, progress=nav.progress
-    )
-    _follow(nav, receipt)
+    _follow(nav, nav.world.executor.answer(run_id, nav.watch, **given))
 
 
 def cancel(nav: Navigator) -> None:
@@ -107,7 +93,7 @@ def _went_on(nav: Navigator, stop: Stop) -> bool:
     journal = nav.world.executor.journal
     if journal.is_open(stop.run) and stop.undone:
         if nav.workflow == stop.workflow and journal.load(stop.run).subject == nav.world.subject:
-            _answer(nav, stop.run)
+            answer(nav, stop.run)
             return True
         if partial := next((o for o in stop.undone if o.step in nav.state.written), None):
             raise RefusedError(
@@ -128,7 +114,7 @@ def _went_on(nav: Navigator, stop: Stop) -> bool:
 
 def _withdraw(nav: Navigator) -> None:
     if nav.view.receipt and not nav.view.receipt.wrote:
-        nav.world.executor.cancel(nav.view.receipt.run_id)
+        nav.world.executor.journal.give_up(nav.view.receipt.run_id)
     nav.view = View()
 
 

@@ -74,7 +74,7 @@ def consult(nav: Navigator, picker: Picker, room: Room, exits: Sequence[Exit]) -
         ],
     }
     question = json_text(shown)
-    reply = ask_picker(picker, _INSTRUCTIONS, question, nav.world.trust, nav.cancellation)
+    reply = ask_picker(picker, _INSTRUCTIONS, question, nav.world.trust, nav.watch.cancellation)
     said = reply.strip().strip('."`').lower()
     chosen = next((exit for exit in exits if exit.id == said), None)
     if chosen is None and said != "stop":

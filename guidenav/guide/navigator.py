@@ -16,10 +16,9 @@ from guidenav.guide.room import Exit
 from guidenav.guide.state import State, advance, difference, fold
 from guidenav.guide.store import START, Record, WalkStore, moved_first, unknown_walk
 from guidenav.model.data import Data, Json, replace
-from guidenav.model.deadline import Cancellation
+from guidenav.model.deadline import Watch
 from guidenav.model.errors import GuidenavError, RefusedError, UsageError
 from guidenav.model.mesh import Mesh
-from guidenav.model.progress import Progress, silent
 from guidenav.model.receipts import Receipt
 from guidenav.model.surveys import Survey, offers
 from guidenav.model.tools import Tool
@@ -93,8 +92,7 @@ class Navigator:
         self.author = author
         self.reveal = reveal
         self.clock: Callable[[], float] = time.time
-        self.cancellation = Cancellation()
-        self.progress: Progress = silent
+        self.watch = Watch()
         self._following = False
         self._enter(None)
 

@@ -194,7 +194,9 @@ def read_step(nav: Navigator, workflow: Workflow, step: Step, rows: int | None) 
     if nav.record:
         nav.require_turn()
     runnable = nav.world.runnable(workflow)
-    return nav.world.executor.read(runnable, step.id, nav.cancellation, rows, nav.state.earlier)
+    return nav.world.executor.read(
+        runnable, step.id, nav.watch.cancellation, rows, nav.state.earlier
+    )
 
 
 def shape_read(nav: Navigator, step: Step, reply: Reply) -> Shape:

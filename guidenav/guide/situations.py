@@ -81,7 +81,7 @@ def _run_situation(nav: Navigator, receipt: Receipt, remainder: str) -> Situatio
         items = [
             answer(
                 item.label,
-                partial(acting.answer, nav, selection=item.handle),
+                partial(acting.answer, nav, receipt.run_id, selection=item.handle),
                 kind="item",
                 recommended=NAMED if says(nav.goal, item.label) else "",
             )

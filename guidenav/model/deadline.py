@@ -4,8 +4,10 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 
 from guidenav.model.errors import CallError
+from guidenav.model.progress import Progress, silent
 
 
 class Cancellation:
@@ -35,6 +37,14 @@ class Cancellation:
             yield
         finally:
             self._interrupts.remove(interrupt)
+
+
+@dataclass
+class Watch:
+    """Whoever waits for a command: they can cancel it, and are told how far it has come."""
+
+    cancellation: Cancellation = field(default_factory=Cancellation)
+    progress: Progress = silent
 
 
 class Deadline:

@@ -13,10 +13,9 @@ from guidenav.connectors.hub import Connectors
 from guidenav.model import paths
 from guidenav.model.calls.http import HttpCall, Retry
 from guidenav.model.data import Json
-from guidenav.model.deadline import Cancellation, Deadline
+from guidenav.model.deadline import Deadline, Watch
 from guidenav.model.errors import CallError
 from guidenav.model.flow import Fact
-from guidenav.model.progress import Progress
 from guidenav.model.receipts import Change, PreviewedCall, Result
 from guidenav.model.results import Reply
 from guidenav.model.tools import Tool, writes
@@ -31,7 +30,7 @@ USUAL_RETRY = Retry()
 MAX_WAIT_SECONDS = 60.0
 """A source that asks for a longer wait gets its error reported instead."""
 
-Observer = Callable[[Tool, Json], object]
+Observer = Callable[[Tool, Json], Shape | None]
 
 
 @dataclass(frozen=True)
@@ -40,9 +39,8 @@ class PassContext:
 
     bindings: Bindings
     connectors: Connectors
-    cancellation: Cancellation
-    progress: Progress
-    observe: Observer | None
+    watch: Watch
+    observe: Observer
 
 
 class Call:
@@ -95,8 +93,7 @@ class Call:
         if is_read and shape.items and shape.columns and reply.value and type(reply.value) is str:
             # A login page, say, must not pass for a list with nothing in it.
             raise CallError("bad_reply", "The server answered with text where records were due.")
-        learned = self._context.observe(self.tool, reply.value) if self._context.observe else None
-        if isinstance(learned, Shape):
+        if learned := self._context.observe(self.tool, reply.value):
             shape = learned.hiding(shape)
         return Result(self.step.id, reply.value, reply.shape or shape, time.time(), reply.truncated)
 
@@ -118,12 +115,12 @@ class Call:
                 hung = error.code == "timeout" and retry is USUAL_RETRY
                 if hung or not (hopeful and self.repeatable):
                     raise
-            self._context.cancellation.sleep(wait)
+            self._context.watch.cancellation.sleep(wait)
             attempt += 1
 
     def _request(self, max_rows: int | None = None, key: str = "") -> Request:
         policy = self._bindings.mesh.policy
-        deadline = Deadline(policy.call_seconds, self._context.cancellation)
+        deadline = Deadline(policy.call_seconds, self._context.watch.cancellation)
         return Request(self.tool, self.args, deadline, max_rows or policy.max_rows, key)
 
     def _changes(self) -> tuple[Change, ...]:

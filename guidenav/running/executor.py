@@ -7,14 +7,15 @@ import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from msgspec.structs import asdict
 
 from guidenav.connectors.hub import Connectors
 from guidenav.model.data import Json, replace
-from guidenav.model.deadline import Cancellation
+from guidenav.model.deadline import Cancellation, Watch
 from guidenav.model.errors import CallError, Failure, GuidenavError, RefusedError, UsageError
 from guidenav.model.mesh import Mesh
-from guidenav.model.progress import Progress, silent
 from guidenav.model.receipts import Earlier, Receipt
 from guidenav.model.results import Reply, matching
 from guidenav.model.text import listed
@@ -28,85 +29,50 @@ from guidenav.running.journal import Journal
 from guidenav.running.passes import Pass
 from guidenav.running.preparing import checked_inputs, missing_inputs, prepared
 from guidenav.running.reading import read_step
-from guidenav.running.state import Offer, Pause, Question, Run, UnfinishedError, WriteState
+from guidenav.running.state import Offer, Order, Pause, Question, Run, UnfinishedError, WriteState
 from guidenav.storage.cache import digest
-from guidenav.storage.home import Home
 
 _EXPIRED = Failure("confirmation_expired", "That confirmation has expired. This preview is new.")
 _CHANGED = Failure("stale", "The source has changed since the preview. This preview is new.")
 
 
-class _Watch(NamedTuple):
-    cancellation: Cancellation | None = None
-    progress: Progress = silent
-
-
+@dataclass(frozen=True)
 class Executor:
-    def __init__(
-        self,
-        mesh: Mesh,
-        connectors: Connectors,
-        home: Home,
-        *,
-        subject: str = "",
-        observe: Observer | None = None,
-        recheck: Callable[[Workflow], None] = lambda workflow: None,
-    ) -> None:
-        """`recheck` raises where the tools are no longer as the mesh has them."""
-        self._mesh = mesh
-        self._connectors = connectors
-        self._subject = subject
-        self._observe = observe
-        self._recheck = recheck
-        self.journal = Journal(home)
+    mesh: Mesh
+    connectors: Connectors
+    journal: Journal
+    subject: str
+    observe: Observer
+    recheck: Callable[[Workflow], None]
+    """Raises where the tools are no longer as the mesh has them."""
 
-    def start(
-        self,
-        workflow: Workflow,
-        inputs: Mapping[str, Json],
-        *,
-        name: str,
-        author: str,
-        origin: str = "",
-        earlier: Earlier | None = None,
-        dry_run: bool = False,
-        cancellation: Cancellation | None = None,
-        progress: Progress = silent,
-    ) -> Receipt:
-        self._validate(workflow)
-        self._recheck(workflow)
+    def start(self, order: Order, watch: Watch | None = None) -> Receipt:
+        self._validate(order.workflow)
+        self.recheck(order.workflow)
         run = Run(
+            **asdict(replace(order, inputs=checked_inputs(order.workflow, order.inputs))),
             id=f"run-{secrets.token_hex(5)}",
-            name=name,
-            author=author,
-            subject=self._subject,
-            world=self._mesh.name,
-            setting=self._setting(workflow),
+            subject=self.subject,
+            world=self.mesh.name,
+            setting=self._setting(order.workflow),
             started=time.time(),
-            workflow=workflow,
-            inputs=checked_inputs(workflow, inputs),
-            origin=origin,
-            earlier=earlier,
-            dry_run=dry_run,
         )
         self.journal.prune()
         with self._alone(run):
-            return self._advance(run, _Watch(cancellation, progress))
+            return self._advance(run, watch or Watch())
 
     def answer(
         self,
         run_id: str,
-        *,
+        watch: Watch | None = None,
         inputs: Mapping[str, Json] = {},
         selection: str = "",
         confirmation: str = "",
-        cancellation: Cancellation | None = None,
-        progress: Progress = silent,
     ) -> Receipt:
         """With no answer, previews what is left. No write that may have happened is repeated."""
-        watch = _Watch(cancellation, progress)
+        watch = watch or Watch()
         with self._claimed(run_id) as run:
-            self._recheck(run.workflow)
+            self.recheck(run.workflow)
             supplied = run.inputs | checked_inputs(run.workflow, inputs)
             if supplied != run.inputs:
                 run = self._supplied(run, supplied)
@@ -120,7 +86,7 @@ class Executor:
 
     def standing(self, run_id: str, failure: Failure) -> Receipt:
         """Which of its calls were made, and which not. It calls nothing."""
-        return self._pass(self._open(run_id), _Watch()).reported(Receipt("error", error=failure))
+        return self._pass(self._open(run_id), Watch()).reported(Receipt("error", error=failure))
 
     def settle(self, run_id: str, happened: Mapping[str, bool]) -> None:
         """Records what somebody found at the source of unknown writes, by number or as `all`."""
@@ -135,11 +101,6 @@ class Executor:
                     state: WriteState = "done" if found else "failed"
                     self.journal.end(write._replace(state=state, message="As the user found it."))
 
-    def cancel(self, run_id: str) -> Receipt:
-        """Gives the run up, unless it has expired already. What it has written stays written."""
-        self.journal.give_up(run_id)
-        return Receipt("completed", run_id)
-
     def read(
         self,
         workflow: Workflow,
@@ -149,21 +110,22 @@ class Executor:
         earlier: Earlier | None = None,
     ) -> Reply:
         """Runs one step and the reads that it needs, unjournalled. The reply is not redacted."""
-        workflow = prepared(workflow, {}, self._mesh, self._connectors)
+        workflow = prepared(workflow, {}, self.mesh, self.connectors)
         left = remainder(workflow, [step_id], earlier or Earlier())
-        bindings = Bindings(left, self._mesh, {}, time.time(), {})
-        return read_step(self._context(bindings, _Watch(cancellation)), max_rows)
+        bindings = Bindings(left, self.mesh, {}, time.time(), {})
+        watch = Watch(cancellation or Cancellation())
+        return read_step(PassContext(bindings, self.connectors, watch, self.observe), max_rows)
 
     def _supplied(self, run: Run, inputs: dict[str, Json]) -> Run:
         if any(write.state != "failed" for write in self.journal.writes(run.id).values()):
             message = f"{run.id} has written something, so its inputs cannot change."
             raise RefusedError("not_waiting", message)
-        prepared(run.workflow, inputs, self._mesh, self._connectors)  # refuses a bad query
+        prepared(run.workflow, inputs, self.mesh, self.connectors)  # refuses a bad query
         run = replace(run, inputs=inputs, reads={}, chosen={}, awaits=None)
         self.journal.save(run)
         return run
 
-    def _confirmed(self, run: Run, confirmation: str, watch: _Watch) -> Receipt:
+    def _confirmed(self, run: Run, confirmation: str, watch: Watch) -> Receipt:
         """Where it has expired or the source has changed, the answer is a new preview."""
         offer = run.awaits
         if not isinstance(offer, Offer) or offer.token != confirmation:
@@ -175,8 +137,8 @@ class Executor:
         receipt = self._advance(run, watch, offer.digest)
         return _noting(_CHANGED, receipt) if self.journal.writes(run.id) == before else receipt
 
-    def _advance(self, run: Run, watch: _Watch, approved: str = "") -> Receipt:
-        run = replace(forgetting(run, expired_reads(run, self._mesh), self.journal), awaits=None)
+    def _advance(self, run: Run, watch: Watch, approved: str = "") -> Receipt:
+        run = replace(forgetting(run, expired_reads(run, self.mesh), self.journal), awaits=None)
         attempt = self._pass(run, watch, approved)
         if missing := missing_inputs(attempt.bindings.workflow, run.inputs):
             self.journal.save(run)
@@ -189,7 +151,7 @@ class Executor:
         except Pause as pause:
             receipt, awaits = pause.receipt, pause.awaits
         except GuidenavError as error:
-            if approved and is_stale(error, self._mesh.tool(attempt.current.tool)):
+            if approved and is_stale(error, self.mesh.tool(attempt.current.tool)):
                 run = self._afresh(replace(run, reads=attempt.reads))
                 return _noting(_CHANGED, self._advance(run, watch))
             message = attempt.bindings.mask.text(error.message)
@@ -201,8 +163,8 @@ class Executor:
         self.journal.save(self._afresh(run) if receipt.error else run)
         return attempt.reported(receipt)
 
-    def _pass(self, run: Run, watch: _Watch, approved: str = "") -> Pass:
-        workflow = prepared(run.workflow, run.inputs, self._mesh, self._connectors)
+    def _pass(self, run: Run, watch: Watch, approved: str = "") -> Pass:
+        workflow = prepared(run.workflow, run.inputs, self.mesh, self.connectors)
         earlier = run.earlier or Earlier()
         wanted = [step.id for step in workflow.steps if step.id not in earlier.performed]
         if not wanted:
@@ -210,28 +172,25 @@ class Executor:
                 "performed", "This walk has been performed. Save it to run it again."
             )
         left = remainder(workflow, wanted, earlier)
-        bindings = Bindings(left, self._mesh, run.inputs, run.started, run.chosen)
-        return Pass(run, self._context(bindings, watch), self.journal, approved)
-
-    def _context(self, bindings: Bindings, watch: _Watch) -> PassContext:
-        cancellation = watch.cancellation or Cancellation()
-        return PassContext(bindings, self._connectors, cancellation, watch.progress, self._observe)
+        bindings = Bindings(left, self.mesh, run.inputs, run.started, run.chosen)
+        context = PassContext(bindings, self.connectors, watch, self.observe)
+        return Pass(run, context, self.journal, approved)
 
     def _validate(self, workflow: Workflow) -> None:
-        if problems := problems_in(workflow, self._mesh):
+        if problems := problems_in(workflow, self.mesh):
             raise RefusedError("invalid_workflow", "\n".join(problems))
 
     def _setting(self, workflow: Workflow) -> str:
         """Mending a header or a document must not make a half-done job look like a new one."""
-        names = {self._mesh.tool(step.tool).integration for step in workflow.steps}
-        sources = [i.source for name, i in sorted(self._mesh.integrations.items()) if name in names]
-        return digest(self._mesh.name, [getattr(source, "url", "") or source for source in sources])
+        names = {self.mesh.tool(step.tool).integration for step in workflow.steps}
+        sources = [i.source for name, i in sorted(self.mesh.integrations.items()) if name in names]
+        return digest(self.mesh.name, [getattr(source, "url", "") or source for source in sources])
 
     def _open(self, run_id: str) -> Run:
         run = self.journal.load(run_id)
         if run.finished:
             raise RefusedError("finished", f"{run_id} has ended.")
-        if run.subject != self._subject:
+        if run.subject != self.subject:
             raise RefusedError("other_subject", f"{run_id} was started as another subject.")
         self._validate(run.workflow)
         if run.setting != self._setting(run.workflow):

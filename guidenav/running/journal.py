@@ -92,6 +92,7 @@ class Journal:
             yield
 
     def give_up(self, run_id: str) -> None:
+        """Unless it has expired already. What it has written stays written."""
         for job, stored in self._database.read("SELECT job, run FROM runs WHERE id = ?", run_id):
             with self.holding(job):
                 self.save(replace(self._database.decoded(stored, Run), finished=True))

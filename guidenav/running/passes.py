@@ -61,7 +61,7 @@ class Pass:
         self._require_all_done()
         idle = (step for step in self._steps if self.bindings.cursors(step) == [])
         self.bindings.warnings += [f'"{step.label}" had no items to run for.' for step in idle]
-        preview = self._preview(self._steps) if self._run.dry_run else ()
+        preview = self._preview() if self._run.dry_run else ()
         return Receipt("completed", preview=preview, result=self._result())
 
     @property
@@ -93,7 +93,7 @@ class Pass:
             self._journal.save(replace(self._run, reads=self.reads))
             calls = [self._as_previewed(call) for call in calls]
         make = self._write if writes(step.effect) else self._read
-        for_each(calls, make, self._context.progress, in_turn=self._writer.in_transaction)
+        for_each(calls, make, self._context.watch.progress, in_turn=self._writer.in_transaction)
 
     def _due(self, step: Step) -> list[Call]:
         return [call for call in self._waiting(step) if call.ready]
@@ -110,7 +110,7 @@ class Pass:
             raise
 
     def _write(self, call: Call) -> None:
-        if self._context.cancellation.requested:
+        if self._context.watch.cancellation.requested:
             raise RefusedError("cancelled", "Cancelled.")
         _ = call.preview  # what the audit log shows as `before` is read before the write
         self._writer.send(call)
@@ -140,7 +140,7 @@ class Pass:
         self.current = step
         self._check_limits()
         if self._run.dry_run:
-            raise Pause(Receipt("completed", preview=self._preview(self._steps)))
+            raise Pause(Receipt("completed", preview=self._preview()))
         calls = [call for s in rest if s.effect != "pure" for call in self._waiting(s)]
         preview = tuple(call.preview for call in calls)
         seen = [(shown.call, [change.before for change in shown.changes]) for shown in preview]
@@ -157,8 +157,8 @@ class Pass:
         self._previewed = {call.key: call for call in calls}
         self._confirmed = {s.id for s in rest if self.bindings.cursors(s) is not None}
 
-    def _preview(self, steps: Sequence[Step]) -> tuple[PreviewedCall, ...]:
-        outside = (step for step in steps if step.effect != "pure")
+    def _preview(self) -> tuple[PreviewedCall, ...]:
+        outside = (step for step in self._steps if step.effect != "pure")
         return tuple(call.preview for step in outside for call in calls_of(self._context, step))
 
     def _check_limits(self) -> None:

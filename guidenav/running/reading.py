@@ -25,7 +25,7 @@ def read_step(context: PassContext, max_rows: int | None) -> Reply:
 
     try:
         for step in steps:
-            for_each(calls_of(context, step), make, context.progress, in_turn=False)
+            for_each(calls_of(context, step), make, context.watch.progress, in_turn=False)
     except Pause as pause:
         assert pause.receipt.selection
         raise RefusedError("needs_selection", pause.receipt.selection.message) from None

@@ -29,28 +29,33 @@ class Offer(Variant, frozen=True):
     expires: float
 
 
-class Run(Data, frozen=True):
-    id: str
+class Order(Data, frozen=True):
+    """What a run is asked to do."""
+
     name: str
     author: str
+    workflow: Workflow
+    inputs: dict[str, Json] = {}
+    """Only those that were supplied."""
+    origin: str = ""
+    """The skill that it runs, as NAME@VERSION."""
+    dry_run: bool = False
+    earlier: Earlier | None = None
+    """Where it is a walk's run."""
+
+
+class Run(Order, frozen=True, kw_only=True):
+    id: str
     subject: str
     world: str
     setting: str
     """A digest of where its calls go. The run goes on only where that is the same."""
     started: float
-    workflow: Workflow
-    inputs: dict[str, Json] = {}
-    """Only those that were supplied."""
-    origin: str = ""
-    """The digest of the certificate that it runs under."""
-    dry_run: bool = False
     reads: dict[str, Result] = {}
     chosen: dict[str, str] = {}
     """The handle that answered each question."""
     awaits: Question | Offer | None = None
     finished: bool = False
-    earlier: Earlier | None = None
-    """Where it is a walk's run."""
 
     @property
     def job(self) -> str:

@@ -51,7 +51,7 @@ class Narrator:
 
 def play_lines(game: Game, opening_lines: list[str]) -> None:
     narrator, read = Narrator(), _reader(game)
-    game.nav.progress = game.world.options.progress
+    game.nav.watch.progress = game.world.options.progress
     with closing(Lane()) as lane:
         for line in opening_lines:
             if not game.room.error:

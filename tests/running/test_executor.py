@@ -8,9 +8,11 @@ from datetime import UTC, datetime
 import msgspec
 import pytest
 
+from guidenav.model.deadline import Watch
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.workflow import Items
 from guidenav.running import calls, fanout, journal
+from guidenav.running.state import Order
 from tests.support.desk import TICKETS, states
 
 OPEN_AND_COMMENT = (("desk.open", {"title": "Hum"}), ("desk.comment", {"body": "Seen"}))
@@ -148,7 +150,7 @@ def test_each_runs_a_bounded_number_of_calls_at_once(desk):
     done = desk.world.executor.answer(
         receipt.run_id,
         confirmation=receipt.confirmation,
-        progress=lambda *told: shown.append(told[1:]),
+        watch=Watch(progress=lambda *told: shown.append(told[1:])),
     )
     assert (done.status, max(counts), shown[-1]) == ("completed", fanout.CONCURRENCY, (12, 12))
 
@@ -298,7 +300,7 @@ def test_a_run_that_wrote_nothing_is_erased_and_one_that_wrote_is_kept(desk, hom
 def test_a_run_that_was_given_up_is_no_obstacle(desk):
     desk.scripted["/pages"] = [None]
     workflow = desk.walk(("desk.page", {"team": "ops"}))
-    desk.world.executor.cancel(desk.confirm(desk.start(workflow)).run_id)
+    desk.world.executor.journal.give_up(desk.confirm(desk.start(workflow)).run_id)
     assert desk.start(workflow).status == "needs_confirmation"
 
 
@@ -370,7 +372,7 @@ def test_what_an_adapter_makes_of_a_hidden_value_is_sent_and_not_shown(desk):
     desk.change("{team: desk.team}", "{team: {type: desk.team, sensitive: true}}")
     desk.save("s", desk.walk(("desk.page", {"team": "a"}), ("desk.post", {"channel": "b"})))
     workflow = desk.world.catalog.verified("s").skill.workflow
-    receipt = desk.world.executor.start(workflow, {"team": "ops"}, name="s", author="ann")
+    receipt = desk.world.executor.start(Order("s", "ann", workflow, {"team": "ops"}))
     assert receipt.preview[1].arguments == {"channel": "[hidden]"}
     desk.confirm(receipt)
     assert json.loads(desk.web.seen[-1].body) == {"channel": "team-ops"}

@@ -14,6 +14,7 @@ from guidenav.model.data import replace
 from guidenav.model.workflow import Const, Items, Pick, Workflow
 from guidenav.planning.supplies import Stock
 from guidenav.planning.wiring import extend
+from guidenav.running.state import Order
 from tests.support.web import serving
 
 WORLD = """
@@ -126,7 +127,7 @@ class Desk:
 
     def start(self, workflow, inputs=None, **options):
         runnable = self.world.runnable(workflow)
-        return self.world.executor.start(runnable, inputs or {}, name="t", author="ann", **options)
+        return self.world.executor.start(Order("t", "ann", runnable, inputs or {}, **options))
 
     def confirm(self, receipt):
         assert receipt.status == "needs_confirmation", receipt

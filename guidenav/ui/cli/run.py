@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from guidenav.model.data import Json, replace
-from guidenav.model.deadline import Cancellation
+from guidenav.model.deadline import Cancellation, Watch
 from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageError
 from guidenav.model.results import Table
 from guidenav.model.text import printable
@@ -94,7 +94,9 @@ def run(
     with common.opened(
         place, subject=subject, trust=trust, history=not no_history, catalog=catalog, fresh=True
     ) as opened:
-        runner = runs.Runner(opened, runs.user_name(), _on_interrupt(), common.ProgressLine())
+        runner = runs.Runner(
+            opened, runs.user_name(), Watch(_on_interrupt(), common.ProgressLine())
+        )
         if resume:
             report = runner.answer(
                 resume, inputs=values, selection=select, confirmation=confirm, happened=found

@@ -58,7 +58,7 @@ class Agent:
             return self._act(target, lambda game: _settle_walk(game, confirmation, approved))
         self._require_own_run(target)
         if not approved:
-            self.world.executor.cancel(target)
+            self.world.executor.journal.give_up(target)
             raise RefusedError("declined", _DECLINED)
         return self._reported(self._runner.answer(target, confirmation=confirmation))
 

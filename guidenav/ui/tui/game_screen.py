@@ -239,7 +239,7 @@ class GameScreen(Screen[None]):
 
     def _open_game(self, world: str, options: Options, reveal: bool) -> Scene:
         self._game = Game(open_world(world, options), reveal=reveal)
-        self._game.nav.progress = self.activity.report
+        self._game.nav.watch.progress = self.activity.report
         return scene_of(self._game)
 
     def _settle(self) -> None:

@@ -14,7 +14,7 @@ from guidenav.app.world import World
 from guidenav.guide.navigator import PERSON
 from guidenav.guide.questions import question_for
 from guidenav.model.data import Json, replace
-from guidenav.model.deadline import Cancellation
+from guidenav.model.deadline import Cancellation, Watch
 from guidenav.model.errors import RefusedError
 from guidenav.model.results import text_of
 from guidenav.model.types import Field
@@ -77,7 +77,7 @@ async def run_skill(screen: "GameScreen", name: str) -> None:
     while report and not report.ended:
         answer = await _answer(app, world, report)
         if answer is None:
-            await screen.attempt(partial(world.executor.cancel, report.run_id))
+            await screen.attempt(partial(world.executor.journal.give_up, report.run_id))
             return
         report = await _call(screen, partial(Runner.answer, run_id=report.run_id, **answer))
     if report:
@@ -97,7 +97,7 @@ async def _call(screen: "GameScreen", call: Callable[[Runner], Report]) -> Repor
     waiting = WaitDialog()
     await screen.app.push_screen(waiting)
     waiting.activity.begin()
-    runner = Runner(screen.game.world, PERSON, waiting.cancellation, waiting.activity.report)
+    runner = Runner(screen.game.world, PERSON, Watch(waiting.cancellation, waiting.activity.report))
     report = await screen.attempt(partial(call, runner))
     await waiting.dismiss()
     return report
