@@ -1,6 +1,7 @@
 """Loads integrations, each through its own cache entry, and joins them into one mesh."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from guidenav.connectors.trust import Trust
 from guidenav.loading.core_tools import load_core
@@ -17,44 +18,45 @@ from guidenav.storage.cache import Cache, digest
 from guidenav.storage.documents import Document
 
 
+@dataclass
 class Loader:
     """Loads the integrations of one world, and keeps what they were loaded from."""
 
-    def __init__(
-        self, world: str, cache: Cache, stamp: str, trust: Trust, progress: Progress, *, fresh: bool
-    ) -> None:
-        self.basis = Basis()
-        self.absent: set[str] = set()
-        """The integrations that have no tools because their server did not answer."""
-        self._world = world
-        self._cache = cache
-        self._stamp = stamp
-        self._trust = trust
-        self._progress = progress
-        self._fresh = fresh
+    world: str
+    cache: Cache
+    stamp: str
+    trust: Trust
+    progress: Progress
+    fresh: bool
+    basis: Basis
+    absent: set[str] = field(default_factory=set)
+    """The integrations that have no tools because their server did not answer."""
 
     def load(self, origin: Origin, done: int, total: int, read: Document | None = None) -> Loaded:
-        self._progress(f"Loading {origin.name}", done, total)
-        # A new address or header changes no tool, so it must not cost a new inference.
-        bare = replace(origin, source=HttpSource()) if origin.kind == "openapi" else origin
-        entry, stamp = f"integration {origin.name} {self._world}", digest(self._stamp, bare)
+        self.progress(f"Loading {origin.name}", done, total)
+        stated = origin.source
+        if isinstance(stated, HttpSource):  # a new address or header must not cost a new inference
+            origin = replace(origin, source=HttpSource())
+        entry, stamp = f"integration {origin.name} {self.world}", digest(self.stamp, origin)
         basis, loaded = EXPIRED, None
-        if kept := self._cache.get(entry, stamp, tuple[Basis, Loaded, Toolset]):
+        if kept := self.cache.get(entry, stamp, tuple[Basis, Loaded, Toolset]):
             basis, loaded = kept[0], replace(kept[1], tools=kept[2].unpacked())
-        if loaded is None or not basis.holds(fresh=self._fresh):
+        if loaded is None or not basis.holds(fresh=self.fresh):
+            if origin.is_server:
+                self.trust.require(Integration(origin.name, stated))
             try:
-                loaded = load_origin(origin, self._trust, read)
+                loaded = load_origin(origin, read)
             except CallError as error:
                 basis, loaded = EXPIRED, self._unreachable(origin, error, loaded)
             else:
-                database = origin.source.path if isinstance(origin.source, SqliteSource) else ""
-                basis = basis_of(loaded.files, database, live=origin.live)
+                database = stated.path if isinstance(stated, SqliteSource) else ""
+                basis = basis_of([origin.location, *loaded.files], database, live=origin.is_server)
                 # The world's own words may spell out a secret. `with_address` puts them back.
-                own = loaded.source if origin.kind in ("openapi", "config") else HttpSource()
+                own = loaded.source if isinstance(stated, HttpSource) else HttpSource()
                 rest = replace(loaded, source=own, tools=())
-                self._cache.put(entry, stamp, (basis, rest, Toolset.of(loaded.tools)))
+                self.cache.put(entry, stamp, (basis, rest, Toolset.of(loaded.tools)))
         self.basis = self.basis.plus(basis)
-        return with_address(loaded, origin.source)
+        return with_address(loaded, stated)
 
     def _unreachable(self, origin: Origin, error: CallError, earlier: Loaded | None) -> Loaded:
         if earlier is None:
@@ -62,7 +64,7 @@ class Loader:
         result = "Its tools are those that it had before" if earlier else "It has no tools"
         message = f'"{origin.name}" could not be loaded. {error.message} {result}.'
         loaded = earlier or Loaded(origin.source)
-        return replace(loaded, problems=(*loaded.problems, Problem("error", message, self._world)))
+        return replace(loaded, problems=(*loaded.problems, Problem("error", message, self.world)))
 
 
 def joined(name: str, parts: Mapping[str, Loaded]) -> Mesh:

@@ -29,21 +29,21 @@ def recognize(location: str) -> tuple[list[Origin], Document | None]:
     the document that had to be read to tell."""
     name = name_for(location)
     if _is_sqlite(location):
-        return [Origin(name, "sqlite", SqliteSource(location))], None
+        return [Origin(name, SqliteSource(location))], None
     document = read_location(location)
     keys = document.data if isinstance(document.data, dict) else {}
     if "openapi" in keys or "swagger" in keys:
-        return [Origin(name, "openapi", HttpSource(), location)], document
+        return [Origin(name, HttpSource(), location)], document
     if is_url(location):
         raise bad_file(location, "Only an OpenAPI document can be opened by its address.")
     if not _WORLD_KEYS.isdisjoint(keys):
         return [], document
     if "version" in keys and "tools" in keys:
-        return [Origin(name, "config", HttpSource(), location)], document
+        return [Origin(name, HttpSource(), location, is_config=True)], document
     if section := next((key for key in _SERVER_SECTIONS if key in keys), None):
         return _servers(document, section), None
     if listed_tools(document) is not None:
-        return [Origin(name, "tools", McpSource(), location)], document
+        return [Origin(name, McpSource(), location)], document
     telling = ["format", "openapi", "swagger", "tools", *_SERVER_SECTIONS]
     hint = next(filter(None, (did_you_mean(key, telling) for key in list(keys)[:3])), "")
     message = (
@@ -88,7 +88,7 @@ def _servers(document: Document, section: str) -> list[Origin]:
             name = _identifier(key)
             if name in origins:
                 raise ValueError(f'another server is also called "{name}"')
-            origins[name] = Origin(name, "mcp", _server(entry, Path(document.name).parent))
+            origins[name] = Origin(name, _server(entry, Path(document.name).parent))
         except ValueError as error:
             problems.append(document.problem([section, key], f'The server "{key}": {error}.'))
     if problems or not origins:

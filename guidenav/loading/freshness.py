@@ -2,11 +2,12 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import closing
 from math import inf
 from pathlib import Path
 
+from guidenav.loading.locations import is_url
 from guidenav.model.data import Data
 from guidenav.storage.cache import digest
 
@@ -30,18 +31,20 @@ class Basis(Data, frozen=True):
         )
 
     def plus(self, other: "Basis") -> "Basis":
+        """A file keeps its earlier stamp, so that an edit made during loading is not missed."""
         asked_at = min(self.asked_at, other.asked_at)
-        return Basis(self.files | other.files, self.schemas | other.schemas, asked_at)
+        return Basis(other.files | self.files, other.schemas | self.schemas, asked_at)
 
 
 EXPIRED = Basis(asked_at=0)
 
 
-def basis_of(files: Iterable[str], database: str = "", *, live: bool = False) -> Basis:
+def basis_of(locations: Collection[str], database: str = "", *, live: bool = False) -> Basis:
+    """With `live`, a server was asked, as it was for any location that is an address."""
     return Basis(
-        {path: _file_stamp(path) for path in files if path != database},
+        {path: _file_stamp(path) for path in locations if path and not is_url(path)},
         {database: _schema_stamp(database)} if database else {},
-        time.time() if live else inf,
+        time.time() if live or any(map(is_url, locations)) else inf,
     )
 
 

@@ -21,7 +21,7 @@ class Loaded(Data, frozen=True):
     title: str = ""
     description: str = ""
     files: tuple[str, ...] = ()
-    """Every file that was read; a change to one makes a cached copy stale."""
+    """The files that its source or document led to; a change to one makes a cached copy stale."""
 
 
 class Toolset(Data, frozen=True):

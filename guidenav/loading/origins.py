@@ -1,70 +1,63 @@
 """Where an integration comes from, and loading it from there."""
 
-from typing import Literal
 from urllib.parse import urljoin, urlsplit
 
-from guidenav.connectors.trust import Trust, receiver
+from guidenav.connectors.trust import receiver
+from guidenav.loading.core_tools import load_folder
 from guidenav.loading.loaded import Loaded
 from guidenav.loading.locations import LOAD_SECONDS, is_url, read_location
 from guidenav.model import calls
 from guidenav.model.data import Data, replace
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import bad_file
-from guidenav.model.tools import Integration
 from guidenav.storage.documents import Document
 
 
 class Origin(Data, frozen=True):
     name: str
-    kind: Literal[
-        "openapi", "http", "mcp", "tools", "config", "sqlite", "postgres", "salesforce", "folder"
-    ]
     source: calls.Source
     """What the world says of it, which overrides what its document says."""
     location: str = ""
     """The document's path or address, where there is one."""
+    is_config: bool = False
+    """An HTTP source's document is a version 2 config, and not OpenAPI."""
     tables: tuple[str, ...] | None = None
     writable: tuple[str, ...] = ()
     passthrough: bool = True
 
     @property
-    def live(self) -> bool:
-        """Whether loading asks a server."""
-        return self.kind in ("mcp", "postgres") or is_url(self.location)
+    def is_server(self) -> bool:
+        """Whether the source itself is asked for its tools."""
+        return not self.location and isinstance(self.source, calls.McpSource | calls.PostgresSource)
 
 
-def load_origin(origin: Origin, trust: Trust, document: Document | None = None) -> Loaded:
+def load_origin(origin: Origin, document: Document | None = None) -> Loaded:
     """`document` is the one at the origin's location, where it has been read already."""
     name, source = origin.name, origin.source
-    if origin.kind in ("mcp", "postgres"):
-        trust.require(Integration(name, source))
-    if origin.location:
-        loaded = _load_document(origin, document or read_location(origin.location))
-        files = () if origin.live else (origin.location,)
-        return replace(loaded, files=(*files, *loaded.files))
+    if origin.location and not document:
+        document = read_location(origin.location)
     match source:
+        case calls.HttpSource() if document and origin.is_config:
+            from guidenav.loading.v2 import load_config
+
+            return load_config(name, document)
+        case calls.HttpSource() if document:
+            from guidenav.loading.openapi import load_openapi
+
+            return load_openapi(name, origin.location, document)
         case calls.McpSource():
-            from guidenav.connectors.mcp import list_tools
             from guidenav.loading.mcp_tools import load_mcp_tools
 
-            return load_mcp_tools(name, source, list_tools(source, Deadline(LOAD_SECONDS)))
+            return load_mcp_tools(name, source, _mcp_tools(source, document))
         case calls.SqliteSource() | calls.PostgresSource():
             from guidenav.loading.database import load_database
 
-            return load_database(
-                name,
-                source,
-                tables=origin.tables,
-                writable=origin.writable,
-                passthrough=origin.passthrough,
-            )
+            return load_database(name, source, origin.tables, origin.writable, origin.passthrough)
         case calls.LocalOrgSource() | calls.RemoteOrgSource():
             from guidenav.loading.org import load_org
 
             return load_org(name, source)
         case calls.FolderSource():
-            from guidenav.loading.core_tools import load_folder
-
             return load_folder(name, source)
     return Loaded(source)
 
@@ -78,20 +71,14 @@ def listed_tools(document: Document) -> list[object] | None:
     return value if isinstance(value, list) else None
 
 
-def _load_document(origin: Origin, document: Document) -> Loaded:
-    if isinstance(origin.source, calls.McpSource):
-        from guidenav.loading.mcp_tools import load_mcp_tools
+def _mcp_tools(source: calls.McpSource, saved: Document | None) -> list[object]:
+    if not saved:
+        from guidenav.connectors.mcp import list_tools
 
-        if (tools := listed_tools(document)) is None:
-            raise bad_file(document.name, 'A saved tools/list reply holds a list under "tools".')
-        return load_mcp_tools(origin.name, origin.source, tools)
-    if origin.kind == "config":
-        from guidenav.loading.v2 import load_config
-
-        return load_config(origin.name, document)
-    from guidenav.loading.openapi import load_openapi
-
-    return load_openapi(origin.name, origin.location, document)
+        return list_tools(source, Deadline(LOAD_SECONDS))
+    if (tools := listed_tools(saved)) is None:
+        raise bad_file(saved.name, 'A saved tools/list reply holds a list under "tools".')
+    return tools
 
 
 def with_address(loaded: Loaded, stated: calls.Source) -> Loaded:

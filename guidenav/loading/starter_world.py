@@ -62,14 +62,14 @@ def starter_world(sources: list[str], path: Path) -> Starter:
 
 def _origins(source: str) -> tuple[list[Origin], Document | None]:
     if source.startswith(("postgres://", "postgresql://")):
-        return [Origin("database", "postgres", PostgresSource(source))], None
+        return [Origin("database", PostgresSource(source))], None
     if is_url(source) and (end := re.search(r"/(mcp|sse)/?(\?|$)", source)):
-        return [Origin(name_for(source), "mcp", McpSource(url=source, sse=end[1] == "sse"))], None
+        return [Origin(name_for(source), McpSource(url=source, sse=end[1] == "sse"))], None
     location = source if is_url(source) else str(Path(source).expanduser().absolute())
     if not is_url(source) and Path(location).is_dir():
         if any(Path(location).glob("*.json")):
-            return [Origin(name_for(location), "salesforce", LocalOrgSource(location))], None
-        return [Origin(name_for(location), "folder", FolderSource(location))], None
+            return [Origin(name_for(location), LocalOrgSource(location))], None
+        return [Origin(name_for(location), FolderSource(location))], None
     origins, document = recognize(location)
     if not origins:
         raise UsageError("is_a_world", f"{source} is a world already. Open it with guidenav play.")
@@ -110,7 +110,7 @@ class _Entry:
                 return {"mcp": {"tools": self._relative(origin.location)}}
             case McpSource() as server:
                 return {"mcp": self._server(server)}
-        if origin.kind == "openapi" and document:
+        if document and not origin.is_config:
             return self._api(origin.location, document)
         return {"config": self._relative(origin.location)}
 

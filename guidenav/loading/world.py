@@ -74,12 +74,11 @@ def _cached(location: str, home: Home, trust: Trust, progress: Progress, fresh: 
 
     from guidenav.loading.assembly import Loader
 
-    basis = basis_of([], live=True) if is_url(location) else basis_of([location])
-    loader = Loader(location, cache, stamp, trust, progress, fresh=fresh)
+    loader = Loader(location, cache, stamp, trust, progress, fresh, basis_of([location]))
     mesh = _built(location, home, loader)
     _check_size(location, mesh)
     if may_be_stored(mesh):  # or else it is put together anew from its cached integrations
-        basis, tools = loader.basis.plus(basis), Toolset.of(mesh.tools.values())
+        basis, tools = loader.basis, Toolset.of(mesh.tools.values())
         cache.put(entry, digest(stamp, basis), (replace(mesh, tools={}), tools))
         cache.put(f"basis {location}", stamp, basis)
     return mesh

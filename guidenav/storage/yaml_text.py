@@ -5,7 +5,7 @@ nesting, is several times slower, and lets a repeated key pass.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from math import isfinite
 from typing import Any
 
@@ -47,7 +47,7 @@ _CONVERSIONS: dict[str | None, Callable[[str], Json]] = {
 class YamlDocument(Document):
     def __init__(self, name: str, text: str) -> None:
         super().__init__(name, None)
-        self._events = yaml.parse(text, yaml.CSafeLoader)
+        self._events: Iterator[Any] = yaml.parse(text, yaml.CSafeLoader)
         self._lines: dict[int, dict[str | int, int]] = {}
         """For each mapping and list, by its `id`, the line of each member."""
         self._anchors: dict[str, tuple[Json, int]] = {}

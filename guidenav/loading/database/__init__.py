@@ -26,7 +26,6 @@ EVERY_TABLE = "*"
 def load_database(
     name: str,
     source: SqliteSource | PostgresSource,
-    *,
     tables: Sequence[str] | None = None,
     writable: Sequence[str] = (),
     passthrough: bool = True,
@@ -42,13 +41,8 @@ def load_database(
     tools += [tool for maker in makers.values() for tool in reads(maker, makers)]
     tools += [tool for relation in changeable for tool in writes(makers[relation.table], makers)]
     ids = distinct(tool.id for tool in tools)
-    return Loaded(
-        source=source,
-        tools=tuple(replace(tool, id=own) for tool, own in zip(tools, ids, strict=True)),
-        types=tuple(map(_type, makers.values())),
-        problems=(*unknown, *unwritable),
-        files=(source.path,) if isinstance(source, SqliteSource) else (),
-    )
+    tools = [replace(tool, id=own) for tool, own in zip(tools, ids, strict=True)]
+    return Loaded(source, tuple(tools), tuple(map(_type, makers.values())), (*unknown, *unwritable))
 
 
 def _relations(source: SqliteSource | PostgresSource) -> list[Relation]:

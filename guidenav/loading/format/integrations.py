@@ -36,9 +36,10 @@ def load_integrations(
         at = ("integrations", name)
         try:
             origin = _origin(name, stated, places)
+            kind = next((key for key in stated.exclusive if getattr(stated, key)), "http")
             for key in stated.model_fields_set & _ONLY_FOR.keys():
-                if origin.kind not in _ONLY_FOR[key]:
-                    mistakes.add((*at, key), f'"{key}" does not apply to {origin.kind}.')
+                if kind not in _ONLY_FOR[key]:
+                    mistakes.add((*at, key), f'"{key}" does not apply to {kind}.')
             loaded = loader.load(origin, done, len(world.integrations))
         except UsageError as error:
             mistakes.add(at, error.message)
@@ -69,39 +70,32 @@ class _Places:
             return str(self._data / rest)
         return str(Path.home() / rest if start == "~" else self.folder / text) if text else ""
 
-    def document(self, text: str) -> str:
-        return text if is_url(text) else self.path(text)
-
 
 def _origin(name: str, stated: schema.Integration, places: _Places) -> Origin:
     if name == CORE:
         raise UsageError("bad_name", f'The name "{CORE}" belongs to the built-in tools.')
+    document = stated.mcp.tools if stated.mcp else stated.openapi or stated.config
+    location = document if is_url(stated.openapi) else places.path(document)
+    options = stated.tables, stated.writable, stated.passthrough
+    return Origin(name, _source(name, stated, places), location, bool(stated.config), *options)
+
+
+def _source(name: str, stated: schema.Integration, places: _Places) -> calls.Source:
     if mcp := stated.mcp:
-        server = calls.McpSource(**mcp.model_dump(exclude={"tools"}))
-        kind: Literal["tools", "mcp"] = "tools" if mcp.tools else "mcp"
-        return Origin(name, kind, started_in(server, places.folder), places.path(mcp.tools))
+        return started_in(calls.McpSource(**mcp.model_dump(exclude={"tools"})), places.folder)
     if stated.salesforce:
-        return Origin(name, "salesforce", _org(stated.salesforce, places))
+        return _org(stated.salesforce, places)
     if stated.folder:
-        return Origin(name, "folder", calls.FolderSource(places.path(stated.folder)))
-    if stated.config:
-        return Origin(name, "config", calls.HttpSource(stated.url), places.path(stated.config))
-    if stated.sqlite or stated.postgres:
-        database = (
-            Origin(name, "sqlite", calls.SqliteSource(places.path(stated.sqlite)))
-            if stated.sqlite
-            else Origin(name, "postgres", calls.PostgresSource(stated.postgres))
-        )
-        return replace(
-            database, tables=stated.tables, writable=stated.writable, passthrough=stated.passthrough
-        )
-    if not (stated.openapi or stated.url):
-        kinds = ", ".join(schema.Integration.exclusive)
+        return calls.FolderSource(places.path(stated.folder))
+    if stated.sqlite:
+        return calls.SqliteSource(places.path(stated.sqlite))
+    if stated.postgres:
+        return calls.PostgresSource(stated.postgres)
+    if not (stated.openapi or stated.config or stated.url):
+        kinds = ", ".join(stated.exclusive)
         raise UsageError("no_source", f'"{name}" needs one of {kinds} or url.')
-    api = calls.HttpSource(stated.url, stated.headers, (_auth(stated.auth),) if stated.auth else ())
-    return Origin(
-        name, "openapi" if stated.openapi else "http", api, places.document(stated.openapi)
-    )
+    auth = (_auth(stated.auth),) if stated.auth else ()
+    return calls.HttpSource(stated.url, stated.headers, auth)
 
 
 def _org(stated: schema.Salesforce, places: _Places) -> calls.Source:
