@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from guidenav.app import autopilot, looking, naming, saving, verbs
 from guidenav.guide import acting, inputs, records
+from guidenav.guide.atlas import regions
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.text import shortened
@@ -61,14 +63,15 @@ def _help(game: "Game", topic: str) -> "Remarks":
     return {"note": "\n".join(lines)}
 
 
-def _plain(move: Callable[[Navigator], None]) -> Callable[["Game", str], None]:
-    return lambda game, _: move(game.nav)
+def _guided(move: Callable[..., None]) -> Callable[["Game", str], None]:
+    """A command that is a function of the guide. That is given the argument, where there is one."""
+    return lambda game, text: move(game.nav, text) if text else move(game.nav)
 
 
 # fmt: off
 COMMANDS: tuple[Command, ...] = (
-    Command("goal", "TEXT", "Start a new walk", verbs.goal, "Walking",
-            needs_walk=False, verbatim=True, completes=naming.suggested_goals),
+    Command("goal", "TEXT", "Start a new walk", _guided(Navigator.begin), "Walking",
+            needs_walk=False, verbatim=True, completes=lambda game: game.world.mesh.goals),
     Command("go", "EXIT", "Take an exit, by number or by words", verbs.go, "Walking", ("take",)),
     Command("back", "[N]", "Take back the last move, or N of them", verbs.back, "Walking",
             ("b", "undo", "u")),
@@ -79,9 +82,9 @@ COMMANDS: tuple[Command, ...] = (
             needs_walk=False, verbatim=True),
     Command("again", "", "Repeat the last command", verbs.again, "Walking", ("g",)),
     Command("wander", "[REGION]", "Walk a region with no goal", verbs.wander, "Walking",
-            needs_walk=False, completes=naming.region_names),
+            needs_walk=False, completes=lambda game: regions(game.world.mesh)),
     Command("survey", "NAME", "Answer a survey", verbs.survey, "Walking",
-            needs_walk=False, completes=naming.survey_names),
+            needs_walk=False, completes=lambda game: game.world.mesh.surveys),
     Command("home", "", "Go to the opening room; the walk is kept", verbs.home, "Walking",
             needs_walk=False),
     Command("resume", "[WALK]", "Take up a stored walk, by default the latest", verbs.resume,
@@ -104,35 +107,36 @@ COMMANDS: tuple[Command, ...] = (
             verbs.link, "Inputs", verbatim=True, completes=naming.input_names),
     Command("unset", "NAME", "Take an input's value away", verbs.unset, "Inputs",
             completes=naming.input_names),
-    Command("later", "", "Leave what is asked for open", _plain(inputs.defer), "Inputs"),
+    Command("later", "", "Leave what is asked for open", _guided(inputs.defer), "Inputs"),
     Command("query", "TEXT", "Check a query and run it, read-only", verbs.query, "Data",
             needs_walk=False, verbatim=True),
     Command("check", "TEXT", "Only check a query", verbs.check, "Data",
             needs_walk=False, verbatim=True),
     Command("fields", "[ENTITY]", "Browse what a query can name", looking.fields, "Data",
-            needs_walk=False, completes=naming.entity_names),
-    Command("peek", "[LIST]", "Run the current read; its items become exits", verbs.peek, "Data",
-            ("p",)),
+            needs_walk=False, completes=lambda game: game.dialect().entity_names()),
+    Command("peek", "[LIST]", "Run the current read; its items become exits", _guided(records.peek),
+            "Data", ("p",)),
     Command("find", "TEXT", "Locate a record", verbs.find, "Data", ("f",),
             needs_walk=False, verbatim=True),
     Command("each", "", "Have the next steps take each item of the list",
-            _plain(records.begin_each), "Data"),
-    Command("end", "", "End an each", _plain(records.end_each), "Data"),
+            _guided(records.begin_each), "Data"),
+    Command("end", "", "End an each", _guided(records.end_each), "Data"),
     Command("export", "FILE", "Write the rows on show to a new .csv or .json file", verbs.export,
             "Data", verbatim=True, beyond_walk=True),
-    Command("run", "", "Preview the walk, and perform it once confirmed", _plain(acting.run),
+    Command("run", "", "Preview the walk, and perform it once confirmed", _guided(acting.run),
             "Finishing", beyond_walk=True),
-    Command("confirm", "", "Approve the preview", _plain(acting.confirm), "Finishing",
+    Command("confirm", "", "Approve the preview", _guided(acting.confirm), "Finishing",
             beyond_walk=True),
-    Command("cancel", "", "Withdraw a preview or a selection", _plain(acting.cancel), "Finishing"),
+    Command("cancel", "", "Withdraw a preview or a selection", _guided(acting.cancel),
+            "Finishing"),
     Command("save", "[NAME]", "Sign the walk and keep it as a skill", saving.save, "Finishing",
             ("s",), verbatim=True, beyond_walk=True),
-    Command("rename", "INPUT=NAME", "In the review that save opens: rename an input", saving.rename,
-            "Finishing", verbatim=True, beyond_walk=True),
-    Command("default", "INPUT=VALUE", "In the review: give an input a default", saving.default,
-            "Finishing", verbatim=True, beyond_walk=True),
-    Command("fix", "INPUT=[VALUE]", "In the review: make an input a constant", saving.fix,
-            "Finishing", verbatim=True, beyond_walk=True),
+    Command("rename", "INPUT=NAME", "In the review that save opens: rename an input",
+            partial(saving.edit, "rename"), "Finishing", verbatim=True, beyond_walk=True),
+    Command("default", "INPUT=VALUE", "In the review: give an input a default",
+            partial(saving.edit, "default"), "Finishing", verbatim=True, beyond_walk=True),
+    Command("fix", "INPUT=[VALUE]", "In the review: make an input a constant",
+            partial(saving.edit, "fix"), "Finishing", verbatim=True, beyond_walk=True),
     Command("skills", "[WORD]", "List this world's skills in the catalog", saving.skills,
             "Finishing", needs_walk=False),
     Command("quit", "", "Leave; the walk is kept", verbs.leave, "Finishing", ("q", "exit"),

@@ -30,7 +30,7 @@ class Game:
     """The present room, without what the last command remarked."""
 
     def __init__(self, world: World, author: str = PERSON, *, reveal: bool = False) -> None:
-        self.world = world
+        self.world: World = world
         self.nav = Navigator(world, author, reveal=reveal)
         self.previous_line = ""
         self.is_over = False
@@ -64,7 +64,7 @@ class Game:
             self.redraw()
             if place and self.here.preview and parsing.confirms(self, part):
                 raise RefusedError("unseen", "Read the preview first. Then say confirm by itself.")
-            remarks = parsing.interpret(self, part)() or {}
+            remarks = parsing.interpret(self, part)
         return remarks
 
     def _retreat(self) -> None:
@@ -78,7 +78,7 @@ class Game:
 
     def take(self, choice: Choice) -> Remarks:
         if isinstance(choice.action, str):
-            return parsing.command_for(self, choice.action)() or {}
+            return parsing.obey_command(self, choice.action)
         choice.action()
         return {}
 
@@ -107,7 +107,7 @@ class Game:
     def dialect(self) -> Dialect:
         """The language that `query` would take here. Raises `RefusedError` where there is none."""
         with self._turn:
-            return querying.dialect(self.nav, querying.passthrough(self.nav))
+            return self.world.connectors.dialect(querying.passthrough(self.nav))
 
     def map(self) -> MapNode:
         with self._turn:

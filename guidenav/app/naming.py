@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from guidenav.guide.atlas import regions
 from guidenav.guide.inputs import instead
 from guidenav.guide.menu import Choice
 from guidenav.model.errors import UsageError, did_you_mean
@@ -47,22 +46,6 @@ def one_of(word: str, valid: Iterable[str], noun: str) -> str:
         return found[0]
     message = f'There is no {noun} "{shortened(word, 40)}".{instead(word, names)}'
     raise UsageError(f"unknown_{noun}", message)
-
-
-def suggested_goals(game: "Game") -> Iterable[str]:
-    return game.world.mesh.goals
-
-
-def region_names(game: "Game") -> Iterable[str]:
-    return regions(game.world.mesh)
-
-
-def survey_names(game: "Game") -> Iterable[str]:
-    return game.world.mesh.surveys
-
-
-def entity_names(game: "Game") -> Iterable[str]:
-    return game.dialect().entity_names()
 
 
 def input_names(game: "Game") -> Iterable[str]:

@@ -1,8 +1,6 @@
 """What a typed line means in the present room, and how it could go on."""
 
 import re
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from guidenav.app.commands import BY_WORD, COMMANDS, Command
@@ -11,6 +9,7 @@ from guidenav.app.verbs import go
 from guidenav.dialects.base import MAX_QUERY_LENGTH
 from guidenav.guide.menu import Choice
 from guidenav.guide.room import REVIEW_VERBS, Question
+from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError, UsageError, nearest
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
@@ -18,8 +17,6 @@ from guidenav.planning.outlook import MAX_GOAL_LENGTH
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
-
-Action = Callable[[], "Remarks | None"]
 
 MAX_LINE_LENGTH = MAX_QUERY_LENGTH + 1_000
 _THEN = re.compile(r",? then ", re.IGNORECASE)
@@ -41,11 +38,11 @@ def chain(line: str) -> list[str]:
     return [*moves, line]
 
 
-def interpret(game: "Game", line: str) -> Action:
+def interpret(game: "Game", line: str) -> "Remarks":
     """An exit's id, a command, an answer to what is asked, an exit's words, or a goal."""
     text, room = line.strip(), game.here
     if not text:
-        return lambda: None
+        return {}
     command, argument = _split(line)
     asked = room.input
     if command is not BY_WORD["again"]:
@@ -54,17 +51,17 @@ def interpret(game: "Game", line: str) -> Action:
     if text.lower() in (exit.id for exit in room.options) or (
         text.isdecimal() and not takes_digits
     ):
-        return partial(go, game, text)
+        return go(game, text)
     if (choice := _labelled(game, text)) and not (command and command.name == text.lower()):
-        return partial(game.take, choice)
+        return game.take(choice)
     if command and _is_meant(game, command, argument, text):
-        return command_for(game, line)
+        return obey_command(game, line)
     if asked:
-        return command_for(game, _answering(game, asked, text))
+        return obey_command(game, _answering(game, asked, text))
     if game.nav.walk is None and (" " in text or not _slip_for(text)):
-        return command_for(game, f"goal {text}")
+        return obey_command(game, f"goal {text}")
     if exits_matching(game, text):
-        return partial(go, game, text)
+        return go(game, text)
     message = f'"{shortened(text, 40)}" is no command or exit.{_advice(game, text)}'
     raise UsageError("unknown_command", message)
 
@@ -77,7 +74,7 @@ def confirms(game: "Game", line: str) -> bool:
     return (choice.exit.id if choice else words.lower()) == "confirm"
 
 
-def command_for(game: "Game", line: str) -> Action:
+def obey_command(game: "Game", line: str) -> "Remarks":
     command, argument = _split(line)
     assert command, line
     if command.beyond_walk and not game.nav.is_person:
@@ -92,7 +89,7 @@ def command_for(game: "Game", line: str) -> Action:
     acts = command.group not in ("Walking", "Looking") and command.name not in _HARMLESS
     if game.here.blue_sky and acts:
         raise RefusedError("blue_sky", "Nothing can be done in blue-sky mode. Say wake first.")
-    return partial(command.act, game, argument)
+    return command.act(game, argument) or {}
 
 
 def completions(game: "Game", line: str) -> list[Completion]:
@@ -103,7 +100,8 @@ def completions(game: "Game", line: str) -> list[Completion]:
     exits = [Completion(exit.label, 0, f"exit {exit.id}") for exit in labels]
     try:
         if command and command.takes_query:
-            return _shifted(game.dialect().complete(rest, len(rest)), len(word) + 1)
+            found = game.dialect().complete(rest, len(rest))
+            return [replace(each, start=each.start + len(word) + 1) for each in found]
         if asks_query and space and not command:
             return game.dialect().complete(line, len(line))
         words = command.completes(game) if command and command.completes else ()
@@ -176,7 +174,3 @@ def _is_short_move(text: str) -> bool:
 
 def _continues(word: str, typed: str) -> bool:
     return word.casefold().startswith(typed.casefold()) and word != typed
-
-
-def _shifted(found: list[Completion], by: int) -> list[Completion]:
-    return [Completion(each.text, each.start + by, each.detail) for each in found]

@@ -2,10 +2,11 @@
 
 import getpass
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import to_builtins
 from msgspec.structs import asdict
 
 from guidenav.app import correction
@@ -143,6 +144,29 @@ class Runner:
             if report.status not in ("needs_input", "error"):
                 return replace(report, corrections=tuple(tried))
         return replace(first, corrections=tuple(tried))
+
+
+def run_skill(
+    world: "World",
+    skill: str,
+    inputs: Mapping[str, Json] = {},
+    *,
+    approve: Callable[[Report], bool] | None = None,
+    dry_run: bool = False,
+    accept: Sequence[str] = (),
+) -> Report:
+    """Verify and run a skill, or a plan by its handle.
+
+    `approve` is shown each preview. Without its yes nothing is written, and the report's status is
+    `needs_confirmation`. `accept` names the parts of the goal that a plan may leave unexpressed.
+    """
+    runner = Runner(world, user_name())
+    report = runner.start(skill, to_builtins(dict(inputs)), dry_run=dry_run, accept=accept)
+    while report.confirmation and approve and approve(report):
+        report = runner.answer(report.run_id, confirmation=report.confirmation)
+        if report.error:  # a conflict at the source could otherwise be approved for ever
+            break
+    return report
 
 
 def user_name() -> str:

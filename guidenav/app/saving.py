@@ -1,7 +1,7 @@
 """The commands that review a walk, keep it as a skill, and list the skills that are kept."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from guidenav.guide.menu import has_words
 from guidenav.guide.moves import Move
@@ -12,15 +12,15 @@ from guidenav.model.results import text_of
 from guidenav.model.text import counted, shortened, with_article
 from guidenav.model.types import Field
 from guidenav.model.values import type_name
+from guidenav.skills.review import Edit, edited
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
-    from guidenav.skills.review import Edit
 
 SKILLS_LISTED = 40
 
 
-def save(game: "Game", name: str, edits: Sequence["Edit"] = ()) -> "Remarks":
+def save(game: "Game", name: str, edits: Sequence[Edit] = ()) -> "Remarks":
     from guidenav.app.skills import save_skill
 
     nav = game.nav
@@ -44,16 +44,18 @@ def save(game: "Game", name: str, edits: Sequence["Edit"] = ()) -> "Remarks":
     return {"note": f"Run it with: guidenav run {skill.name}{required}"}
 
 
-def rename(game: "Game", assignment: str) -> "Remarks":
-    return _edit(game, assignment, "rename")
-
-
-def default(game: "Game", assignment: str) -> "Remarks":
-    return _edit(game, assignment, "default")
-
-
-def fix(game: "Game", assignment: str) -> "Remarks":
-    return _edit(game, assignment, "default", fixed=True)
+def edit(verb: str, game: "Game", assignment: str) -> "Remarks":
+    """Obeys `rename`, `default` or `fix`."""
+    view = game.nav.view
+    if not view.naming:
+        raise RefusedError("no_review", "Say save first, with no name, to open the review.")
+    name, _, value = (piece.strip() for piece in assignment.partition("="))
+    if not value and verb != "fix":
+        raise UsageError("usage", "Name an input, then = and what it is to be.")
+    original = next((e.input for e in reversed(view.edits) if e.rename == name), name)
+    if verb == "rename":
+        return _review(game, (*view.edits, Edit(original, rename=value)))
+    return _review(game, (*view.edits, Edit(original, default=value or None, fixed=verb == "fix")))
 
 
 def skills(game: "Game", words: str) -> "Remarks":
@@ -68,23 +70,8 @@ def skills(game: "Game", words: str) -> "Remarks":
     return {"note": "\n".join([*(shortened(line, 200) for line in found[:SKILLS_LISTED]), ending])}
 
 
-def _edit(game: "Game", assignment: str, part: str, **changes: Any) -> "Remarks":
-    from guidenav.skills.review import Edit
-
-    view = game.nav.view
-    if not view.naming:
-        raise RefusedError("no_review", "Say save first, with no name, to open the review.")
-    name, _, value = (piece.strip() for piece in assignment.partition("="))
-    if not (value or changes):
-        raise UsageError("usage", "Name an input, then = and what it is to be.")
-    changes |= {part: value or None}
-    original = next((e.input for e in reversed(view.edits) if e.rename == name), name)
-    return _review(game, (*view.edits, Edit(original, **changes)))
-
-
-def _review(game: "Game", edits: tuple["Edit", ...]) -> "Remarks":
+def _review(game: "Game", edits: tuple[Edit, ...]) -> "Remarks":
     from guidenav.app.skills import draft
-    from guidenav.skills.review import edited
 
     world, walked = game.world, game.nav.workflow
     recorded = draft(world, walked, keep_values=True).defaults

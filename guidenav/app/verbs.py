@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from guidenav.app.naming import exit_named, one_of, region_names, survey_names
+from guidenav.app.naming import exit_named, one_of
 from guidenav.app.saving import save
-from guidenav.guide import acting, inputs, locating, querying, records
+from guidenav.guide import acting, inputs, locating, querying
+from guidenav.guide.atlas import regions
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import AGENT, PERSON, View
 from guidenav.guide.opening import open_walks
@@ -16,10 +17,6 @@ from guidenav.model.text import counted, shortened
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
-
-
-def goal(game: "Game", text: str) -> None:
-    game.nav.begin(text)
 
 
 def go(game: "Game", text: str) -> "Remarks":
@@ -62,14 +59,14 @@ def again(game: "Game", _: str) -> "Remarks":
 
 def wander(game: "Game", region: str) -> None:
     if region:
-        game.nav.begin(region=one_of(region, region_names(game), "region"))
+        game.nav.begin(region=one_of(region, regions(game.world.mesh), "region"))
     else:
         game.nav.leave()
         game.nav.view = View(regions=True)
 
 
 def survey(game: "Game", name: str) -> None:
-    game.nav.begin(survey=one_of(name, survey_names(game), "survey"))
+    game.nav.begin(survey=one_of(name, game.world.mesh.surveys, "survey"))
 
 
 def home(game: "Game", _: str) -> None:
@@ -137,11 +134,8 @@ def query(game: "Game", text: str) -> "Remarks":
 
 def check(game: "Game", text: str) -> "Remarks":
     with querying.always_diagnosed(text):
-        return {"query": text, "diagnostics": tuple(querying.check_text(game.nav, text))}
-
-
-def peek(game: "Game", which: str) -> None:
-    records.peek(game.nav, which)
+        dialect = game.world.connectors.dialect(querying.passthrough(game.nav, text))
+        return {"query": text, "diagnostics": tuple(dialect.check(text))}
 
 
 def find(game: "Game", text: str) -> "Remarks":

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
 
 from guidenav.connectors.hub import Connectors
-from guidenav.connectors.trust import Trust
 from guidenav.guide.atlas import regions
 from guidenav.guide.history import History, Kind
 from guidenav.guide.moves import Move, Seen, Walk
@@ -25,11 +24,11 @@ from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
 from guidenav.model.workflow import Step, Workflow
 from guidenav.planning.outlook import Outlook
+from guidenav.skills.review import Edit
 
 if TYPE_CHECKING:
     from guidenav.planning.planner import Planner
     from guidenav.running.executor import Executor
-    from guidenav.skills.review import Edit
 
 MAX_MOVES = 300
 PERSON = "person"
@@ -45,7 +44,6 @@ class Terrain(Protocol):
     subject: str
     mesh: Mesh
     connectors: Connectors
-    trust: Trust
     walks: WalkStore
     history: History | None
 
@@ -69,7 +67,7 @@ class View(Data, frozen=True):
     """An input that the navigator asked to answer again."""
     naming: bool = False
     """The skill is under review, and its name is being asked for."""
-    edits: tuple["Edit", ...] = ()
+    edits: tuple[Edit, ...] = ()
     """What the review has changed so far."""
     blue_sky: str = ""
     """What is being dreamt of."""

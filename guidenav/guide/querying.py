@@ -44,27 +44,21 @@ def passthrough(nav: Navigator, text: str = "") -> Tool:
     ordered = in_play + [tool for tool in every if tool not in in_play and is_general(tool)]
     if not ordered:
         raise RefusedError("no_passthrough", "Several tools take a query. Take the exit of one.")
-    understood = (tool for tool in ordered if not _has_errors(dialect(nav, tool).check(text)))
+    dialect = nav.world.connectors.dialect
+    understood = (tool for tool in ordered if not _has_errors(dialect(tool).check(text)))
     return next(understood, ordered[0]) if text else ordered[0]
-
-
-def dialect(nav: Navigator, tool: Tool) -> Dialect:
-    return nav.world.connectors.dialect(tool)
 
 
 def grounding(nav: Navigator, tool: Tool) -> Grounding:
     subjects = filter(None, (step.output.subject() for step in nav.workflow.steps))
-    return dialect(nav, tool).ground(nav.goal, [nav.mesh.noun(p.type) for p in subjects])
-
-
-def check_text(nav: Navigator, text: str) -> list[Diagnostic]:
-    return dialect(nav, passthrough(nav, text)).check(text)
+    nouns = [nav.mesh.noun(subject.type) for subject in subjects]
+    return nav.world.connectors.dialect(tool).ground(nav.goal, nouns)
 
 
 def run_text(nav: Navigator, text: str, *, read: bool = True) -> list[Diagnostic]:
     """Record the query and, where it is read-only, show its rows. Returns its warnings."""
     tool = passthrough(nav, text)
-    language = dialect(nav, tool)
+    language = nav.world.connectors.dialect(tool)
     diagnostics = language.check(text)
     if _has_errors(diagnostics):
         raise QueryError(text, diagnostics)

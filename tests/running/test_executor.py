@@ -390,7 +390,7 @@ def test_permission_is_checked_again_for_whoever_runs(desk):
     runnable = desk.world.runnable(desk.walk(*OPEN_AND_COMMENT))
     reader = desk.open(subject="reader").executor
     with pytest.raises(RefusedError, match="not available"):
-        reader.start(runnable, {}, name="t", author="bob")
+        reader.start(Order("t", "bob", runnable))
     waiting = desk.start(desk.walk(*OPEN_AND_COMMENT))
     with pytest.raises(RefusedError, match="another subject"):
         reader.answer(waiting.run_id, confirmation=waiting.confirmation)
