@@ -61,7 +61,7 @@ def _with_tools(mesh: Mesh, world: schema.World, mistakes: Mistakes) -> Mesh:
 def _policy(stated: schema.Policy, mesh: Mesh, mistakes: Mistakes) -> Policy:
     for place, name in enumerate(stated.integrations or ()):
         mistakes.known(("policy", "integrations", place), "integration", name, mesh.integrations)
-    return Policy(**stated.model_dump(exclude_none=True))
+    return Policy(**stated.given(Policy))
 
 
 def _subject(name: str, stated: schema.Subject, mesh: Mesh, mistakes: Mistakes) -> Subject:

@@ -1,13 +1,12 @@
 """How a tool that the world declares is called: by SQL, HTTP or MCP."""
 
-import re
 from collections.abc import Iterator
 
 from guidenav.dialects.sql.tokens import Engine, code
 from guidenav.loading.format import schema
 from guidenav.loading.format.section import Mistakes
 from guidenav.model import calls
-from guidenav.model.calls.http import Paging, Placement
+from guidenav.model.calls.http import PARAMETER, Paging, Place, Placement
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.paths import ROOT
@@ -25,7 +24,6 @@ _EFFECTS: dict[str, Effect] = {
     "DELETE": "destructive",
 }
 _HTTP_KEYS = {"send", "media_type", "paging", "idempotency_header"}
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 
 def blank_tool(
@@ -83,7 +81,7 @@ def with_request(at: Location, tool: Tool, entry: schema.Tool, mistakes: Mistake
         paging=_paging(at, entry.paging, mistakes) if entry.paging else call.paging,
         idempotency_header=entry.idempotency_header or call.idempotency_header,
     )
-    for name in _PLACEHOLDER.findall(entry.http):
+    for name in PARAMETER.findall(entry.http):
         mistakes.known((*at, "http"), "input", name, [placed.name for placed in placements])
     return replace(tool, call=call)
 
@@ -94,17 +92,17 @@ def _effect(text: str) -> Effect:
 
 
 def _placements(call: calls.HttpCall, entry: schema.Tool) -> Iterator[Placement]:
-    usual: schema.Place = "body" if call.method in ("POST", "PUT", "PATCH") else "query"
+    usual: Place = "body" if call.method in ("POST", "PUT", "PATCH") else "query"
     for name, value in entry.inputs.items():
         sent_as = value.sent_as or name
-        in_path = sent_as in _PLACEHOLDER.findall(call.path)
+        in_path = sent_as in PARAMETER.findall(call.path)
         yield Placement(value.place or ("path" if in_path else usual), sent_as, name)
 
 
 def _paging(at: Location, stated: schema.Paging, mistakes: Mistakes) -> Paging:
-    values = stated.model_dump()
-    for key in ("next", "more"):
-        values[key] = values[key] and mistakes.path((*at, "paging", key), values[key])
+    values = stated.given(Paging)
+    for key in filter(values.get, ("next", "more")):
+        values[key] = mistakes.path((*at, "paging", key), values[key])
     return Paging(**values)
 
 

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic.json_schema import GenerateJsonSchema
 
 from guidenav.loading.format.section import Section, about
+from guidenav.model.calls.http import Place
 from guidenav.model.data import Json
 from guidenav.model.tools import Effect
 from guidenav.model.types import Kind
@@ -32,7 +33,6 @@ Request = Annotated[
 ]
 Count = Annotated[int, Field(ge=0, le=10**9)]
 Seconds = Annotated[float, Field(gt=0, le=10**6)]
-Place = Literal["path", "query", "header", "cookie", "body"]
 Texts = Annotated[
     tuple[str, ...],
     BeforeValidator(

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar, cast
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, model_validator
 
 from guidenav.model import paths
-from guidenav.model.data import Json
+from guidenav.model.data import Data, Json
 from guidenav.model.errors import BadFileError, Problem, Severity, UsageError, did_you_mean, nearest
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened
@@ -101,6 +101,10 @@ class Section(BaseModel):
     exclusive: ClassVar[tuple[str, ...]] = ()
     """Keys of which at most one may be given."""
     needs_one: ClassVar[bool] = False
+
+    def given(self, kind: type[Data]) -> dict[str, Any]:
+        """The values of the keys that the file states and that are fields of `kind` too."""
+        return {k: getattr(self, k) for k in kind.__struct_fields__ if k in self.model_fields_set}
 
     @model_validator(mode="before")
     @classmethod

@@ -6,8 +6,8 @@ from fnmatch import fnmatchcase
 
 from guidenav.loading.format import schema
 from guidenav.loading.format.calls import blank_tool, check_parameters, with_request
-from guidenav.loading.format.flows import check_flows, flow_of
-from guidenav.loading.format.shapes import Shaper
+from guidenav.loading.format.flows import Flows
+from guidenav.loading.format.shapes import stated_fields, stated_output
 from guidenav.loading.format.vocabulary import Vocabulary
 from guidenav.model.calls.database import TableCall
 from guidenav.model.data import replace
@@ -16,17 +16,12 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
 from guidenav.storage.documents import Location
 
-_TRAITS = {
-    *("label", "description", "keywords", "effect", "cost"),
-    *("finder", "person_only", "room", "prose"),
-}
-
 
 class Toolbox:
     def __init__(self, mesh: Mesh, vocabulary: Vocabulary) -> None:
         self.tools = dict(mesh.tools)
         self._mesh = mesh
-        self._shaper = Shaper(vocabulary)
+        self._vocabulary = vocabulary
         self._mistakes = vocabulary.mistakes
         self._ids = {f"{t.integration}.{t.source_name}": t.id for t in mesh.tools.values()}
 
@@ -41,11 +36,10 @@ class Toolbox:
         ]
         for at, tool_id, entry in corrected:
             self.tools[tool_id] = self._corrected(at, self.tools[tool_id], entry)
+        flows = Flows(self.tools, self._vocabulary)
         for at, tool_id, entry in corrected:  # a flow speaks of other tools as they end up
-            tool = self.tools[tool_id]
-            flow = flow_of(at, tool, entry, self.tools, self._shaper)
-            self.tools[tool_id] = replace(tool, flow=flow)
-        check_flows(self.tools, self._mistakes)
+            flows.apply(at, self.tools[tool_id], entry)
+        flows.check()
 
     def hide(self, patterns: Collection[str]) -> None:
         hidden = {
@@ -87,12 +81,9 @@ class Toolbox:
             self._require(at, "inputs", entry.inputs, tool.inputs)
         if isinstance(tool.call, TableCall):  # its columns become those of a statement
             self._require(at, "columns", entry.columns, tool.output.columns)
-        tool = replace(
-            tool,
-            inputs=self._shaper.fields((*at, "inputs"), tool.inputs, entry.inputs),
-            output=self._shaper.output(at, tool.output, entry),
-            **{trait: getattr(entry, trait) for trait in _TRAITS & entry.model_fields_set},
-        )
+        inputs = stated_fields((*at, "inputs"), tool.inputs, entry.inputs, self._vocabulary)
+        output = stated_output(at, tool.output, entry, self._vocabulary)
+        tool = replace(tool, **entry.given(Tool) | {"inputs": inputs, "output": output})
         if entry.sql:
             source = self._mesh.integrations[tool.integration].source
             check_parameters(at, tool, entry, source, self._mistakes)
