@@ -5,13 +5,12 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Literal
 
 from guidenav.app.replay import scenes, world_name
 from guidenav.guide.room import Exit, Room
 from guidenav.guide.store import Record
-from guidenav.model.data import Data, Json
-from guidenav.model.results import Table, text_of
+from guidenav.model.data import Json
+from guidenav.model.results import text_of
 from guidenav.model.text import counted, one_line, printable, shortened
 
 ROWS_SHOWN = 50
@@ -38,41 +37,37 @@ th, td {{ padding: .25rem 1.5rem .25rem 0; border-bottom: 1px solid #8884; text-
 """
 
 
-class Words(Data, frozen=True):
-    tag: Literal["h1", "h2", "p", "pre"]
-    text: str
-
-
-Block = Words | Table
-
-
 def as_markdown(record: Record) -> str:
-    return printable("\n\n".join(map(_markdown, _blocks(record)))) + "\n"
+    return printable("\n\n".join(_blocks(record))) + "\n"
 
 
 def as_html(record: Record) -> str:
-    body = "\n".join(map(_html, _blocks(record)))
-    return printable(_PAGE.format(title=html.escape(_title(record)), body=body))
+    from markdown_it import MarkdownIt
+
+    # With no rules but these, no text can become a tag, a link or an image.
+    reader = MarkdownIt("zero").enable(["heading", "code", "table", "escape"])
+    title = html.escape(printable(_title(record)))
+    return _PAGE.format(title=title, body=reader.render(as_markdown(record)))
 
 
 def _title(record: Record) -> str:
     return record.walk.goal or f"A walk in {world_name(record.walk)}"
 
 
-def _blocks(record: Record) -> Iterator[Block]:
+def _blocks(record: Record) -> Iterator[str]:
     walk, played = record.walk, list(scenes(record))
     subject = f" as {walk.subject}" if walk.subject else ""
-    yield Words("h1", _title(record))
-    yield Words("p", f"Walked in {world_name(walk)}{subject}, from {_moment(walk.started)}.")
+    yield "# " + _escaped(_title(record))
+    yield _escaped(f"Walked in {world_name(walk)}{subject}, from {_moment(walk.started)}.")
     for number, scene in enumerate(played[1:], 1):
-        yield Words("h2", f"{number}. {scene.caption}")
+        yield "## " + _escaped(f"{number}. {scene.caption}")
         if exits := record.moves[number].exits:
-            yield Words("p", f"On offer: {'; '.join(map(_exit, exits))}.")
+            yield _escaped(f"On offer: {'; '.join(map(_exit, exits))}.")
         yield from _sights(scene.room)
     if plan := played[record.head].room.plan:
-        yield Words("h2", "The plan")
+        yield "## The plan"
         rows = [[s.label, s.region, s.cost, "writes" if s.writes else "reads"] for s in plan]
-        yield Table(("step", "region", "cost", "effect"), rows)
+        yield _table(("step", "region", "cost", "effect"), rows)
 
 
 def _exit(exit: Exit) -> str:
@@ -80,21 +75,21 @@ def _exit(exit: Exit) -> str:
     return f"{exit.label} ({verdict})" if verdict else exit.label
 
 
-def _sights(room: Room) -> Iterator[Block]:
+def _sights(room: Room) -> Iterator[str]:
     if room.query:
-        yield Words("pre", room.query)
+        yield textwrap.indent(room.query, "    ")  # unlike a fence, no text can end this
     if room.record:
-        yield Table(("field", "value"), [list(pair) for pair in room.record.items()])
+        yield _table(("field", "value"), [list(pair) for pair in room.record.items()])
     if room.outcomes:
         rows: list[list[Json]] = [[o.label, o.item, o.state, o.message] for o in room.outcomes]
-        yield Table(("call", "item", "outcome", "message"), rows)
+        yield _table(("call", "item", "outcome", "message"), rows)
     if (result := room.result) is not None:
         if result.rows:
-            yield Table(result.columns, result.rows[:ROWS_SHOWN])
+            yield _table(result.columns, result.rows[:ROWS_SHOWN])
         first = f" The first {ROWS_SHOWN} are shown." * (len(result.rows) > ROWS_SHOWN)
         cut = " The source had more." * result.truncated
         read = f"{counted(len(result.rows), 'row')}, read {_moment(room.read_at or 0)}."
-        yield Words("p", read + cut + first)
+        yield read + cut + first
 
 
 def _moment(seconds: float) -> str:
@@ -102,28 +97,14 @@ def _moment(seconds: float) -> str:
 
 
 def _cell(value: Json) -> str:
-    return shortened(text_of(round(value, 4) if type(value) is float else value), _CELL_WIDTH)
+    text = text_of(round(value, 4) if type(value) is float else value)
+    return _escaped(shortened(text, _CELL_WIDTH))
 
 
-def _markdown(block: Block) -> str:
-    def escaped(words: str) -> str:
-        return _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(words))
-
-    def row(cells: Sequence[Json]) -> str:
-        return f"| {' | '.join(escaped(_cell(cell)) for cell in cells)} |"
-
-    if isinstance(block, Table):
-        return "\n".join(map(row, [block.columns, ["---"] * len(block.columns), *block.rows]))
-    if block.tag == "pre":
-        return textwrap.indent(block.text, "    ")  # unlike a fence, no text can end this
-    return {"h1": "# ", "h2": "## ", "p": ""}[block.tag] + escaped(block.text)
+def _table(columns: Sequence[str], rows: Sequence[Sequence[Json]]) -> str:
+    lines = [columns, ["---"] * len(columns), *rows]
+    return "\n".join(f"| {' | '.join(map(_cell, cells))} |" for cells in lines)
 
 
-def _html(block: Block) -> str:
-    def row(cells: Sequence[Json], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{html.escape(_cell(c))}</{tag}>' for c in cells)}</tr>"
-
-    if isinstance(block, Table):
-        rows = [row(block.columns, "th"), *(row(cells, "td") for cells in block.rows)]
-        return "\n".join(["<table>", *rows, "</table>"])
-    return f"<{block.tag}>{html.escape(block.text)}</{block.tag}>"
+def _escaped(words: str) -> str:
+    return _MARKDOWN_SIGNS.sub(r"\\\g<0>", one_line(words))
