@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Literal
 
 from guidenav.app import autopilot, looking, naming, saving, verbs
 from guidenav.guide import acting, inputs, records
-from guidenav.guide.atlas import regions
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.text import shortened
@@ -82,7 +81,7 @@ COMMANDS: tuple[Command, ...] = (
             needs_walk=False, verbatim=True),
     Command("again", "", "Repeat the last command", verbs.again, "Walking", ("g",)),
     Command("wander", "[REGION]", "Walk a region with no goal", verbs.wander, "Walking",
-            needs_walk=False, completes=lambda game: regions(game.world.mesh)),
+            needs_walk=False, completes=lambda game: game.world.atlas.regions),
     Command("survey", "NAME", "Answer a survey", verbs.survey, "Walking",
             needs_walk=False, completes=lambda game: game.world.mesh.surveys),
     Command("home", "", "Go to the opening room; the walk is kept", verbs.home, "Walking",

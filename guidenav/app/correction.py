@@ -11,7 +11,7 @@ from guidenav.model.receipts import Receipt
 from guidenav.model.results import text_of
 from guidenav.model.tools import writes
 from guidenav.model.validation import problems_in
-from guidenav.model.workflow import Ref, Workflow
+from guidenav.model.workflow import Ref, Step, Workflow
 from guidenav.planning.supplies import Stock
 from guidenav.planning.wiring import bindings_from
 from guidenav.skills.catalog import Verified
@@ -49,11 +49,12 @@ def may_retry(receipt: Receipt) -> bool:
 def alternatives(world: "World", found: Verified, receipt: Receipt) -> Iterator[tuple[str, str]]:
     """Plans' handles in escalating order, each with what turning to it amounts to."""
     skill, provenance = found.skill, found.certificate.provenance
-    failed = next((o.step for o in receipt.outcomes if o.state == "failed"), "")
-    if rebound := _rebound(skill.workflow, failed, world.mesh):
+    failed_id = next((o.step for o in receipt.outcomes if o.state == "failed"), "")
+    failed = next((step for step in skill.workflow.steps if step.id == failed_id), None)
+    if failed and (rebound := _rebound(skill.workflow, failed, world.mesh)):
         lineage = replace(provenance, sub_certificates=(found.link,))
         handle = store_plan(world, rebound, skill.goal, skill.unexpressed, lineage)
-        yield handle, f'Rebound "{skill.workflow.step(failed).label}" to another source'
+        yield handle, f'Rebound "{failed.label}" to another source'
     plans, first = plan_catalog(world.home), found.certificate.skill
     cards = (plans.get(handle).entry.card for handle in provenance.fallbacks)
     fitting = [card for card in cards if card and _answers_alike(first, card, world.mesh)]
@@ -61,21 +62,17 @@ def alternatives(world: "World", found: Verified, receipt: Receipt) -> Iterator[
         yield card.name, f"Turned to the next plan, {card.name}"
 
 
-def _rebound(workflow: Workflow, step_id: str, mesh: Mesh) -> Workflow | None:
+def _rebound(workflow: Workflow, step: Step, mesh: Mesh) -> Workflow | None:
     """The workflow with one of the step's records taken from another earlier step."""
-    for place, step in enumerate(workflow.steps):
-        if step.id != step_id:
-            continue
-        tool = mesh.tool(step.tool)
-        earlier = (replace(s, output=mesh.tool(s.tool).output) for s in workflow.steps[:place])
-        stock = Stock(Workflow(tuple(earlier)), mesh, each=step.each)
-        for field in (f for f in tool.inputs if f.type and isinstance(step.args.get(f.name), Ref)):
-            # A record that an item merely mentions is another record, not another source.
-            for supply in (s for s in stock.supplies(field) if s.is_subject or not s.product):
-                changed = replace(step, args=step.args | bindings_from(stock, supply, tool, field))
-                steps = (*workflow.steps[:place], changed, *workflow.steps[place + 1 :])
-                if changed != step and not problems_in(replace(workflow, steps=steps), mesh):
-                    return replace(workflow, steps=steps)
+    tool, before = mesh.tool(step.tool), workflow.steps[: workflow.steps.index(step)]
+    earlier = (replace(s, output=mesh.tool(s.tool).output) for s in before)
+    stock = Stock(Workflow(tuple(earlier)), mesh, each=step.each)
+    for field in (f for f in tool.inputs if f.type and isinstance(step.args.get(f.name), Ref)):
+        # A record that an item merely mentions is another record, not another source.
+        for supply in (s for s in stock.supplies(field) if s.is_subject or not s.product):
+            changed = replace(step, args=step.args | bindings_from(stock, supply, tool, field))
+            if changed != step and not problems_in(workflow.having(changed), mesh):
+                return workflow.having(changed)
     return None
 
 

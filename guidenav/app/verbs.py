@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 from guidenav.app.naming import exit_named, one_of
 from guidenav.app.saving import save
 from guidenav.guide import acting, inputs, locating, querying
-from guidenav.guide.atlas import regions
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import AGENT, PERSON, View
 from guidenav.guide.opening import open_walks
@@ -59,7 +58,7 @@ def again(game: "Game", _: str) -> "Remarks":
 
 def wander(game: "Game", region: str) -> None:
     if region:
-        game.nav.begin(region=one_of(region, regions(game.world.mesh), "region"))
+        game.nav.begin(region=one_of(region, game.world.atlas.regions, "region"))
     else:
         game.nav.leave()
         game.nav.view = View(regions=True)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from guidenav.connectors.hub import Connectors
 from guidenav.connectors.trust import Trust
+from guidenav.guide.atlas import Atlas
 from guidenav.guide.history import History
 from guidenav.guide.store import WalkStore
 from guidenav.loading.learned import LearnedShapes
@@ -65,6 +66,7 @@ class World:
         self.mesh: Mesh = restrict(self._learned.apply(loaded), options.subject)
         if options.trust:
             self.trust.grant(self.mesh.integrations.values(), self.mesh.tools.values())
+        self.atlas = Atlas(self.mesh)
         self.connectors = Connectors(self.mesh, self.home, self.trust)
         self.walks = WalkStore(self.home)
         self.history = History(self.home, self.path, self.subject) if options.history else None

@@ -2,81 +2,70 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
-from typing import TypeVar
+from functools import cached_property, partial
 
 from guidenav.model.mesh import Mesh
 from guidenav.model.policy import Spending
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.model.types import TABLE
 
-T = TypeVar("T")
-
 GOALS_FIRST = 4
 _PLAIN_LABEL = re.compile(r"[\w' -]{1,50}")
 
 
-def _kept(work_out: Callable[[Mesh], T]) -> Callable[[Mesh], T]:
-    """Keeps the answer on the mesh, as a cached property would."""
+class Atlas:
+    def __init__(self, mesh: Mesh) -> None:
+        self.mesh = mesh
 
-    def answer(mesh: Mesh) -> T:
-        known: dict[str, T] = vars(mesh)
-        if work_out.__name__ not in known:
-            known[work_out.__name__] = work_out(mesh)
-        return known[work_out.__name__]
+    @cached_property
+    def regions(self) -> dict[str, list[Tool]]:
+        """The tools of each."""
+        found = defaultdict(list)
+        for tool in self.mesh.tools.values():
+            if tool.role != "adapter" and tool.integration != CORE:
+                found[tool.integration].append(tool)
+        return dict(found)
 
-    return answer
+    @cached_property
+    def finders(self) -> list[Tool]:
+        """The reads that locate a record by its name, and that the policy allows."""
+        tools = (
+            tool for tool in self.mesh.tools.values() if tool.finder and not writes(tool.effect)
+        )
+        return [tool for tool in tools if not self._is_barred(tool)]
 
+    @cached_property
+    def cheapest_action(self) -> Tool | None:
+        actions = (tool for tool in self.mesh.tools.values() if writes(tool.effect))
+        return min(actions, key=lambda tool: (self._is_barred(tool), tool.cost), default=None)
 
-@_kept
-def regions(mesh: Mesh) -> dict[str, list[Tool]]:
-    """The tools of each."""
-    found = defaultdict(list)
-    for tool in mesh.tools.values():
-        if tool.role != "adapter" and tool.integration != CORE:
-            found[tool.integration].append(tool)
-    return dict(found)
+    @cached_property
+    def listers(self) -> dict[str, list[Tool]]:
+        """The reads that list each type, the plainest first. Any list will do as a table."""
+        tools = list(filter(is_lister, self.mesh.tools.values()))
+        tools.sort(key=lambda tool: (needs(tool), len(tool.source_name)))
+        found = defaultdict(list)
+        for tool in tools:
+            found[gives(tool)].append(tool)
+        return {**found, TABLE: tools}
 
+    @cached_property
+    def likely_goals(self) -> list[str]:
+        """For a world that suggests none: the plainest way to list, or make, its busiest types."""
+        givers = defaultdict(list)
+        for tool in self.mesh.with_role("step"):
+            got, label = gives(tool), tool.label.lower()
+            if got and self.mesh.noun(got)[:-1] in label and _PLAIN_LABEL.fullmatch(label):
+                givers[got].append(tool)
+        busiest = sorted(givers, key=lambda name: -len(self.mesh.consumers(name)))[:GOALS_FIRST]
+        plainest = [
+            min(givers[name], key=partial(_plainness, wants_write=place % 2 == 1))
+            for place, name in enumerate(busiest)
+        ] or self.mesh.with_role("step")[:GOALS_FIRST]
+        return list(dict.fromkeys(tool.label[:1].lower() + tool.label[1:] for tool in plainest))
 
-@_kept
-def finders(mesh: Mesh) -> list[Tool]:
-    """The reads that locate a record by its name, and that the policy allows."""
-    tools = (tool for tool in mesh.tools.values() if tool.finder and not writes(tool.effect))
-    return [tool for tool in tools if not _is_barred(mesh, tool)]
-
-
-@_kept
-def cheapest_action(mesh: Mesh) -> Tool | None:
-    actions = (tool for tool in mesh.tools.values() if writes(tool.effect))
-    return min(actions, key=lambda tool: (_is_barred(mesh, tool), tool.cost), default=None)
-
-
-@_kept
-def listers(mesh: Mesh) -> dict[str, list[Tool]]:
-    """The reads that list each type, the plainest first. Any list will do as a table."""
-    tools = list(filter(is_lister, mesh.tools.values()))
-    tools.sort(key=lambda tool: (needs(tool), len(tool.source_name)))
-    found = defaultdict(list)
-    for tool in tools:
-        found[gives(tool)].append(tool)
-    return {**found, TABLE: tools}
-
-
-@_kept
-def likely_goals(mesh: Mesh) -> list[str]:
-    """For a world that suggests none: the plainest way to list, or make, its busiest types."""
-    givers = defaultdict(list)
-    for tool in mesh.with_role("step"):
-        got, label = gives(tool), tool.label.lower()
-        if got and mesh.noun(got)[:-1] in label and _PLAIN_LABEL.fullmatch(label):
-            givers[got].append(tool)
-    busiest = sorted(givers, key=lambda name: -len(mesh.consumers(name)))[:GOALS_FIRST]
-    plainest = [
-        min(givers[name], key=partial(_plainness, wants_write=place % 2 == 1))
-        for place, name in enumerate(busiest)
-    ] or mesh.with_role("step")[:GOALS_FIRST]
-    return list(dict.fromkeys(tool.label[:1].lower() + tool.label[1:] for tool in plainest))
+    def _is_barred(self, tool: Tool) -> bool:
+        return bool(self.mesh.policy.bars(Spending().plus([tool])))
 
 
 def is_lister(tool: Tool) -> bool:
@@ -92,10 +81,6 @@ def gives(tool: Tool) -> str:
 
 def needs(tool: Tool) -> int:
     return sum(field.required for field in tool.inputs)
-
-
-def _is_barred(mesh: Mesh, tool: Tool) -> bool:
-    return bool(mesh.policy.bars(Spending().plus([tool])))
 
 
 def _plainness(tool: Tool, wants_write: bool) -> tuple[bool, bool, int, int]:

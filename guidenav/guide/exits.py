@@ -12,12 +12,13 @@ from guidenav.guide.menu import LABEL_WIDTH, NAMED, Choice, Menu, answer, has_wo
 from guidenav.guide.moves import Offer
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import MAX_EXITS, Exit, ExitKind
-from guidenav.guide.signposts import Lead, leads, ways_from_record
+from guidenav.guide.signposts import leads, ways_from_record
 from guidenav.guide.stepping import bars, record_step, uses_record, verdict, with_step
 from guidenav.model.results import text_of
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
 from guidenav.model.words import plural, singulars
+from guidenav.planning.outlook import Suggestion
 from guidenav.planning.prefill import names_in, prefill, says
 
 _KINDS: dict[str, ExitKind] = {"passthrough": "query", "skill": "skill"}
@@ -36,7 +37,7 @@ def steps_menu(nav: Navigator) -> Menu:
     return Menu(len(first) + len(mesh.tools) - len(mesh.with_role("adapter")), window)
 
 
-def _step_choice(nav: Navigator, lead: Lead, above: Sequence[Lead] = ()) -> Choice:
+def _step_choice(nav: Navigator, lead: Suggestion, above: Sequence[Suggestion] = ()) -> Choice:
     tool = nav.mesh.tool(lead.tool)
     workflow = with_step(nav, tool)
     live = uses_record(nav, workflow)
@@ -91,7 +92,7 @@ def _item_choice(nav: Navigator, offer: Offer) -> Choice:
     return Choice(exit, partial(_pick, nav, offer), partial(about_record, offer.record))
 
 
-def _take(nav: Navigator, tool: Tool, above: Sequence[Lead]) -> None:
+def _take(nav: Navigator, tool: Tool, above: Sequence[Suggestion]) -> None:
     passed = () if nav.view.search or nav.state.standing else above[:MAX_EXITS]
     record_step(nav, tool)
     before = [step.tool for step in nav.workflow.chosen[:-1]]

@@ -108,14 +108,13 @@ def with_changed(nav: Navigator, changed: Step) -> Workflow:
     """The workflow with one step of the stage changed, less the steps that it no longer needs."""
     if changed.id in nav.state.written:
         raise RefusedError("performed", f'"{changed.label}" has been performed as it stands.')
-    changed = reshaped(changed, nav.workflow, nav.mesh)
-    steps = [changed if step.id == changed.id else step for step in nav.workflow.steps]
-    for earlier in reversed([step for step in steps if step.id in nav.state.stage[:-1]]):
-        needed = {ref.step for step in steps for ref in refs(step) if ref.side == "output"}
+    workflow = nav.workflow.having(reshaped(changed, nav.workflow, nav.mesh))
+    for earlier in reversed([step for step in workflow.steps if step.id in nav.state.stage[:-1]]):
+        needed = {ref.step for step in workflow.steps for ref in refs(step) if ref.side == "output"}
         if earlier.id not in needed:
-            steps = [_without(step, earlier) for step in steps if step.id != earlier.id]
-    kept = {step.id for step in steps}
-    return Workflow(tuple(steps), tuple(p for p in nav.workflow.picks if p.source.step in kept))
+            freed = (_without(step, earlier) for step in workflow.steps)
+            workflow = workflow.having(*freed).without([earlier.id])
+    return workflow
 
 
 def defer(nav: Navigator) -> None:

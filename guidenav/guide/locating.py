@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 
-from guidenav.guide import atlas
 from guidenav.guide.menu import has_words
 from guidenav.guide.moves import Move, Offer
 from guidenav.guide.navigator import Navigator
@@ -49,7 +48,7 @@ def find(nav: Navigator, text: str) -> list[str]:
 
 
 def finders(nav: Navigator) -> list[Tool]:
-    return [t for t in atlas.finders(nav.world.mesh) if nav.is_person or not t.person_only]
+    return [t for t in nav.world.atlas.finders if nav.is_person or not t.person_only]
 
 
 def _described(nav: Navigator, tools: list[Tool], text: str) -> tuple[list[Tool], str] | None:
@@ -110,4 +109,4 @@ def _asking(nav: Navigator, tool: Tool, text: str) -> Workflow | None:
     at_hand = all(not isinstance(b, Ref) or b.step in known for b in args.values())
     if needed != args.keys() or not at_hand:
         return None
-    return replace(walked, steps=(*walked.steps, replace(step, args=args, each=None)))
+    return walked.having(replace(step, args=args, each=None))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Protocol
 
 from guidenav.connectors.hub import Connectors
-from guidenav.guide.atlas import regions
+from guidenav.guide.atlas import Atlas
 from guidenav.guide.history import History, Kind
 from guidenav.guide.moves import Move, Seen, Walk
 from guidenav.guide.room import Exit
@@ -43,6 +43,7 @@ class Terrain(Protocol):
     path: str
     subject: str
     mesh: Mesh
+    atlas: Atlas
     connectors: Connectors
     walks: WalkStore
     history: History | None
@@ -165,7 +166,7 @@ class Navigator:
         readers = {seen.subject for move in moves for seen in (move.seen, move.picked) if seen}
         if world.subject and {walk.subject, *readers} != {world.subject}:
             return "it is another subject's"
-        if walk.region and walk.region not in regions(world.mesh):
+        if walk.region and walk.region not in world.atlas.regions:
             return f"the region {walk.region} is gone"
         if walk.survey and not _fits(world.mesh.surveys.get(walk.survey), record):
             return "its survey has changed"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from guidenav.guide.atlas import GOALS_FIRST, likely_goals, regions
+from guidenav.guide.atlas import GOALS_FIRST
 from guidenav.guide.menu import LABEL_WIDTH, Choice, Menu, answer, fixed_menu
 from guidenav.guide.navigator import AGENT, PERSON, Navigator
 from guidenav.guide.state import fold
@@ -15,15 +15,15 @@ from guidenav.model.text import counted, shortened
 
 
 def opening_menu(nav: Navigator) -> Menu:
-    mesh = nav.world.mesh
+    mesh, atlas = nav.world.mesh, nav.world.atlas
     if nav.view.regions:
-        return fixed_menu(_regions(mesh))
-    goals = [answer(goal, f"goal {goal}") for goal in mesh.goals or likely_goals(mesh)]
+        return fixed_menu(_regions(nav))
+    goals = [answer(goal, f"goal {goal}") for goal in mesh.goals or atlas.likely_goals]
     surveys = [
         answer(survey.title, f"survey {name}", leads_to="a few questions")
         for name, survey in mesh.surveys.items()
     ]
-    wander = [answer("Wander by region", "wander")] if len(regions(mesh)) > 1 else _regions(mesh)
+    wander = [answer("Wander by region", "wander")] if len(atlas.regions) > 1 else _regions(nav)
     first, rest = goals[:GOALS_FIRST], goals[GOALS_FIRST:]
     return fixed_menu([*first, *_waiting_walks(nav), *wander, *surveys, *rest])
 
@@ -51,16 +51,16 @@ def _record(nav: Navigator, found: Summary) -> Record | None:
     return None
 
 
-def _regions(mesh: Mesh) -> list[Choice]:
+def _regions(nav: Navigator) -> list[Choice]:
     return [
         answer(
-            f"Wander in {mesh.integrations[name].label or name}",
+            f"Wander in {nav.mesh.integrations[name].label or name}",
             f"wander {name}",
             region=name,
             leads_to=counted(len(tools), "tool"),
         )
-        for name, tools in regions(mesh).items()
-        if name in mesh.integrations
+        for name, tools in nav.world.atlas.regions.items()
+        if name in nav.mesh.integrations
     ]
 
 

@@ -1,6 +1,6 @@
 """A room's name and description, for worlds that wrote none too."""
 
-from guidenav.guide.atlas import gives, regions
+from guidenav.guide.atlas import gives
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import Question
 from guidenav.model.dataflow import picked_lists
@@ -29,10 +29,10 @@ def lines(*parts: str) -> str:
     return "\n".join(filter(None, parts))
 
 
-def opening_text(mesh: Mesh) -> str:
-    counts = [len(tools) for tools in regions(mesh).values()]
+def opening_text(nav: Navigator) -> str:
+    counts = [len(tools) for tools in nav.world.atlas.regions.values()]
     size = f"{counted(sum(counts), 'tool')} in {counted(len(counts), 'region')}"
-    scene = mesh.prose or (f"Beyond the gates lie {size}." if counts else "")
+    scene = nav.mesh.prose or (f"Beyond the gates lie {size}." if counts else "")
     return f"{scene.strip()}\nWhat is your goal?".strip()
 
 

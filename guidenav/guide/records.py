@@ -39,7 +39,6 @@ def peek(nav: Navigator, which: str = "") -> None:
     reply = read_step(nav, nav.workflow, step, PEEK_ROWS)
     shape = shape_read(nav, step, reply)
     step = replace(step, output=shape)
-    steps = tuple(step if other.id == step.id else other for other in nav.workflow.steps)
     waiting = unpicked(nav)
     items = waiting.path if waiting and not which else _list_named(which, shape)
     offers = tuple(islice(offers_in(nav, step, reply, items), MAX_OFFERS))
@@ -55,7 +54,7 @@ def peek(nav: Navigator, which: str = "") -> None:
     else:
         seen = replace(nav.seen(), table=table_of(reply, shape))
         move = Move("read", f"peeked: {step.label}", seen=seen)
-    nav.push(move, replace(nav.workflow, steps=steps))
+    nav.push(move, nav.workflow.having(step))
     if items and not (waiting or cut) and (offer := _matched(nav, step, offers, reply)):
         pick(nav, offer)
 
@@ -118,18 +117,13 @@ def end_each(nav: Navigator) -> None:
 
 
 def stand_on(nav: Navigator, offer: Offer, read: Seen, value: Binding) -> None:
-    workflow, label = nav.state.footing, offer.name
-    target = destination(nav, offer)
-    if offer.step:
-        workflow = replace(workflow, steps=(*workflow.steps, offer.step))
-    chosen = Pick(offer.source, value)
-    others = tuple(other for other in workflow.picks if other.source != offer.source)
-    workflow = replace(workflow, picks=(*others, chosen))
-    if target:
+    chosen, finder = Pick(offer.source, value), [offer.step] if offer.step else []
+    workflow = nav.state.footing.having(*finder, picks=[chosen])
+    if target := destination(nav, offer):
         workflow = with_step(nav, target, _carried(nav, workflow, offer), workflow)
     require_chooser(nav, workflow)
     picked = Seen(read.at, read.subject, offers=(replace(offer, step=None),))
-    nav.push(Move("pick", label, picks=(chosen,), picked=picked), workflow)
+    nav.push(Move("pick", offer.name, picks=(chosen,), picked=picked), workflow)
 
 
 def _carried(nav: Navigator, workflow: Workflow, offer: Offer) -> dict[str, Binding]:

@@ -27,7 +27,7 @@ def compose(nav: Navigator) -> tuple[Room, Menu]:
     if nav.view.blue_sky:
         return _room(nav, blue_sky.dream(nav), "Blue Sky", blue_sky=True)
     if walk is None:
-        message = "Where will you wander?" if nav.view.regions else prose.opening_text(mesh)
+        message = "Where will you wander?" if nav.view.regions else prose.opening_text(nav)
         title = mesh.title or f"The Gates of {mesh.name}"
         return _room(nav, Situation("ready", message, opening_menu(nav)), title)
     if survey := mesh.surveys.get(walk.survey):

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from guidenav.guide.atlas import gives, needs, regions
+from guidenav.guide.atlas import gives, needs
 from guidenav.guide.edges import adds_nothing, ways_from
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import MAX_EXITS
-from guidenav.model.data import Data, replace
+from guidenav.model.data import replace
 from guidenav.model.qualifiers import Qualifier
 from guidenav.model.results import shape_of
 from guidenav.model.text import listed
@@ -27,15 +27,7 @@ _GOAL_DEPTH = 150
 """How far down the planner's order a record's own ways are looked for."""
 
 
-class Lead(Data, frozen=True):
-    tool: str
-    route: tuple[str, ...] = ()
-    why: str = ""
-    belief: float = 0.0
-    signpost: str = ""
-
-
-def leads(nav: Navigator) -> Iterator[Lead]:
+def leads(nav: Navigator) -> Iterator[Suggestion]:
     """Every tool that can be a step, once each, the best first."""
     ranked = _ranked(nav)
     if nav.view.search:  # on a record, the words most likely mean something to do with it
@@ -51,11 +43,11 @@ def leads(nav: Navigator) -> Iterator[Lead]:
     return _distinct(chain(first, ranked))
 
 
-def _ranked(nav: Navigator) -> Iterator[Lead]:
+def _ranked(nav: Navigator) -> Iterator[Suggestion]:
     """The planner is asked only once the first of these is wanted."""
     words = nav.view.search
     outlook = nav.planner.search(words, nav.workflow.chosen) if words else nav.outlook
-    yield from map(_lead, outlook.suggestions)
+    yield from outlook.suggestions
 
 
 def _lost_qualifiers(nav: Navigator) -> list[Qualifier]:
@@ -84,7 +76,7 @@ def passthroughs_in_play(nav: Navigator) -> list[Tool]:
     return [by_integration[region] for region in in_play if region in by_integration]
 
 
-def _by_experience(nav: Navigator, first: list[Lead]) -> list[Lead]:
+def _by_experience(nav: Navigator, first: list[Suggestion]) -> list[Suggestion]:
     """History reorders the first page and no more, so it never takes an exit away."""
     if not (nav.world.history and nav.walk and nav.goal):
         return first
@@ -93,16 +85,16 @@ def _by_experience(nav: Navigator, first: list[Lead]) -> list[Lead]:
     if not any(evidence.weight for evidence in known.values()):
         return first
 
-    def odds(lead: Lead) -> float:
+    def odds(lead: Suggestion) -> float:
         weight = known[lead.tool].weight
         learnt = math.copysign(math.log1p(_EXPERIENCE * abs(weight)), weight)
-        return math.log(lead.belief + 1e-6) + learnt
+        return math.log(lead.score + 1e-6) + learnt
 
     ordered = sorted(first, key=odds, reverse=True)
     return [replace(lead, signpost=known[lead.tool].signpost) for lead in ordered]
 
 
-def _signposted(nav: Navigator, first: list[Lead]) -> list[Lead]:
+def _signposted(nav: Navigator, first: list[Suggestion]) -> list[Suggestion]:
     """The first page. An injected exit pushes the last one to the next page."""
     prepared = nav.outlook.prepared
     first = [
@@ -116,9 +108,9 @@ def _signposted(nav: Navigator, first: list[Lead]) -> list[Lead]:
     raw = [tool for tool in passthroughs_in_play(nav) if tool.id not in queried][:1]
     quoted = listed(f'"{qualifier.text}"' for qualifier in _lost_qualifiers(nav))
     if quoted and latest and latest.output.items and _FILTER in nav.mesh.tools:
-        first = _placed(first, 1, Lead(_FILTER, signpost=f"can express {quoted}"))
+        first = _placed(first, 1, Suggestion(_FILTER, signpost=f"can express {quoted}"))
     for tool in raw:
-        lead = Lead(tool.id, why="takes any query over what is in play")
+        lead = Suggestion(tool.id, why="takes any query over what is in play")
         if quoted and is_general(tool):
             first = _placed(first, 1, replace(lead, signpost=f"expresses {quoted} exactly"))
         elif quoted:
@@ -128,26 +120,24 @@ def _signposted(nav: Navigator, first: list[Lead]) -> list[Lead]:
     return first
 
 
-def _placed(page: list[Lead], place: int, lead: Lead) -> list[Lead]:
+def _placed(page: list[Suggestion], place: int, lead: Suggestion) -> list[Suggestion]:
     """The page with this exit no lower than that place."""
     for now, ranked in enumerate(page):
         if ranked.tool == lead.tool:
-            place, lead = (
-                min(place, now),
-                replace(ranked, signpost=lead.signpost or ranked.signpost),
-            )
+            place = min(place, now)
+            lead = replace(ranked, signpost=lead.signpost or ranked.signpost)
     rest = [ranked for ranked in page if ranked.tool != lead.tool]
     return [*rest[:place], lead, *rest[place:]]
 
 
-def ways_from_record(nav: Navigator) -> list[Lead]:
+def ways_from_record(nav: Navigator) -> list[Suggestion]:
     """A record's exits are its edges and actions. While the goal lacks something, that leads."""
-    ways = [] if nav.view.search else [Lead(tool.id) for tool in _ways(nav)]
+    ways = [] if nav.view.search else [Suggestion(tool.id) for tool in _ways(nav)]
     if not (ways and nav.goal and nav.outlook.todo):
         return ways
     wanted = {lead.tool for lead in ways}
     near = (lead for lead in islice(_ranked(nav), _GOAL_DEPTH) if lead.tool in wanted)
-    return list(_distinct(chain(map(_lead, _prepared(nav)), near, ways)))
+    return list(_distinct(chain(_prepared(nav), near, ways)))
 
 
 def _ways(nav: Navigator) -> list[Tool]:
@@ -159,7 +149,7 @@ def _ways(nav: Navigator) -> list[Tool]:
     return [t for t in ways if not (standing.record and adds_nothing(t, shape, source.path))]
 
 
-def _onward(nav: Navigator) -> list[Lead]:
+def _onward(nav: Navigator) -> list[Suggestion]:
     """With no goal to order them: what can be done with the list or the record at hand."""
     latest, each = nav.state.latest, nav.state.each
     if latest is None:
@@ -170,16 +160,16 @@ def _onward(nav: Navigator) -> list[Lead]:
         whole = [tool for tool in nav.mesh.consumers(TABLE) if tool.role != "adapter"]
         whole.sort(key=lambda tool: tool.role != "shaping")
         ways = [*whole[:_SHAPING_FIRST], *ways[:_SHAPING_FIRST], *whole, *ways]
-    return [Lead(tool.id) for tool in ways]
+    return [Suggestion(tool.id) for tool in ways]
 
 
-def _entrances(nav: Navigator, region: str) -> list[Lead]:
+def _entrances(nav: Navigator, region: str) -> list[Suggestion]:
     """A region's tools, those that need nothing first."""
     tools = sorted(
-        regions(nav.world.mesh)[region],
+        nav.world.atlas.regions[region],
         key=lambda tool: (writes(tool.effect), needs(tool), not tool.output.items),
     )
-    return [Lead(tool.id) for tool in tools]
+    return [Suggestion(tool.id) for tool in tools]
 
 
 def _prepared(nav: Navigator) -> list[Suggestion]:
@@ -190,11 +180,7 @@ def _typed(tools: Iterable[Tool]) -> list[Tool]:
     return [tool for tool in tools if tool.role != "passthrough" and tool.id != _FILTER]
 
 
-def _lead(suggestion: Suggestion) -> Lead:
-    return Lead(suggestion.tool, suggestion.route, suggestion.why, suggestion.score)
-
-
-def _distinct(every: Iterator[Lead]) -> Iterator[Lead]:
+def _distinct(every: Iterator[Suggestion]) -> Iterator[Suggestion]:
     seen = set()
     for lead in every:
         if lead.tool not in seen:

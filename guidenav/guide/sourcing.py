@@ -3,7 +3,7 @@
 from functools import partial
 
 from guidenav.guide.acting import follow_through
-from guidenav.guide.atlas import is_lister, listers, needs
+from guidenav.guide.atlas import is_lister, needs
 from guidenav.guide.inputs import Slot, bind, origin
 from guidenav.guide.menu import Choice, answer
 from guidenav.guide.moves import Move
@@ -59,7 +59,7 @@ def _listers(nav: Navigator, slot: Slot) -> list[Tool]:
     wanted = slot.field.type
     if not wanted or slot.step.each or slot.step.id in nav.state.written:
         return []
-    tools = listers(nav.world.mesh).get(wanted, [])
+    tools = nav.world.atlas.listers.get(wanted, [])
     if wanted != TABLE:
         return tools
     # Any list will do as rows, so there the goal decides.

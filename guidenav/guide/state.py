@@ -58,7 +58,7 @@ class State(Data, frozen=True):
     @property
     def footing(self) -> Workflow:
         """What the next step is added to."""
-        return _without(self.workflow, self.withdrawn)
+        return self.workflow.without(self.withdrawn)
 
     @property
     def stage_steps(self) -> list[Step]:
@@ -87,10 +87,11 @@ def fold(moves: Iterable[Move]) -> State:
 
 
 def advance(state: State, move: Move) -> State:
-    known = {step.id for step in state.workflow.steps} - set(move.dropped)
+    kept = state.workflow.without(move.dropped)
+    known = {step.id for step in kept.steps}
     if move.kind in ("step", "pick", "set", "ran", "saved"):
         state = replace(state, withdrawn=())
-    state = replace(state, workflow=_edited(state.workflow, move), last=move)
+    state = replace(state, workflow=kept.having(*move.steps, picks=move.picks), last=move)
     if added := tuple(step.id for step in move.steps if step.id not in known):
         state = replace(state, stage=added, deferred=False)
     match move.kind:
@@ -121,7 +122,7 @@ def advance(state: State, move: Move) -> State:
 
 def difference(before: Workflow, after: Workflow, move: Move) -> Move:
     """The move that turns one workflow into the other."""
-    before, kept = _without(before, move.dropped), {step.id for step in after.steps}
+    before, kept = before.without(move.dropped), {step.id for step in after.steps}
     were = {step.id: step for step in before.steps}
     return replace(
         move,
@@ -153,17 +154,3 @@ def _after_run(state: State, move: Move) -> State:
         picked=picked,
         deferred=True,
     )
-
-
-def _without(workflow: Workflow, gone: tuple[str, ...]) -> Workflow:
-    return Workflow(
-        tuple(step for step in workflow.steps if step.id not in gone),
-        tuple(pick for pick in workflow.picks if pick.source.step not in gone),
-    )
-
-
-def _edited(workflow: Workflow, move: Move) -> Workflow:
-    workflow = _without(workflow, move.dropped)
-    steps = {step.id: step for step in (*workflow.steps, *move.steps)}
-    picks = {pick.source: pick for pick in (*workflow.picks, *move.picks)}
-    return Workflow(tuple(steps.values()), tuple(picks.values()))

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from guidenav.guide.atlas import cheapest_action
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import RefusedError
@@ -93,7 +92,7 @@ def _starves_action(nav: Navigator, workflow: Workflow) -> bool:
     policy = nav.mesh.policy
     if workflow.writes or (policy.max_cost is None and policy.max_steps is None):
         return False
-    action = cheapest_action(nav.world.mesh)
+    action = nav.world.atlas.cheapest_action
     return action is not None and bool(bars(nav, workflow, action))
 
 

@@ -4,12 +4,12 @@ In a walk, what the navigator typed is a `Const` marked `given`, and a required 
 open is absent from its step's `args`. Saving turns both into holes.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal
 
 from msgspec.structs import astuple
 
-from guidenav.model.data import Data, Json, Variant
+from guidenav.model.data import Data, Json, Variant, replace
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.paths import ROOT
 from guidenav.model.text import listed
@@ -109,6 +109,17 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
 
     def pick(self, source: Items) -> Pick | None:
         return next((pick for pick in self.picks if pick.source == source), None)
+
+    def having(self, *steps: Step, picks: Iterable[Pick] = ()) -> "Workflow":
+        """Each takes the place of the step with its id or the pick from its list, or comes last."""
+        by_id = {step.id: step for step in (*self.steps, *steps)}
+        by_list = {pick.source: pick for pick in (*self.picks, *picks)}
+        return replace(self, steps=tuple(by_id.values()), picks=tuple(by_list.values()))
+
+    def without(self, step_ids: Collection[str]) -> "Workflow":
+        steps = tuple(step for step in self.steps if step.id not in step_ids)
+        picks = tuple(pick for pick in self.picks if pick.source.step not in step_ids)
+        return replace(self, steps=steps, picks=picks)
 
     @property
     def chosen(self) -> list[Step]:

@@ -17,11 +17,13 @@ class Route(Data, frozen=True):
 
 class Suggestion(Data, frozen=True):
     tool: str
-    route: tuple[str, ...]
+    route: tuple[str, ...] = ()
     """From this step to the goal's end; the tool alone where it lies on no route."""
-    score: float
+    score: float = 0.0
     """The planner's belief that this is the next step, from 0 to 1."""
-    why: str
+    why: str = ""
+    signpost: str = ""
+    """Put up by the guide."""
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from rich.text import Text
 
 from guidenav.app.commands import BY_WORD
 from guidenav.app.game import Game
-from guidenav.guide.atlas import regions
 from guidenav.guide.room import Exit, Room
 from guidenav.model.data import Json
 from guidenav.model.queries import Grounding
@@ -57,7 +56,7 @@ def play_lines(game: Game, opening_lines: list[str]) -> None:
             if not game.room.error:
                 _say(game, lane, line)
         narrator.tell(game)
-        if regions(game.world.mesh):
+        if game.world.atlas.regions:
             game.world.warm_up()
         for line in iter(read, None):
             _say(game, lane, line)

@@ -18,7 +18,6 @@ from textual.widgets import Static
 from guidenav.app.game import Game
 from guidenav.app.scenes import Scene, is_outdated, scene_of
 from guidenav.app.world import Options, open_world
-from guidenav.guide.atlas import regions
 from guidenav.guide.room import Room
 from guidenav.model import data
 from guidenav.model.errors import GuidenavError
@@ -244,7 +243,7 @@ class GameScreen(Screen[None]):
 
     def _settle(self) -> None:
         """What can wait until the first room is on the screen."""
-        if regions(self.game.world.mesh):
+        if self.game.world.atlas.regions:
             self.game.world.warm_up()
         self.set_interval(_POLL_SECONDS, self._poll)
 
