@@ -250,3 +250,20 @@ def test_a_call_keeps_the_formats_rules(web, connect):
 
 def test_an_empty_key_is_an_absent_one():
     assert load(("0.depends_on", None), ("0.tool.title", None), ("/session", None)) == load()
+
+
+@pytest.mark.parametrize(
+    ("schema", "kind", "many"),
+    [
+        ({"anyOf": [{"type": "integer"}, {"type": "null"}]}, "integer", False),
+        ({"allOf": [{"$ref": "#/definitions/guest"}]}, "object", False),
+        (
+            {"oneOf": [{"type": "null"}, {"items": {"type": "number"}}]},
+            "number",
+            True,
+        ),
+    ],
+)
+def test_an_input_has_the_kind_that_its_composed_schema_asks_for(schema, kind, many):
+    nights = load(("1.tool.input_schema.properties.nights", schema)).tools[1].input("nights")
+    assert (nights.kind, nights.many) == (kind, many)

@@ -1,17 +1,34 @@
 """The version 2 tool config: HTTP tools with selections, dependencies and references."""
 
+from pydantic import ValidationError
+
 from guidenav.loading.loaded import Loaded
-from guidenav.loading.v2.format import parse
+from guidenav.loading.v2.format import Config, finding
 from guidenav.loading.v2.rules import idle_keys, refusals
-from guidenav.loading.v2.translation import translate
-from guidenav.model.data import replace
+from guidenav.loading.v2.translation import Translator
+from guidenav.model.calls.http import HttpSource
 from guidenav.model.errors import BadFileError
-from guidenav.storage.documents import Document
+from guidenav.storage.documents import Document, Location
 
 
 def load_config(name: str, document: Document) -> Loaded:
-    config = parse(document)
-    if refused := [document.problem(*finding) for finding in refusals(config)]:
-        raise BadFileError(*refused)
-    warnings = tuple(document.problem(*finding, "warning") for finding in idle_keys(config))
-    return replace(translate(name, config), problems=warnings)
+    try:
+        config = Config.model_validate(document.data)
+    except ValidationError as invalid:
+        refused = list(map(finding, invalid.errors()))
+    else:
+        refused = refusals(config)
+    if refused:
+        raise BadFileError(*(document.problem(at, f"{_spelled(at)}: {why}") for at, why in refused))
+    translator = Translator(name, config)
+    tools = tuple(map(translator.tool, config.tools))
+    warnings = tuple(
+        document.problem(at, f"{_spelled(at)} has no effect here.", "warning")
+        for at in idle_keys(config)
+    )
+    return Loaded(HttpSource(translator.origin), tools, tuple(translator.types.values()), warnings)
+
+
+def _spelled(place: Location) -> str:
+    steps = (f"[{key}]" if isinstance(key, int) else f".{key}" for key in place)
+    return "".join(steps).lstrip(".") or "The config"

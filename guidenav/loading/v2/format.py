@@ -11,14 +11,12 @@ from pydantic import (
     Field,
     PositiveFloat,
     PositiveInt,
-    ValidationError,
     model_validator,
 )
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from guidenav.model.data import Json
-from guidenav.model.errors import BadFileError, did_you_mean
-from guidenav.storage.documents import Document
+from guidenav.model.errors import did_you_mean
 
 MAX_TOOLS = 10_000
 
@@ -56,6 +54,7 @@ def _path(text: str) -> str:
 
 Name = Annotated[str, AfterValidator(_name)]
 Path = Annotated[str, AfterValidator(_path)]
+RateLimit = Literal["ai_calls", "tool_calls", "messages", "messages_per_session", "window_ms"]
 
 
 class Section(BaseModel):
@@ -161,11 +160,6 @@ class Idempotency(Section):
     source: Literal["generated"] = "generated"
 
 
-class CircuitBreaker(Section):
-    threshold: PositiveInt = 5
-    reset_ms: PositiveInt = 30_000
-
-
 class Request(Section):
     method: Literal["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]
     url: str
@@ -176,7 +170,7 @@ class Request(Section):
     allow_insecure_http: bool = False
     retry: Retry | None = None
     idempotency: Idempotency | None = None
-    circuit_breaker: CircuitBreaker | None = None
+    circuit_breaker: dict[Literal["threshold", "reset_ms"], PositiveInt | None] = {}
 
 
 class Confirmation(Section):
@@ -259,41 +253,21 @@ class Session(Section):
     max_steps: int = Field(default=32, ge=1, le=100)
 
 
-class RateLimits(Section):
-    ai_calls: PositiveInt = 60
-    tool_calls: PositiveInt = 120
-    messages: PositiveInt = 120
-    messages_per_session: PositiveInt = 1000
-    window_ms: PositiveInt = 60_000
-
-
 class Config(Section):
     version: Literal["2"]
     tools: list[Entry] = Field(min_length=1, max_length=MAX_TOOLS)
     session: Session = Field(default_factory=Session)
-    rate_limits: RateLimits | None = None
+    rate_limits: dict[RateLimit, PositiveInt | None] = {}
     assistant: dict[str, Json] | None = None
     routing: dict[str, Json] | None = None
     models: dict[str, Json] | None = None
 
 
-def parse(document: Document) -> Config:
-    try:
-        return Config.model_validate(document.data)
-    except ValidationError as invalid:
-        problems = (document.problem(*_finding(error)) for error in invalid.errors())
-        raise BadFileError(*problems) from None
-
-
-def spelled(place: Place) -> str:
-    return "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in place).lstrip(".")
-
-
-def _finding(error: ErrorDetails) -> tuple[Place, str]:
+def finding(error: ErrorDetails) -> tuple[Place, str]:
     place = tuple(key for key in error["loc"] if key != "[key]")
     if error["type"] == "unknown_key":
-        place = (*place, error["ctx"]["key"])
-        return place, f"{spelled(place)}: The format has no such key.{error['ctx']['hint']}"
+        return (*place, error["ctx"]["key"]), f"The format has no such key.{error['ctx']['hint']}"
     wording = {"missing": "This key is required", "model_type": "This must be a mapping"}
+    wording["dict_type"] = wording["model_type"]
     message = wording.get(error["type"], error["msg"].removeprefix("Value error, "))
-    return place, f"{spelled(place) or 'The config'}: {message[0].upper()}{message[1:]}."
+    return place, f"{message[0].upper()}{message[1:]}."

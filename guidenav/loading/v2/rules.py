@@ -8,17 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from guidenav.connectors.secrets import is_set
 from guidenav.loading.cycles import cycle_in
 from guidenav.loading.v2 import schemas
-from guidenav.loading.v2.format import (
-    Config,
-    Entry,
-    Link,
-    Place,
-    Request,
-    Selection,
-    Value,
-    segments,
-    spelled,
-)
+from guidenav.loading.v2.format import Config, Entry, Link, Place, Selection, Value, segments
 from guidenav.model.errors import did_you_mean
 
 Findings = Iterator[tuple[Place, str]]
@@ -34,7 +24,7 @@ _FOR_THE_MODEL = {"instructions", "model_view"}
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-def refusals(config: Config) -> Findings:
+def refusals(config: Config) -> list[tuple[Place, str]]:
     """A later round counts on what an earlier one has checked."""
     rules = _Rules(config)
     for checks in ([rules.identity, _schemas], [_request, rules.flow, rules.values, rules.cycle]):
@@ -45,11 +35,11 @@ def refusals(config: Config) -> Findings:
             for place, message in check(entry)
         ]
         if found:
-            yield from ((place, f"{spelled(place)}: {message}") for place, message in found)
-            return
+            break
+    return found
 
 
-def idle_keys(config: Config) -> Findings:
+def idle_keys(config: Config) -> list[Place]:
     places: list[Place] = [
         (key,) for key in config.model_fields_set - {"version", "tools", "session"}
     ]
@@ -58,7 +48,7 @@ def idle_keys(config: Config) -> Findings:
         idle = [("request", key) for key in entry.request.model_fields_set & {"circuit_breaker"}]
         idle += [("response", key) for key in entry.response.model_fields_set & _FOR_THE_MODEL]
         places += [("tools", number, *place) for place in idle]
-    return ((place, f"{spelled(place)} has no effect here.") for place in sorted(places))
+    return sorted(places)
 
 
 class _Rules:
@@ -190,7 +180,7 @@ def _request(entry: Entry) -> Findings:
     for name in request.map.headers:
         if _TRANSPORT.fullmatch(name.lower()):
             yield ("request", "map", "headers", name), "This header belongs to the transport."
-    yield from ((("request", "url"), message) for message in _address(request))
+    yield from ((("request", "url"), message) for message in _address(entry))
     auth = request.auth
     if auth.type == "api-key" and not is_set(auth.env):
         unset = f"The environment variable {auth.env} is not set."
@@ -199,7 +189,8 @@ def _request(entry: Entry) -> Findings:
         yield ("request", "auth"), "Only an api-key takes env and header."
 
 
-def _address(request: Request) -> Iterator[str]:
+def _address(entry: Entry) -> Iterator[str]:
+    request = entry.request
     try:
         url = urlsplit(request.url)
         absolute = url.scheme in ("http", "https") and url.hostname and url.port != 0

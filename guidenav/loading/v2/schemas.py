@@ -6,18 +6,14 @@ from referencing import Registry
 from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT7
 
+from guidenav.loading.inference.fields import kind_of
+from guidenav.loading.inference.references import Node, References
+from guidenav.loading.inference.schemas import Schemas
 from guidenav.loading.v2.format import Place
 from guidenav.model.data import Json
-from guidenav.model.types import Field, Kind
+from guidenav.model.types import Field
 
 _MAX_HOPS = 32
-_KINDS: dict[str, Kind] = {
-    "integer": "integer",
-    "number": "number",
-    "boolean": "boolean",
-    "object": "object",
-}
-_FORMATS: dict[str, Kind] = {"date": "date", "date-time": "datetime"}
 
 
 def resolved(schema: Json, root: Json) -> dict[str, Json] | None:
@@ -62,15 +58,15 @@ def fields(root: Json, names: Sequence[str] = ()) -> list[Field]:
 
 def field(root: Json, names: Sequence[str], name: str, required: bool) -> Field:
     schema = at(root, names) or {}
-    many = _type(schema) == "array"
-    single = (at(root, [*names, "0"]) or {}) if many else schema
+    whole = Schemas(References(Node(root))).at(schema)
+    single = whole.items or whole
     return Field(
         name,
-        _KINDS.get(_type(single)) or _FORMATS.get(single.get("format", ""), "string"),
+        kind_of(single),
         description=schema.get("description") or schema.get("title", ""),
         required=required and "default" not in schema,
-        many=many,
-        choices=tuple(single.get("enum", ())),
+        many=whole.items is not None,
+        choices=single.choices,
         default=schema.get("default"),
     )
 
@@ -86,8 +82,3 @@ def faults(schema: Json) -> Iterator[tuple[Place, str]]:
     for inner in subschemas(schema):
         if not inner.get("$ref", "#").startswith("#") or resolved(inner, schema) is None:
             yield (), f'The reference "{inner["$ref"]}" leads to no part of this schema.'
-
-
-def _type(schema: dict[str, Json]) -> str:
-    stated = schema.get("type", [])
-    return stated if isinstance(stated, str) else next((t for t in stated if t != "null"), "")

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import urlsplit
 
-from guidenav.loading.loaded import Loaded
+from msgspec.structs import asdict
+
 from guidenav.loading.v2 import format as v2
 from guidenav.loading.v2 import schemas
 from guidenav.loading.v2.format import Entry, Value, segments
 from guidenav.loading.v2.picks import borrowed, filled, sensitive_inputs, stand_ins, supplies
 from guidenav.model import paths
-from guidenav.model.calls.http import Auth, HttpCall, HttpSource, Place, Placement, Retry
+from guidenav.model.calls.http import Auth, HttpCall, Place, Placement, Retry
 from guidenav.model.data import replace
 from guidenav.model.flow import Argument, Dependency, Fact, Flow, Link, Publication
 from guidenav.model.text import shortened
@@ -28,15 +29,9 @@ _PLACES: dict[str, Place] = {"path": "path", "query": "query", "body": "body", "
 _VERBS = {"list", "get", "browse", "search", "find", "show", "fetch"}
 
 
-def translate(name: str, config: v2.Config) -> Loaded:
-    translator = _Translator(name, config)
-    tools = tuple(map(translator.tool, translator.entries.values()))
-    return Loaded(HttpSource(translator.origin), tools, tuple(translator.types.values()))
-
-
-class _Translator:
+class Translator:
     def __init__(self, name: str, config: v2.Config) -> None:
-        self.entries = {entry.id: entry for entry in config.tools}
+        self._entries = {entry.id: entry for entry in config.tools}
         self.types: dict[str, SemanticType] = {}
         origins = {_origin(entry) for entry in config.tools}
         self.origin = origins.pop() if len(origins) == 1 else ""
@@ -44,9 +39,9 @@ class _Translator:
         self._name = name
         self._prefix = re.sub(r"\W", "_", name).upper()
         self._session_ttl = config.session.ttl_ms / 1000
-        self._supplies = supplies(self.entries)
-        self._stand_ins = stand_ins(self.entries)
-        self._sensitive = sensitive_inputs(self.entries, self._supplies)
+        self._supplies = supplies(self._entries)
+        self._stand_ins = stand_ins(self._entries)
+        self._sensitive = sensitive_inputs(self._entries, self._supplies)
 
     def tool(self, entry: Entry) -> Tool:
         sentence = re.split(r"(?<=\.)\s|\n", entry.tool.description.strip())[0].rstrip(".")
@@ -163,15 +158,12 @@ class _Translator:
 
     def _flow(self, entry: Entry) -> Flow:
         link, publish, behavior = entry.navigates_to, entry.references.publish, entry.behavior
-        navigation = publication = None
-        if link:
-            mapped, match = _paths(filled(entry, link)), _match(entry.selection)
-            navigation = Link(self._id(link.tool), mapped, _arguments(link), match)
+        publication = None
         if publish:
             publication = Publication(publish.name, _jsonpath(publish.path), publish.ttl_ms / 1000)
         return Flow(
             depends_on=tuple(self._dependency(entry, each) for each in entry.depends_on),
-            navigates_to=navigation,
+            navigates_to=self._link(entry, link, entry.selection) if link else None,
             publishes=publication,
             consumes=entry.references.consume,
             preview={
@@ -182,19 +174,25 @@ class _Translator:
             stale_statuses=tuple(behavior.recovery.statuses) if behavior.recovery else (),
         )
 
+    def _link(self, entry: Entry, link: v2.Link, selection: v2.Selection | None) -> Link:
+        match = selection and selection.match
+        return Link(
+            self._id(link.tool),
+            {name: _jsonpath(path) for name, path in filled(entry, link).items()},
+            {name: _argument(value) for name, value in link.arguments.items()},
+            (_jsonpath(match.input_path), _jsonpath(match.item_path)) if match else None,
+        )
+
     def _dependency(self, entry: Entry, dependency: v2.Dependency) -> Dependency:
-        needed = self.entries[dependency.tool]
+        needed = self._entries[dependency.tool]
         selection = dependency.select or needed.selection
         shape = self._shape(needed, selection)
         if not selection:  # the paths then start at the reply, even where it holds a list
             shape = replace(shape, items="", columns=())
         return Dependency(
-            self._id(needed.id),
-            _paths(filled(entry, dependency)),
-            _arguments(dependency),
+            **asdict(self._link(entry, dependency, selection)),
             when=dependency.when,
             select=None if shape == self._shape(needed, needed.selection) else shape,
-            match=_match(selection),
             ttl=dependency.ttl_ms / 1000,
         )
 
@@ -213,19 +211,6 @@ def _origin(entry: Entry) -> str:
 
 def _retry(stated: v2.Retry) -> Retry:
     return Retry(stated.attempts, stated.backoff_ms / 1000, stated.multiplier, stated.jitter)
-
-
-def _match(selection: v2.Selection | None) -> tuple[str, str] | None:
-    match = selection and selection.match
-    return (_jsonpath(match.input_path), _jsonpath(match.item_path)) if match else None
-
-
-def _paths(mapping: dict[str, str]) -> dict[str, str]:
-    return {name: _jsonpath(path) for name, path in mapping.items()}
-
-
-def _arguments(link: v2.Link) -> dict[str, Argument]:
-    return {name: _argument(value) for name, value in link.arguments.items()}
 
 
 def _argument(value: Value) -> Argument:
