@@ -13,7 +13,6 @@ from guidenav.loading.loaded import Loaded
 from guidenav.model.calls.salesforce import LocalOrgSource, RemoteOrgSource
 from guidenav.model.data import replace
 from guidenav.model.errors import BadFileError, Problem
-from guidenav.model.tools import Tool
 from guidenav.model.types import SemanticType
 from guidenav.model.words import spoken
 
@@ -23,8 +22,7 @@ _MAX_KEYWORDS = 40
 def load_org(name: str, source: LocalOrgSource | RemoteOrgSource) -> Loaded:
     """A real org is asked nothing until it is queried, so its types are the standard objects."""
     if isinstance(source, RemoteOrgSource):
-        nouns = {standard: spoken(standard) for standard in STANDARD_OBJECTS}
-        return Loaded(source, (_passthrough(name, nouns),), _types(name, nouns))
+        return _org(name, source, {standard: spoken(standard) for standard in STANDARD_OBJECTS})
     files = describe_files(Path(source.describe))
     nouns = {}
     problems: list[Problem] = []
@@ -34,21 +32,14 @@ def load_org(name: str, source: LocalOrgSource | RemoteOrgSource) -> Loaded:
             nouns[found.name] = (found.label or spoken(found.name)).lower()
         except BadFileError as error:
             problems += error.problems
-    return Loaded(
-        source,
-        (_passthrough(name, nouns),),
-        _types(name, nouns),
-        tuple(problems),
-        files=(source.describe, *map(str, files.values())),
-    )
+    read = (source.describe, *map(str, files.values()))
+    return replace(_org(name, source, nouns), problems=tuple(problems), files=read)
 
 
-def _types(name: str, nouns: dict[str, str]) -> tuple[SemanticType, ...]:
-    return tuple(SemanticType(type_name(name, key), noun, ("id",)) for key, noun in nouns.items())
-
-
-def _passthrough(name: str, nouns: dict[str, str]) -> Tool:
+def _org(name: str, source: LocalOrgSource | RemoteOrgSource, nouns: dict[str, str]) -> Loaded:
+    """`nouns` says what each object is called."""
     description = "Query the CRM's records in SOQL, with any filter, grouping or aggregate."
-    tool = passthrough_of(name, description, "A SOQL SELECT statement.")
+    query = passthrough_of(name, description, "A SOQL SELECT statement.")
     foremost = sorted(nouns, key=lambda key: key not in STANDARD_OBJECTS)[:_MAX_KEYWORDS]
-    return replace(tool, keywords=tuple(nouns[key] for key in foremost))
+    types = tuple(SemanticType(type_name(name, key), noun, ("id",)) for key, noun in nouns.items())
+    return Loaded(source, (replace(query, keywords=tuple(nouns[key] for key in foremost)),), types)

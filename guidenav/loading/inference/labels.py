@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
 
 from guidenav.loading.inference.prose import first_sentence, plain_text
 from guidenav.loading.inference.roles import CHANGING, READING
 from guidenav.loading.inference.sketch import Sketch
 from guidenav.model.calls.http import PARAMETER
-from guidenav.model.words import name_words, singular
+from guidenav.model.words import Words, name_words, singular
 
 MAX_LABEL = 80
 _A_LIST_OF = re.compile(r"^(returns?|retrieves?|gets?) (a |the )?list of ", re.IGNORECASE)
@@ -25,13 +24,13 @@ def ids_of(sketches: list[Sketch]) -> list[str]:
 
 def labels_of(sketches: list[Sketch]) -> list[str]:
     labels = [_label(sketch) for sketch in sketches]
-    for describe in (_place, _parameters, _action):
+    for trait in ("place", "parameters", "method"):
         alike = defaultdict(list)
         for at, label in enumerate(labels):
             alike[label.casefold()].append(at)
         for group in alike.values():
             if len(group) > 1:
-                extras = _differences([sketches[at] for at in group], describe)
+                extras = _differences([_traits(sketches[at])[trait] for at in group])
                 for at, extra in zip(group, extras, strict=True):
                     labels[at] += f" ({extra})" if extra else ""
     return _numbered(labels, "{} ({})")
@@ -77,25 +76,19 @@ def _from_address(sketch: Sketch) -> tuple[str, ...]:
     return (verb, *owner, *last[:-1], singular(last[-1]))
 
 
-def _place(sketch: Sketch) -> tuple[str, ...]:
-    return name_words(PARAMETER.sub(" ", sketch.path) or sketch.name)
+def _traits(sketch: Sketch) -> dict[str, Words]:
+    """What may tell apart tools that read alike."""
+    return {
+        "place": name_words(PARAMETER.sub(" ", sketch.path) or sketch.name),
+        "parameters": name_words(" ".join(PARAMETER.findall(sketch.path))),
+        "method": (sketch.method,),
+    }
 
 
-def _parameters(sketch: Sketch) -> tuple[str, ...]:
-    return name_words(" ".join(PARAMETER.findall(sketch.path)))
-
-
-def _action(sketch: Sketch) -> tuple[str, ...]:
-    return (sketch.method,)
-
-
-def _differences(group: list[Sketch], describe: Callable[[Sketch], tuple[str, ...]]) -> list[str]:
-    """For each tool, the words that not all of them have."""
-    common = set.intersection(*(set(map(singular, describe(sketch))) for sketch in group))
-    return [
-        " ".join(dict.fromkeys(w for w in describe(sketch) if singular(w) not in common))
-        for sketch in group
-    ]
+def _differences(group: list[Words]) -> list[str]:
+    """Of each one's words, those that not all of them have."""
+    common = set.intersection(*(set(map(singular, words)) for words in group))
+    return [" ".join(dict.fromkeys(w for w in own if singular(w) not in common)) for own in group]
 
 
 def _numbered(names: list[str], form: str) -> list[str]:
