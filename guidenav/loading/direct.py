@@ -16,6 +16,7 @@ from guidenav.model.errors import BadFileError, Problem, bad_file, did_you_mean
 from guidenav.model.results import text_of
 from guidenav.model.tools import CORE
 from guidenav.storage.documents import Document
+from guidenav.storage.files import typed_path
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _SERVER_SECTIONS = ("mcpServers", "servers")
@@ -144,4 +145,4 @@ def started_in(source: McpSource, folder: Path) -> McpSource:
     """Relative paths in a command start at the file that names it."""
     if not source.command or source.cwd.startswith("${"):
         return source
-    return replace(source, cwd=str(folder / Path(source.cwd).expanduser()))
+    return replace(source, cwd=str(folder / typed_path(source.cwd)))

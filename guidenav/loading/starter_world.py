@@ -23,6 +23,7 @@ from guidenav.model.errors import UsageError
 from guidenav.model.text import one_line
 from guidenav.model.words import distinct
 from guidenav.storage.documents import Document, dump_yaml
+from guidenav.storage.files import typed_path
 
 _OPTION = re.compile(r"([\w-]+)(?:=|: +)(?=[^=])")
 _READ_ONLY = 'It is read-only. To allow changes, name the tables: writable: ["*"]'
@@ -65,7 +66,7 @@ def _origins(source: str) -> tuple[list[Origin], Document | None]:
         return [Origin("database", PostgresSource(source))], None
     if is_url(source) and (end := re.search(r"/(mcp|sse)/?(\?|$)", source)):
         return [Origin(name_for(source), McpSource(url=source, sse=end[1] == "sse"))], None
-    location = source if is_url(source) else str(Path(source).expanduser().absolute())
+    location = source if is_url(source) else str(typed_path(source).absolute())
     if not is_url(source) and Path(location).is_dir():
         if any(Path(location).glob("*.json")):
             return [Origin(name_for(location), LocalOrgSource(location))], None

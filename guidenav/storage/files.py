@@ -7,6 +7,11 @@ from pathlib import Path
 from guidenav.model.errors import RefusedError
 
 
+def typed_path(text: str) -> Path:
+    """`~/` is the user's home. `~name` stays as it is, since there may be no such user."""
+    return Path(text).expanduser() if text.partition("/")[0] == "~" else Path(text)
+
+
 def write_atomically(path: Path, content: bytes, mode: int = 0o600, *, synced: bool = True) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".partial-")

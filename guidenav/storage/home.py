@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from guidenav.model.errors import bad_file
+from guidenav.storage.files import typed_path
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Home:
     @classmethod
     def default(cls) -> "Home":
         if folder := os.environ.get("GUIDENAV_HOME"):
-            return cls.at(Path(folder).expanduser().absolute())
+            return cls.at(typed_path(folder).absolute())
         name = "guidenav"
         return cls(platformdirs.user_data_path(name), platformdirs.user_cache_path(name))
 

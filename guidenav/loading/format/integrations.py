@@ -15,6 +15,7 @@ from guidenav.model.calls.http import Auth
 from guidenav.model.data import replace
 from guidenav.model.errors import BadFileError, UsageError
 from guidenav.model.tools import CORE
+from guidenav.storage.files import typed_path
 
 DATA_FOLDER = "$DATA"
 
@@ -68,7 +69,7 @@ class _Places:
             raise UsageError("bad_path", "A path cannot hold a null character.")
         if start == DATA_FOLDER:
             return str(self._data / rest)
-        return str(Path.home() / rest if start == "~" else self.folder / text) if text else ""
+        return str(self.folder / typed_path(text)) if text else ""
 
 
 def _origin(name: str, stated: schema.Integration, places: _Places) -> Origin:
