@@ -123,7 +123,7 @@ def fill_catalog(skills: int) -> None:
             skill = replace(first, name=f"skill-{number}", goal="{} the {} {}".format(*words))
             folder = world.catalog.folder / skill.name
             folder.mkdir()
-            files = certify(skill, Provenance(), world.mesh, world.keys)
+            files = certify(skill, Provenance(), world.mesh, world.catalog.keys)
             for name, content in zip(FILE_NAMES, files, strict=True):
                 (folder / name).write_bytes(content)
 

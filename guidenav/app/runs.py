@@ -56,7 +56,7 @@ class Runner:
         found = self._verified(reference)
         if self._is_plan(found):
             _require_accepted(found.skill.unexpressed, accept)
-        self.world.keys.own()  # one that cannot certify the run stops it here
+        self.world.catalog.keys.own()  # one that cannot certify the run stops it here
         remember_place(self.world.home, found.skill.world, found.link.digest, self.world.path)
         report = self._start(found, inputs, dry_run)
         return report if dry_run else self._corrected(found, inputs, report)
@@ -116,8 +116,8 @@ class Runner:
         return report
 
     def _record(self, found: Verified, receipt: Receipt) -> None:
-        world, cost = self.world, found.skill.workflow.cost
-        envelope = certify_run(receipt, found.link, cost, self.author, world.subject, world.keys)
+        world, cost, keys = self.world, found.skill.workflow.cost, self.world.catalog.keys
+        envelope = certify_run(receipt, found.link, cost, self.author, world.subject, keys)
         Evidence(world.home).stamp(found.link, receipt.run_id, envelope)
         if world.history and not receipt.error and not self._is_plan(found):
             world.history.learn_reuse(found.skill.name, time.time())

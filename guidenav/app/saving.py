@@ -73,9 +73,8 @@ def skills(game: "Game", words: str) -> "Remarks":
 def _review(game: "Game", edits: tuple[Edit, ...]) -> "Remarks":
     from guidenav.app.skills import draft
 
-    world, walked = game.world, game.nav.workflow
-    recorded = draft(world, walked, keep_values=True).defaults
-    inputs = edited(draft(world, walked), edits, recorded).inputs
+    drafted, recorded = draft(game.world, game.nav.workflow)
+    inputs = edited(drafted, edits, recorded).inputs
     if len({field.name for field in inputs}) < len(inputs):
         raise UsageError("bad_name", "Another input has that name.")
     game.nav.view = View(naming=True, edits=edits)

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from guidenav.app.refitting import lacking_outputs, refitted
 from guidenav.dialects.base import Dialect
 from guidenav.model.calls import SkillCall
-from guidenav.model.data import replace
+from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -55,11 +55,12 @@ class InvalidWorkflowError(RefusedError):
         super().__init__("invalid_workflow", "\n".join(lines))
 
 
-def draft(world: "World", workflow: Workflow, *, keep_values: bool = False) -> Workflow:
-    """The walk with the inputs that its skill would have, for the author to review."""
+def draft(world: "World", workflow: Workflow) -> tuple[Workflow, dict[str, Json]]:
+    """For the author to review: the walk with its skill's inputs, and what it gave to each."""
     mesh = _with_skills(world.mesh, _skills_in(world, workflow).values())
     literals = {s.id: dialect.literals(text) for s, text, dialect in _queries(world, workflow)}
-    return generalize(workflow, mesh, keep_values=keep_values, literals=literals)
+    recorded = generalize(workflow, mesh, keep_values=True, literals=literals).defaults
+    return generalize(workflow, mesh, literals=literals), recorded
 
 
 def save_skill(
@@ -75,9 +76,8 @@ def save_skill(
 ) -> Skill:
     """`trail` has each move's author and label. It is certified, so it holds no fetched data."""
     checked_name(name)
-    recorded = draft(world, workflow, keep_values=True).defaults
     parts = _skills_in(world, workflow)
-    drafted = draft(world, workflow)
+    drafted, recorded = draft(world, workflow)
     reviewed = _following_queries(world, edited(drafted, edits, recorded), drafted.inputs)
     whole = _inlined(reviewed, parts, world.mesh)
     inherited = [text for part in parts.values() for text in part.skill.unexpressed]
@@ -132,7 +132,7 @@ def publish(
     )
 
     def sign(version: int) -> Files:
-        files = certify(replace(skill, version=version), provenance, world.mesh, world.keys)
+        files = certify(replace(skill, version=version), provenance, world.mesh, catalog.keys)
         _, digest = read_certificate(files.certificate)
         Evidence(world.home).remember(skill.world, digest, world.path)
         return files

@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from guidenav.planning.planner import Planner
     from guidenav.running.executor import Executor
     from guidenav.skills.catalog import Catalog
-    from guidenav.skills.keys import Keyring
 
 DEFAULT_WORLD = "acme"
 
@@ -59,7 +58,8 @@ class World:
         self.subject = options.subject
         self.home = options.home or Home.default()
         self.path = locate_world(name_or_path)
-        self.trust = Trust(self.home, self.path, _approve if options.trust else options.ask_trust)
+        ask_trust = (lambda requests: True) if options.trust else options.ask_trust
+        self.trust = Trust(self.home, self.path, ask_trust)
         self._learned = LearnedShapes(self.home, self.path)
         loaded = load_mesh(self.path, self.home, self.trust, options.progress, fresh=options.fresh)
         self._problems = loaded.problems
@@ -146,12 +146,6 @@ class World:
 
         return Catalog(self.options.catalog or self.home.catalog, self.home)
 
-    @cached_property
-    def keys(self) -> "Keyring":
-        from guidenav.skills.keys import Keyring
-
-        return Keyring(self.home)
-
     def runnable(self, workflow: Workflow) -> Workflow:
         from guidenav.app.skills import runnable
 
@@ -177,7 +171,3 @@ class World:
 
 def open_world(name_or_path: str | Path = DEFAULT_WORLD, options: Options | None = None) -> World:
     return World(str(name_or_path), options or Options())
-
-
-def _approve(requests: list[str]) -> bool:
-    return True

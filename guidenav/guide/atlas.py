@@ -5,7 +5,6 @@ from collections import defaultdict
 from functools import cached_property, partial
 
 from guidenav.model.mesh import Mesh
-from guidenav.model.policy import Spending
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.model.types import TABLE
 
@@ -32,12 +31,13 @@ class Atlas:
         tools = (
             tool for tool in self.mesh.tools.values() if tool.finder and not writes(tool.effect)
         )
-        return [tool for tool in tools if not self._is_barred(tool)]
+        return [tool for tool in tools if not self.mesh.policy.bars([tool])]
 
     @cached_property
     def cheapest_action(self) -> Tool | None:
         actions = (tool for tool in self.mesh.tools.values() if writes(tool.effect))
-        return min(actions, key=lambda tool: (self._is_barred(tool), tool.cost), default=None)
+        bars = self.mesh.policy.bars
+        return min(actions, key=lambda tool: (bool(bars([tool])), tool.cost), default=None)
 
     @cached_property
     def listers(self) -> dict[str, list[Tool]]:
@@ -63,9 +63,6 @@ class Atlas:
             for place, name in enumerate(busiest)
         ] or self.mesh.with_role("step")[:GOALS_FIRST]
         return list(dict.fromkeys(tool.label[:1].lower() + tool.label[1:] for tool in plainest))
-
-    def _is_barred(self, tool: Tool) -> bool:
-        return bool(self.mesh.policy.bars(Spending().plus([tool])))
 
 
 def is_lister(tool: Tool) -> bool:

@@ -1,7 +1,7 @@
 """What past walks teach: the exits chosen, passed over, backed out of, saved and run again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from guidenav.guide.moves import Walk
@@ -69,10 +69,21 @@ class History:
             *(*self._scope, skill, at),
         )
 
-    def evidence(self, walk: Walk, previous: str, tools: Iterable[str]) -> dict[str, Evidence]:
+    def evidence(self, walk: Walk, previous: str, tool: str) -> Evidence:
         """Only from before the walk began, so that its rooms stay as they were."""
         said = set(terms(walk.goal))
-        return {tool: self._evidence(walk.started, said, previous, tool) for tool in tools}
+        weight, alike = 0.0, defaultdict[Kind, int](int)
+        for after, kind, words in self._database.read(
+            "SELECT previous, kind, terms FROM lessons WHERE world = ? AND subject = ?"
+            " AND tool = ? AND at < ? ORDER BY at DESC LIMIT ?",
+            *(*self._scope, tool, walk.started, _LESSONS_READ),
+        ):
+            then = set(words.split())
+            likeness = len(said & then) / (len(said | then) or 1)
+            # Squared, so that many goals which share a word do not outvote one that is alike.
+            weight += _WEIGHTS[kind] * likeness**2 * (1 if after == previous else _ELSEWHERE)
+            alike[kind] += after == previous and likeness >= _LIKE_ENOUGH
+        return Evidence(weight, _cited(alike) if weight > 0 else "")
 
     def summary(self) -> list[tuple[str, dict[Kind, int]]]:
         """Each tool's lessons, counted by kind; the most used first."""
@@ -90,20 +101,6 @@ class History:
 
     def close(self) -> None:
         self._database.close()
-
-    def _evidence(self, before: float, said: set[str], previous: str, tool: str) -> Evidence:
-        weight, alike = 0.0, defaultdict[Kind, int](int)
-        for after, kind, words in self._database.read(
-            "SELECT previous, kind, terms FROM lessons WHERE world = ? AND subject = ?"
-            " AND tool = ? AND at < ? ORDER BY at DESC LIMIT ?",
-            *(*self._scope, tool, before, _LESSONS_READ),
-        ):
-            then = set(words.split())
-            likeness = len(said & then) / (len(said | then) or 1)
-            # Squared, so that many goals which share a word do not outvote one that is alike.
-            weight += _WEIGHTS[kind] * likeness**2 * (1 if after == previous else _ELSEWHERE)
-            alike[kind] += after == previous and likeness >= _LIKE_ENOUGH
-        return Evidence(weight, _cited(alike) if weight > 0 else "")
 
 
 def _cited(alike: dict[Kind, int]) -> str:

@@ -78,10 +78,11 @@ def passthroughs_in_play(nav: Navigator) -> list[Tool]:
 
 def _by_experience(nav: Navigator, first: list[Suggestion]) -> list[Suggestion]:
     """History reorders the first page and no more, so it never takes an exit away."""
-    if not (nav.world.history and nav.walk and nav.goal):
+    history, walk = nav.world.history, nav.walk
+    if not (history and walk):
         return first
     previous = nav.state.latest.tool if nav.state.latest else ""
-    known = nav.world.history.evidence(nav.walk, previous, (lead.tool for lead in first))
+    known = {lead.tool: history.evidence(walk, previous, lead.tool) for lead in first}
     if not any(evidence.weight for evidence in known.values()):
         return first
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from guidenav.guide.moves import Move
 from guidenav.guide.navigator import Navigator
 from guidenav.model.errors import RefusedError
-from guidenav.model.policy import Spending
 from guidenav.model.text import listed
 from guidenav.model.tools import Tool, writes
 from guidenav.model.workflow import Binding, Ref, Step, Workflow, refs
@@ -66,7 +65,7 @@ def uses_record(nav: Navigator, workflow: Workflow) -> bool:
 
 
 def bars(nav: Navigator, workflow: Workflow, *further: Tool) -> list[str]:
-    return nav.mesh.policy.bars(Spending().plus([*map(nav.tool, workflow.steps), *further]))
+    return nav.mesh.policy.bars([*map(nav.tool, workflow.steps), *further])
 
 
 def require_unbarred(nav: Navigator, workflow: Workflow) -> None:

@@ -1,6 +1,7 @@
 """Every failure that a user can cause or meet. Anything else that is raised is a bug."""
 
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,9 @@ class GuidenavError(Exception):
         super().__init__(message)
         self.code = code
         self.message = message
+
+    def __str__(self) -> str:
+        return self.message
 
 
 class RefusedError(GuidenavError):
@@ -58,24 +62,17 @@ def system_error(error: OSError) -> RefusedError:
     return RefusedError("system", f"{place}{error.strerror or error}.")
 
 
+@dataclass(eq=False)
 class CallError(GuidenavError):
     """An outside call failed. `in_doubt` means that a write may have happened all the same."""
 
-    def __init__(
-        self,
-        code: str,
-        message: str,
-        *,
-        status: int = 0,
-        transient: bool = False,
-        retry_after: float = 0.0,
-        in_doubt: bool = False,
-    ) -> None:
-        super().__init__(code, message)
-        self.status = status
-        self.transient = transient
-        self.retry_after = retry_after
-        self.in_doubt = in_doubt
+    code: str
+    message: str
+    _: KW_ONLY
+    status: int = 0
+    transient: bool = False
+    retry_after: float = 0.0
+    in_doubt: bool = False
 
 
 class Failure(Data, frozen=True):

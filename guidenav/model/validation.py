@@ -7,7 +7,6 @@ from guidenav.model import paths
 from guidenav.model.dataflow import leaves_of, sources
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.mesh import Mesh
-from guidenav.model.policy import Spending
 from guidenav.model.text import with_article
 from guidenav.model.types import Field
 from guidenav.model.values import coerce, type_name
@@ -26,7 +25,7 @@ def problems_in(workflow: Workflow, mesh: Mesh) -> list[str]:
         return [f"There are {len(workflow.steps):,} steps; the limit is {MAX_STEPS}."]
     if broken := [*_unknown_tools(workflow, mesh), *_order(workflow)]:
         return broken
-    bars = mesh.policy.bars(Spending().plus(mesh.tools[step.tool] for step in workflow.steps))
+    bars = mesh.policy.bars([mesh.tools[step.tool] for step in workflow.steps])
     return [
         *(
             f'"{s.label}": {problem}'

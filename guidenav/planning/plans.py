@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from guidenav.model.policy import Spending
 from guidenav.planning.arrays import best_first, floats
 from guidenav.planning.beliefs import Beliefs
 from guidenav.planning.outlook import Route
@@ -26,7 +25,7 @@ class _Draft(NamedTuple):
 
 def best_plans(beliefs: Beliefs, count: int) -> list[Route]:
     mesh, tools = beliefs.graph.mesh, beliefs.graph.steps
-    allowed = floats([not mesh.policy.bars(Spending().plus([tool])) for tool in tools])
+    allowed = floats([not mesh.policy.bars([tool]) for tool in tools])
 
     def continuations(draft: _Draft) -> Iterator[_Draft]:
         chances = next_steps(draft.position, Routes(draft.position)) * allowed
@@ -40,11 +39,11 @@ def best_plans(beliefs: Beliefs, count: int) -> list[Route]:
         unfinished = []
         for position, chance in (new for draft in drafts for new in continuations(draft)):
             ids = tuple(tools[tool].id for tool in position.done)
-            spent = Spending().plus(mesh.tools[step.tool] for step in workflow_of(ids, mesh).steps)
-            if not mesh.policy.bars(spent):
+            workflow = workflow_of(ids, mesh)
+            if not mesh.policy.bars([mesh.tools[step.tool] for step in workflow.steps]):
                 finished = position.finished
                 if not any(_pads(ids, chance * finished, plan) for plan in plans):
-                    plans.append(Route(ids, spent.cost, chance * finished))
+                    plans.append(Route(ids, workflow.cost, chance * finished))
                 unfinished.append(_Draft(position, chance * (1 - finished)))
         plans = sorted(plans, key=lambda plan: -plan.score)[:count]
         to_beat = plans[-1].score if len(plans) == count else 0

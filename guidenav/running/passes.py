@@ -9,7 +9,6 @@ from itertools import takewhile
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.flow import Flow
-from guidenav.model.policy import Spending
 from guidenav.model.receipts import Outcome, PreviewedCall, Receipt, Replies, Result
 from guidenav.model.results import Table, table_of
 from guidenav.model.text import counted
@@ -165,15 +164,15 @@ class Pass:
         """With the true count of every list that has been read."""
         mesh, stated = self.bindings.mesh, self.bindings.workflow.max_items
         most = mesh.policy.max_items if stated is None else min(stated, mesh.policy.max_items)
-        spending = Spending()
-        for step in self._steps:
+        tools, cost = [mesh.tools[step.tool] for step in self._steps], 0
+        for step, tool in zip(self._steps, tools, strict=True):
             cursors = self.bindings.cursors(step)
             count = 1 if cursors is None else len(cursors)
-            spending = spending.plus([mesh.tools[step.tool]], count)
+            cost += tool.cost * count
             if step.each and writes(step.effect) and count > most:
                 message = f'"{step.label}" would write to {counted(count, "item")}.'
                 raise RefusedError("too_many_items", f"{message} The most allowed is {most:,}.")
-        if reasons := mesh.policy.bars(spending):
+        if reasons := mesh.policy.bars(tools, cost):
             raise RefusedError("policy", f"With every item counted, this run is {reasons[0]}.")
 
     def _require_all_done(self) -> None:

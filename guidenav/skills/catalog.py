@@ -62,6 +62,7 @@ class Catalog:
     def __init__(self, folder: Path, home: Home) -> None:
         self.folder = Path(folder).absolute()
         self.home = home
+        self.keys = Keyring(home)
         self._shelf = Shelf(self.folder)
         self._cache = Cache(home.cache)
         self._index: _Index = {}
@@ -82,7 +83,7 @@ class Catalog:
         if not self._index and index != known:  # the next process stores what changes from here on
             self._cache.put(name, stamp, index)
         self._index = index
-        keys = Keyring(self.home).all()
+        keys = self.keys.all()
         return [_with_trust(entry, keys) for _, entry in index.values()]
 
     def get(self, reference: str) -> Stored:
@@ -96,7 +97,7 @@ class Catalog:
         entry, certificate = _examine(name, files)
         if version and entry.card and str(entry.card.version) != version:
             raise RefusedError("unknown_skill", f'"{name}" has no version {version}.')
-        return Stored(_with_trust(entry, Keyring(self.home).all()), files, str(place), certificate)
+        return Stored(_with_trust(entry, self.keys.all()), files, str(place), certificate)
 
     def verified(self, reference: str) -> Verified:
         stored = self.get(reference)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import asdict
 
@@ -28,20 +27,16 @@ from guidenav.model.workflow import (
 from guidenav.planning.adapters import cheapest_chain
 
 
-class _Opening(NamedTuple):
-    step: str
-    field: Field
-
-
 class _Holes:
     """Hands out holes under provisional names, since a name depends on all the others."""
 
     def __init__(self, keep_values: bool) -> None:
         self.keep_values = keep_values
-        self.openings: list[_Opening] = []
+        self.openings: list[tuple[str, Field]] = []
+        """Each with the id of its step."""
 
     def open(self, step_id: str, field: Field) -> Hole:
-        self.openings.append(_Opening(step_id, field))
+        self.openings.append((step_id, field))
         return Hole(str(len(self.openings) - 1))
 
     def instead_of(self, binding: Binding, step_id: str, field: Field) -> Binding:
@@ -83,8 +78,8 @@ def generalize(
         steps.append(replace(step, label=label, args=args, literals={**step.literals, **named}))
     names = _names(holes.openings)
     inputs = [
-        Input(**asdict(replace(opening.field, name=name, why="", content=False)))
-        for name, opening in zip(names, holes.openings, strict=True)
+        Input(**asdict(replace(field, name=name, why="", content=False)))
+        for name, (_, field) in zip(names, holes.openings, strict=True)
     ]
     loops = any(step.each and writes(step.effect) for step in steps)
     opened = Workflow(
@@ -137,12 +132,12 @@ def _open_pick(source: Items, workflow: Workflow, mesh: Mesh, holes: _Holes) -> 
     return replace(pick, value=holes.open(source.step, field))
 
 
-def _names(openings: Sequence[_Opening]) -> list[str]:
+def _names(openings: Sequence[tuple[str, Field]]) -> list[str]:
     wanted = ["query" if field.kind == "query" else field.name for _, field in openings]
     counts = Counter(wanted)
     return distinct(
-        f"{opening.step}_{name}" if counts[name] > 1 else name
-        for name, opening in zip(wanted, openings, strict=True)
+        f"{step_id}_{name}" if counts[name] > 1 else name
+        for name, (step_id, _) in zip(wanted, openings, strict=True)
     )
 
 

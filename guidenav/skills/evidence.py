@@ -32,17 +32,14 @@ class Evidence:
     def runs(self, skill: str, limit: int) -> list[RunCertificate]:
         """Latest first. A run that failed and was resumed has a certificate for each ending."""
         query = "SELECT envelope FROM runs WHERE skill = ? ORDER BY id DESC LIMIT ?"
-        envelopes = self._envelopes(query, skill, limit)
-        return [
-            self._database.decoded(e.payload, Statement[RunCertificate]).predicate
-            for e in envelopes
-        ]
+        rows, decoded = self._database.read(query, skill, limit), self._database.decoded
+        payloads = (decoded(stored, Envelope).payload for (stored,) in rows)
+        return [decoded(payload, Statement[RunCertificate]).predicate for payload in payloads]
 
     def envelope(self, run_id: str) -> Envelope:
-        for found in self._envelopes(
-            "SELECT envelope FROM runs WHERE run = ? ORDER BY id DESC", run_id
-        ):
-            return found
+        query = "SELECT envelope FROM runs WHERE run = ? ORDER BY id DESC"
+        for (stored,) in self._database.read(query, run_id):
+            return self._database.decoded(stored, Envelope)
         raise RefusedError("unknown_run", f'No run "{run_id}" has a certificate.')
 
     def run_counts(self) -> dict[str, int]:
@@ -56,7 +53,3 @@ class Evidence:
         """Where that skill was saved or first run; without one, where any of the world's were."""
         query = "SELECT DISTINCT location FROM places WHERE world = ? AND ? IN ('', skill)"
         return [location for (location,) in self._database.read(query, world, digest)]
-
-    def _envelopes(self, query: str, *values: object) -> list[Envelope]:
-        rows = self._database.read(query, *values)
-        return [self._database.decoded(stored, Envelope) for (stored,) in rows]

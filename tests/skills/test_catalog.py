@@ -40,7 +40,7 @@ def rewrite(catalog, old, new, file="skill.yaml"):
 
 def test_securesystemslib_verifies_the_certificate(desk, catalog):
     envelope = Envelope.from_dict(json.loads(catalog.get("triage").files.certificate))
-    key = SSlibKey.from_crypto(load_pem_public_key(desk.world.keys.own().pem.encode()))
+    key = SSlibKey.from_crypto(load_pem_public_key(desk.world.catalog.keys.own().pem.encode()))
     assert envelope.verify([key], 1)
     statement = json.loads(envelope.payload)
     assert statement["_type"] == "https://in-toto.io/Statement/v1"
@@ -82,7 +82,7 @@ def test_a_skill_runs_elsewhere_only_under_a_trusted_key(desk, catalog, tmp_path
     theirs = open_catalog(tmp_path / "team", there)
     archive = export_skill(catalog, "triage", "archive", tmp_path, overwrite=False)
     assert import_skill(theirs, archive).status == "untrusted"
-    Keyring(there).trust(desk.world.keys.own().public, "ann")
+    Keyring(there).trust(desk.world.catalog.keys.own().public, "ann")
     desk.path = shutil.move(desk.folder, tmp_path / "moved")
     runner = Runner(desk.open(home=there, catalog=theirs.folder), "bob")
     assert runner.start("triage", {"ticket": "Leak", "body": "x"}).status == "needs_confirmation"
@@ -99,7 +99,7 @@ def test_no_path_of_this_machine_is_in_a_skill(desk, tmp_path):
 
 
 def test_after_revoking_ones_own_key_a_new_one_signs(desk, catalog):
-    desk.world.keys.revoke(desk.world.keys.own().id)
+    desk.world.catalog.keys.revoke(desk.world.catalog.keys.own().id)
     desk.save("later", desk.walk("desk.tickets"))
     assert statuses(catalog) == {"later": "verified", "triage": "revoked"}
 
@@ -141,7 +141,7 @@ def test_processes_that_save_at_once_lose_no_version_and_make_one_key(desk, home
             assert statuses(catalog) in ({}, {"s": "verified"})
     assert all(saving.result() for saving in savings)
     assert [catalog.verified(f"s@{n}").skill.version for n in range(1, 7)] == [1, 2, 3, 4, 5, 6]
-    assert len(desk.world.keys.all()) == 1
+    assert len(desk.world.catalog.keys.all()) == 1
 
 
 def test_an_agent_skill_validates_and_imports(desk, tmp_path):

@@ -136,6 +136,5 @@ async def review(screen: "GameScreen", room: Room) -> None:
 
 
 def _inputs(game: Game) -> list[tuple[Field, Json]]:
-    world, workflow = game.world, game.nav.workflow
-    recorded = draft(world, workflow, keep_values=True).defaults
-    return [(field, recorded.get(field.name)) for field in draft(world, workflow).inputs]
+    drafted, recorded = draft(game.world, game.nav.workflow)
+    return [(field, recorded.get(field.name)) for field in drafted.inputs]
