@@ -46,8 +46,8 @@ def test_what_cannot_be_honoured_is_refused_by_name(tmp_path, server, said):
 def test_a_tilde_is_the_users_home_only_before_a_slash(tmp_path):
     servers = {
         "a": {"command": "a", "cwd": "~/x"},
-        "b": {"command": "b", "cwd": "~nobody_at_all/x"},
+        "b": {"command": "b", "cwd": "~no_one/x"},
     }
     (tmp_path / "mcp.json").write_text(json.dumps({"servers": servers}))
     folders = [Path(origin.source.cwd) for origin in recognize(str(tmp_path / "mcp.json"))[0]]
-    assert folders == [Path.home() / "x", tmp_path / "~nobody_at_all/x"]
+    assert folders == [Path.home() / "x", tmp_path / "~no_one/x"]
