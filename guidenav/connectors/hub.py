@@ -5,17 +5,19 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 
 from guidenav.connectors.base import Connector, Context, Request
 from guidenav.connectors.secrets import remember, scrub, scrubbed_errors, written_into
 from guidenav.connectors.trust import Trust
 from guidenav.dialects.base import Dialect
-from guidenav.model.calls.database import PostgresSource, SqliteSource
+from guidenav.model.calls.database import PostgresSource, SqlCall, SqliteSource
 from guidenav.model.calls.http import HttpSource
 from guidenav.model.calls.local import CoreSource, FolderSource, ShapeCall
 from guidenav.model.calls.mcp import McpSource
 from guidenav.model.calls.salesforce import LocalOrgSource, RemoteOrgSource
 from guidenav.model.data import Json, replace
+from guidenav.model.errors import CallError
 from guidenav.model.mesh import Mesh
 from guidenav.model.receipts import Change
 from guidenav.model.results import Reply
@@ -25,11 +27,11 @@ from guidenav.storage.home import Home
 
 # By name, since most of these bring a library that is slow to import.
 _CONNECTORS: dict[type, tuple[str, str]] = {
-    HttpSource: ("http", "HttpConnector"),
+    HttpSource: ("http.connector", "HttpConnector"),
     McpSource: ("mcp", "McpConnector"),
     SqliteSource: ("sqlite", "SqliteConnector"),
     PostgresSource: ("postgres", "PostgresConnector"),
-    LocalOrgSource: ("local_org", "LocalOrgConnector"),
+    LocalOrgSource: ("local_org.connector", "LocalOrgConnector"),
     RemoteOrgSource: ("remote_org", "RemoteOrgConnector"),
     FolderSource: ("sheets", "SheetsConnector"),
     CoreSource: ("shaping", "ShapingConnector"),
@@ -37,24 +39,22 @@ _CONNECTORS: dict[type, tuple[str, str]] = {
 
 
 class Connectors:
-    """One connector an integration, made on first use."""
+    """One connector a source, made on first use."""
 
     def __init__(self, mesh: Mesh, home: Home, trust: Trust) -> None:
         self._mesh = mesh
         self._cache = Cache(home.cache)
         self._trust = trust
         self._lock = threading.Lock()
-        self._made: dict[str, Connector] = {}
+        self._made: dict[tuple[str, type], Connector] = {}
 
     def of(self, tool: Tool) -> Connector:
-        if isinstance(tool.call, ShapeCall):
-            integration = Integration(CORE, CoreSource())
-        else:
-            integration = self._mesh.integrations[tool.integration]
+        integration = self._serving(tool)
+        key = integration.name, type(integration.source)
         with self._lock:
-            if integration.name not in self._made:
-                self._made[integration.name] = self._make(integration)
-            return self._made[integration.name]
+            if key not in self._made:
+                self._made[key] = self._make(integration)
+            return self._made[key]
 
     def dialect(self, tool: Tool) -> Dialect:
         return self.of(tool).dialect(tool)
@@ -63,6 +63,18 @@ class Connectors:
         with self._lock:
             while self._made:
                 self._made.popitem()[1].close()
+
+    def _serving(self, tool: Tool) -> Integration:
+        """The tool's own, but that a local org's rows are a database to its SQL tools."""
+        if isinstance(tool.call, ShapeCall):
+            return Integration(CORE, CoreSource())
+        own = self._mesh.integrations[tool.integration]
+        if not (isinstance(own.source, LocalOrgSource) and isinstance(tool.call, SqlCall)):
+            return own
+        if Path(own.source.rows).is_dir():  # as is "", where it has no rows
+            message = f"SQL tools need the rows of {own.name} in a SQLite file."
+            raise CallError("unsupported", message)
+        return replace(own, source=SqliteSource(own.source.rows))
 
     def _make(self, integration: Integration) -> Connector:
         @cache  # only a yes is kept, since a no raises

@@ -4,38 +4,30 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
-from guidenav.connectors.base import Connector, Context, Request
+from guidenav.connectors.base import Connector, Request
 from guidenav.dialects.soql.dates import Calendar
 from guidenav.dialects.soql.describes import Org
+from guidenav.dialects.soql.dialect import SoqlDialect
+from guidenav.dialects.soql.scope import Scope
+from guidenav.dialects.soql.tree import Query
 from guidenav.model.data import Json
 from guidenav.model.results import Reply, text_of
 from guidenav.model.text import one_line
 from guidenav.model.tools import Tool
 
-if TYPE_CHECKING:
-    from guidenav.dialects.soql.dialect import SoqlDialect
-    from guidenav.dialects.soql.scope import Scope
-    from guidenav.dialects.soql.tree import Query
-
-Clock = Callable[[], datetime]
 Rows = list[dict[str, Json]]
-
-_NOW: Clock = partial(datetime.now, UTC)
 
 
 class OrgConnector(Connector):
-    def __init__(self, context: Context, clock: Clock = _NOW) -> None:
-        super().__init__(context)
-        self._clock = clock
+    clock: Callable[[], datetime] = staticmethod(partial(datetime.now, UTC))
 
     @abstractmethod
     def org(self) -> Org: ...
 
     @abstractmethod
-    def run(self, text: str, query: "Query", scope: "Scope", request: Request) -> tuple[Rows, bool]:
+    def run(self, text: str, query: Query, scope: Scope, request: Request) -> tuple[Rows, bool]:
         """A checked query's rows, and whether there were more."""
 
     def call(self, request: Request) -> Reply:
@@ -47,15 +39,13 @@ class OrgConnector(Connector):
     def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
         return one_line(" ".join(map(text_of, args.values())))
 
-    def dialect(self, tool: Tool) -> "SoqlDialect":
+    def dialect(self, tool: Tool) -> SoqlDialect:
         return self._soql
 
     def calendar(self) -> Calendar:
         zone = ZoneInfo(self.context.mesh.timezone)
-        return Calendar(self._clock().astimezone(zone).date(), zone)
+        return Calendar(self.clock().astimezone(zone).date(), zone)
 
     @cached_property
-    def _soql(self) -> "SoqlDialect":
-        from guidenav.dialects.soql.dialect import SoqlDialect  # brings lark
-
+    def _soql(self) -> SoqlDialect:
         return SoqlDialect(self.context.integration.name, self.org(), self.calendar)

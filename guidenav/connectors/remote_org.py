@@ -4,7 +4,6 @@ import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 from urllib.parse import quote, urlencode
@@ -12,7 +11,7 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from guidenav.connectors import secrets
-from guidenav.connectors.base import MAX_ERROR_CHARACTERS, Request
+from guidenav.connectors.base import MAX_ERROR_CHARACTERS, Context, Request
 from guidenav.connectors.http.answer import Answer
 from guidenav.connectors.http.auth import Credentials
 from guidenav.connectors.http.client import Client, parse_url, same_origin
@@ -62,6 +61,12 @@ class _Kept(Data, frozen=True):
 
 
 class RemoteOrgConnector(OrgConnector):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._source = context.source(RemoteOrgSource)
+        self._client = Client()
+        self._credentials = Credentials(self._client, (self._source.auth,), self._source.url)
+
     def org(self) -> Org:
         listed = self._metadata("sobjects", _Listing).sobjects
         return Org(
@@ -83,8 +88,7 @@ class RemoteOrgConnector(OrgConnector):
         return rows, len(rows) == request.max_rows < page.total_size
 
     def close(self) -> None:
-        if "_client" in vars(self):
-            self._client.close()
+        self._client.close()
 
     def _records(self, page: _Page, deadline: Deadline) -> Iterator[dict[str, Json]]:
         for _ in range(MAX_PAGES):
@@ -145,18 +149,6 @@ class RemoteOrgConnector(OrgConnector):
         self.context.require_trust()
         instance = secrets.expand(self._source.url).rstrip("/")
         return f"{instance}/services/data/v{self._source.version}/{path}"
-
-    @property
-    def _source(self) -> RemoteOrgSource:
-        return self.context.source(RemoteOrgSource)
-
-    @cached_property
-    def _client(self) -> Client:
-        return Client()
-
-    @cached_property
-    def _credentials(self) -> Credentials:
-        return Credentials(self._client, (self._source.auth,), self._source.url)
 
 
 def _reword(error: CallError, body: Json) -> None:

@@ -19,11 +19,9 @@ from guidenav.model.results import Table
 
 
 class SqliteConnector(DatabaseConnector):
-    """`path` names the file for an integration of another kind, such as a local org."""
-
-    def __init__(self, context: Context, path: str | None = None) -> None:
+    def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._path = context.source(SqliteSource).path if path is None else path
+        self._path = context.source(SqliteSource).path
         self._compiler: sqlite3.Connection | None = None
         self._compiling = threading.Lock()
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from guidenav.dialects.sql.names import quoted
-from guidenav.dialects.sql.tokens import Engine
+from guidenav.dialects.sql.tokens import Engine, quoted
 from guidenav.model.calls.database import ForeignKey, Rows, TableCall
 from guidenav.model.data import Json
 from guidenav.model.text import one_line

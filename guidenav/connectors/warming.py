@@ -10,10 +10,10 @@ def import_ahead(mesh: Mesh) -> None:
     """For a background thread. It opens no source."""
     sources = {name: type(each.source) for name, each in mesh.integrations.items()}
     queried = {sources[tool.integration] for tool in mesh.with_role("passthrough")}
-    if SqliteSource in sources.values():
+    if {SqliteSource, LocalOrgSource} & {*sources.values()}:
         import_module("guidenav.connectors.sqlite")
-    if LocalOrgSource in sources.values():
-        import_module("guidenav.connectors.local_org.engine")
+    if LocalOrgSource in queried:
+        import_module("guidenav.connectors.local_org.connector")
     if queried & {SqliteSource, PostgresSource}:
         import_module("guidenav.dialects.sql.dialect")
     if queried & {LocalOrgSource, RemoteOrgSource}:

@@ -1,43 +1,63 @@
 """The one interface behind which every query language stands."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
 
-from guidenav.model.data import Json
+from guidenav.dialects.literals import Literal, edits, holes
+from guidenav.model.data import Data, Json
 from guidenav.model.queries import Completion, Diagnostic, Entity, Grounding, Span
 from guidenav.model.types import Field, Shape
 
 MAX_QUERY_LENGTH = 100_000
 
 
-class Dialect(Protocol):
+class Place(Data, frozen=True):
+    """A range of characters in a query."""
+
+    start: int
+    end: int
+
+
+class Dialect(ABC):
     """`check`, `complete` and `highlight` take any text, however broken, at every keystroke."""
 
     name: str
 
+    @abstractmethod
     def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
         """While `typing`, no server is asked for a second opinion."""
 
-    def complete(self, text: str, cursor: int) -> list[Completion]: ...
-
-    def highlight(self, text: str) -> list[Span]: ...
-
+    @abstractmethod
     def ground(self, goal: str, nouns: Sequence[str] = ()) -> Grounding:
         """For the entities that the goal, or the nouns of what the walk carries, put in play."""
 
-    def entity_names(self) -> list[str]: ...
-
-    def entity(self, name: str) -> Entity | None:
-        """Whole, for browsing."""
-
+    @abstractmethod
     def shape(self, text: str) -> Shape:
         """The columns of a checked query. Id columns keep their entity types, as products too."""
 
+    def complete(self, text: str, cursor: int) -> list[Completion]:
+        return []
+
+    def highlight(self, text: str) -> list[Span]:
+        return []
+
+    def entity_names(self) -> list[str]:
+        return []
+
+    def entity(self, name: str) -> Entity | None:
+        """Whole, for browsing."""
+        return None
+
     def literals(self, text: str) -> list[Field]:
         """A checked query's literals as named, typed inputs; each one's default is its value."""
+        return [hole.field for hole in holes(self._literals(text))]
 
     def bind(self, text: str, values: Mapping[str, Json]) -> str:
         """The query with those literals replaced, through its parse tree."""
+        return splice(text, edits(holes(self._literals(text)), values))
+
+    def _literals(self, text: str) -> list[Literal]:
+        return []
 
 
 def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:

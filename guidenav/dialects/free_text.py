@@ -1,13 +1,12 @@
 """A passthrough whose language is known only from its tool's description."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
+from guidenav.dialects.base import Dialect, Place
 from guidenav.dialects.diagnostics import Report, too_long
-from guidenav.dialects.literals import chosen
-from guidenav.model.data import Json
-from guidenav.model.queries import Completion, Diagnostic, Entity, Grounding, Span
+from guidenav.model.queries import Diagnostic, Grounding
 from guidenav.model.text import one_line
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
@@ -15,7 +14,7 @@ from guidenav.model.types import Field, Shape
 _DESCRIPTION_BYTES = 1_700
 
 
-class FreeText:
+class FreeText(Dialect):
     name = "text"
 
     def __init__(self, tool: Tool) -> None:
@@ -24,14 +23,8 @@ class FreeText:
     def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
         report = Report(text)
         if not text.strip():
-            report.error("syntax", "The query is empty.", 0, len(text))
+            report.error("syntax", "The query is empty.", Place(0, len(text)))
         return too_long(text) or report.diagnostics
-
-    def complete(self, text: str, cursor: int) -> list[Completion]:
-        return []
-
-    def highlight(self, text: str) -> list[Span]:
-        return []
 
     def ground(self, goal: str, nouns: Sequence[str] = ()) -> Grounding:
         query = self._tool.query_input or Field("query")
@@ -39,21 +32,8 @@ class FreeText:
         starter = query.default if isinstance(query.default, str) else ""
         return Grounding(self.name, limits=tuple(map(_cut, filter(None, texts))), starter=starter)
 
-    def entity_names(self) -> list[str]:
-        return []
-
-    def entity(self, name: str) -> Entity | None:
-        return None
-
     def shape(self, text: str) -> Shape:
         return self._tool.output
-
-    def literals(self, text: str) -> list[Field]:
-        return []
-
-    def bind(self, text: str, values: Mapping[str, Json]) -> str:
-        chosen([], values)
-        return text
 
 
 def _cut(description: str) -> str:

@@ -1,11 +1,13 @@
 """A query's literals as named, typed inputs."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date, timedelta
 
 from guidenav.model.data import Data, Json
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.types import Field
+from guidenav.model.values import coerce
 from guidenav.model.words import distinct, snake_case
 
 _LOWER, _UPPER = (">", ">="), ("<", "<=")
@@ -13,13 +15,15 @@ _EXCLUDING = ("!=", "<>", "not in", "not like", "excludes")
 
 
 class Literal(Data, frozen=True):
-    """One comparison of a column with a value. The range covers the operator and the value."""
+    """One comparison of a column with a value."""
 
     column: Field
     operator: str
     value: Json
     start: int
     end: int
+    write: Callable[[Field, Json], str]
+    """What takes the place of the range, given its input and a value that suits it."""
     scope: Hashable = 0
     """Equal for comparisons that are joined by AND."""
 
@@ -38,14 +42,29 @@ def holes(literals: Sequence[Literal]) -> list[Hole]:
     return [Hole(_field(name, group), group) for name, group in zip(names, groups, strict=True)]
 
 
-def chosen(among: Iterable[Hole], values: Mapping[str, Json]) -> list[tuple[Hole, Json]]:
-    """The holes that are given a value other than the one that they hold."""
+def edits(among: Iterable[Hole], values: Mapping[str, Json]) -> Iterator[tuple[int, int, str]]:
+    """For the holes that are given a value other than the one that they hold."""
     named = {hole.field.name: hole for hole in among}
-    if unknown := values.keys() - named.keys():
-        name = min(unknown)
-        message = f'The query has no literal "{name}".{did_you_mean(name, named)}'
-        raise UsageError("unknown_input", message)
-    return [(named[n], value) for n, value in values.items() if value != named[n].field.default]
+    for name, given in values.items():
+        if name not in named:
+            message = f'The query has no literal "{name}".{did_you_mean(name, named)}'
+            raise UsageError("unknown_input", message)
+        field = named[name].field
+        if given == field.default:
+            continue
+        if (value := coerce(field, given)) == []:
+            raise UsageError("bad_value", f"{name} needs at least one value.")
+        try:
+            yield from ((at.start, at.end, at.write(field, value)) for at in named[name].literals)
+        except (ValueError, OverflowError):  # at either end of the calendar
+            raise UsageError("bad_value", f'{name} cannot be "{value}".') from None
+
+
+def overshoot(operator: str, bound: str) -> timedelta:
+    """How far a range's bound lies from the first, or the last, day that it lets through."""
+    if operator == ">" and not bound[10:]:
+        return timedelta(-1)
+    return timedelta(1 if operator == "<" and not bound[11:19].strip("0:") else 0)
 
 
 def _with_ranges_paired(literals: Sequence[Literal]) -> list[tuple[Literal, ...]]:
@@ -110,8 +129,7 @@ def _period(lower: Literal, upper: Literal) -> str:
     """The first and the last day that the bounds let through."""
     first, last = _day(lower), _day(upper)
     assert first and last
-    if lower.operator == ">" and len(lower.value) == 10 and first < date.max:
-        first += timedelta(1)
-    if upper.operator == "<" and not upper.value[11:19].strip("0:") and last > date.min:
-        last -= timedelta(1)
+    with suppress(OverflowError):
+        first -= overshoot(lower.operator, lower.value)
+        last -= overshoot(upper.operator, upper.value)
     return f"{first}..{last}"

@@ -14,6 +14,6 @@ def is_url(location: str) -> bool:
 def read_location(location: str) -> Document:
     if not is_url(location):
         return read_document(location)
-    from guidenav.connectors.http import fetch
+    from guidenav.connectors.http.client import fetch
 
     return parse_document(fetch(location, Deadline(LOAD_SECONDS)), location)

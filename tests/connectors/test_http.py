@@ -7,7 +7,8 @@ from urllib.parse import unquote
 
 import pytest
 
-from guidenav.connectors.http import fetch, paging
+from guidenav.connectors.http import paging
+from guidenav.connectors.http.client import fetch
 from guidenav.model.calls.http import Auth, HttpCall, HttpSource, Paging, Placement
 from guidenav.model.deadline import Cancellation, Deadline
 from guidenav.model.errors import CallError, RefusedError

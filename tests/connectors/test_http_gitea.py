@@ -1,6 +1,6 @@
 import pytest
 
-from guidenav.connectors.http import fetch
+from guidenav.connectors.http.client import fetch
 from guidenav.loading.openapi import load_openapi
 from guidenav.model.calls.http import HttpSource
 from guidenav.model.deadline import Deadline

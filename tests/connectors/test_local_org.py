@@ -5,13 +5,17 @@ from contextlib import closing
 import pytest
 
 from guidenav.connectors.base import Request
-from guidenav.connectors.local_org import LocalOrgConnector
+from guidenav.connectors.hub import Connectors
+from guidenav.connectors.local_org.connector import LocalOrgConnector
+from guidenav.connectors.trust import Trust
 from guidenav.model.calls.database import SqlCall
 from guidenav.model.calls.salesforce import LocalOrgSource
 from guidenav.model.data import replace
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import BadFileError, CallError
+from guidenav.model.mesh import Mesh
 from guidenav.model.results import Table
+from guidenav.storage.home import Home
 from guidenav.storage.sheets import csv_text
 from tests.support.org import (
     Asker,
@@ -249,6 +253,23 @@ def test_no_name_comes_alive_as_sql(org, tmp_path):
     assert ask.reply(aliased).value == [{"kept": "Parent", "rank0": 1}]
 
 
+def write_by_sql(ask, folder, statement):
+    integration = ask.connector.context.integration
+    tool = replace(ask.tool, call=SqlCall((statement,)), effect="write", inputs=())
+    mesh, home = Mesh("test", integrations={"crm": integration}), Home.at(folder)
+    with closing(Connectors(mesh, home, Trust(home, str(folder / "world.yaml")))) as connectors:
+        connector = connectors.of(tool)
+        with connector.transaction() as atomic:
+            assert atomic
+            connector.call(Request(tool, {}, Deadline(10), 10))
+
+
+@pytest.mark.parametrize("write", [write_sheets, None])
+def test_a_sql_tool_needs_the_rows_in_a_database(org, tmp_path, write):
+    with pytest.raises(CallError, match="in a SQLite file"):
+        write_by_sql(org(write), tmp_path, "DELETE FROM Opportunity")
+
+
 def test_a_worlds_sql_tool_writes_to_the_rows_that_queries_read(org, tmp_path):
     ask = org()
     before = (tmp_path / "rows").read_bytes()
@@ -256,10 +277,7 @@ def test_a_worlds_sql_tool_writes_to_the_rows_that_queries_read(org, tmp_path):
     assert (tmp_path / "rows").read_bytes() == before
 
     def set_created(value):
-        call = SqlCall((f"UPDATE Opportunity SET CreatedDate = '{value}'",))
-        tool = replace(ask.tool, call=call, effect="write", inputs=())
-        with ask.connector.transaction():
-            ask.connector.call(Request(tool, {}, Deadline(10), 10))
+        write_by_sql(ask, tmp_path, f"UPDATE Opportunity SET CreatedDate = '{value}'")
 
     set_created("2020-01-01T00:00:00Z")
     assert ask("SELECT COUNT() FROM Opportunity WHERE CreatedDate < LAST_YEAR") == [(5,)]

@@ -146,9 +146,8 @@ class Asker:
     def __init__(self, kind, source, folder, timezone="UTC", require_trust=lambda: None):
         (self.tool,) = load_org("crm", source).tools
         mesh, cache = Mesh("test", timezone=timezone), Cache(folder / "cache")
-        self.connector = kind(
-            Context(Integration("crm", source), mesh, cache, require_trust), lambda: NOW
-        )
+        self.connector = kind(Context(Integration("crm", source), mesh, cache, require_trust))
+        self.connector.clock = lambda: NOW
 
     def reply(self, query, max_rows=1000, deadline=None):
         request = Request(self.tool, {"query": query}, deadline or Deadline(10), max_rows)

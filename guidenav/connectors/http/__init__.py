@@ -1,6 +1,1 @@
 """HTTP APIs."""
-
-from guidenav.connectors.http.client import fetch
-from guidenav.connectors.http.connector import HttpConnector
-
-__all__ = ["HttpConnector", "fetch"]

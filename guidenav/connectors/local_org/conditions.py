@@ -5,18 +5,10 @@ from datetime import datetime, time
 
 from guidenav.connectors.local_org.functions import fold, id_forms
 from guidenav.connectors.local_org.source import Source, ignores_case, refuse
-from guidenav.dialects.soql.dates import instant
+from guidenav.dialects.soql.dates import instant, period_test
 from guidenav.dialects.soql.describes import IDS, OrgField
 from guidenav.dialects.soql.scope import Scope
-from guidenav.dialects.soql.tree import (
-    Comparison,
-    Condition,
-    Expression,
-    Junction,
-    Not,
-    Query,
-    Value,
-)
+from guidenav.dialects.soql.tree import Comparison, Condition, Expression, Query, Value
 from guidenav.model.data import Json
 
 _POSITIVE = {"!=": "=", "not in": "in", "excludes": "includes"}
@@ -28,12 +20,12 @@ Operand = Callable[[Expression], tuple[str, OrgField | None]]
 def condition_sql(node: Condition | None, source: Source, operand: Operand | None = None) -> str:
     if node is None:
         return "1"
-    if isinstance(node, Junction):
+    if not isinstance(node, Comparison):
         parts = [condition_sql(part, source, operand) for part in node.parts]
         # SQLite's parser has a small stack, of which a nested part takes least if it comes first.
-        return _joined(node.operators[0], sorted(parts, key=len, reverse=True))
-    if not isinstance(node, Comparison):
-        return "NOT " * isinstance(node, Not) + condition_sql(node.part, source, operand)
+        parts.sort(key=len, reverse=True)
+        negation = "NOT " * ("NOT" in node.operators)
+        return negation + _joined("OR" if "OR" in node.operators else "AND", parts)
     if operand:
         left, field = operand(node.left)
     else:
@@ -113,5 +105,4 @@ def _in_period(left: str, operator: str, value: Value, field: OrgField, source: 
         bound(instant(calendar.midnight(day)) if field.type == "datetime" else day.isoformat())
         for day in calendar.days(value.text)
     )
-    tests = {"<": f"< {first}", ">=": f">= {first}", "<=": f"< {after}", ">": f">= {after}"}
-    return f"{left} {tests.get(operator, f'>= {first} AND {left} < {after}')}"
+    return period_test(left, operator, first, after)

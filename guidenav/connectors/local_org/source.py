@@ -12,7 +12,7 @@ from guidenav.dialects.soql.dates import DATE_FUNCTIONS, Calendar
 from guidenav.dialects.soql.describes import COMPOUNDS, IDS, OrgField, OrgObject
 from guidenav.dialects.soql.scope import Scope, Trail
 from guidenav.dialects.soql.tree import AGGREGATES, Function, Name, Node, Query
-from guidenav.dialects.sql.names import quoted
+from guidenav.dialects.sql.tokens import quoted
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import text_of

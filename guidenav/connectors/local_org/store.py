@@ -2,9 +2,7 @@
 
 import re
 import sqlite3
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +10,7 @@ from guidenav.connectors import sqlite_guard
 from guidenav.connectors.local_org.functions import expected, parsed
 from guidenav.dialects.soql.dates import Calendar
 from guidenav.dialects.soql.describes import OrgField, OrgObject
-from guidenav.dialects.sql.names import quoted
+from guidenav.dialects.sql.tokens import quoted
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError, bad_file, did_you_mean
@@ -80,34 +78,6 @@ class Tables:
                     marks = ", ".join("?" * len(fields))
                     self.connection.executemany(f"INSERT INTO {name} VALUES ({marks})", rows)
         self.copied[path.name] = stamp
-
-
-class Store:
-    def __init__(self, location: str) -> None:
-        self._path = Path(location) if location else None
-        self._lock = threading.Lock()
-        self._memory = sqlite3.connect(":memory:", check_same_thread=False)
-        self._copied: dict[str, object] = {}
-
-    @property
-    def is_database(self) -> bool:
-        return self._path is not None and not self._path.is_dir()
-
-    @contextmanager
-    def reading(self, deadline: Deadline) -> Iterator[Tables]:
-        if self._path and self.is_database:
-            with closing(sqlite_guard.connect(self._path)) as connection:
-                connection.execute("BEGIN")  # parents and children are read at one moment
-                yield Tables(connection, deadline)
-            return
-        listed = self._path.iterdir() if self._path else ()
-        sheets = {path.stem.lower(): path for path in listed if path.suffix.lower() == ".csv"}
-        with self._lock:
-            yield Tables(self._memory, deadline, sheets, self._copied)
-
-    def close(self) -> None:
-        with self._lock:
-            self._memory.close()
 
 
 def _fields_under(

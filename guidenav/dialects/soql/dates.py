@@ -50,6 +50,17 @@ def instant(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds") + "+0000"
 
 
+def period_test(left: str, operator: str, first: str, after: str) -> str:
+    """A comparison with the range from `first` up to `after`. SQL reads it too, but for !=."""
+    return {
+        "!=": f"({left} < {first} OR {left} >= {after} OR {left} = null)",
+        "<": f"{left} < {first}",
+        ">=": f"{left} >= {first}",
+        "<=": f"{left} < {after}",
+        ">": f"{left} >= {after}",
+    }.get(operator, f"({left} >= {first} AND {left} < {after})")
+
+
 @dataclass(frozen=True)
 class Calendar:
     today: date

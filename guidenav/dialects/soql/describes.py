@@ -207,8 +207,3 @@ def _mistakes(found: OrgObject, file_name: str) -> Iterator[tuple[Location, str]
         if field.type not in _TYPES and not field.soap_type:  # or it would be compared as text
             types = ", ".join(sorted(_TYPES))
             yield ["fields", place, "type"], f'"{field.type}" is not one of the types: {types}.'
-
-
-def org_in(folder: Path) -> Org:
-    files = describe_files(folder)
-    return Org(files, lambda name: read_describe(files[name]))

@@ -1,31 +1,31 @@
 """SOQL, behind the interface of every dialect."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 import rapidfuzz.process  # noqa: F401  (or the keystroke of the first mistake would pay for it)
 
-from guidenav.dialects.base import MAX_QUERY_LENGTH
-from guidenav.dialects.diagnostics import Report, require_clean, too_long
+from guidenav.dialects.base import MAX_QUERY_LENGTH, Dialect
+from guidenav.dialects.diagnostics import require_clean, too_long
 from guidenav.dialects.drafting import draft
 from guidenav.dialects.grounding import grounded, in_play
+from guidenav.dialects.literals import Literal
 from guidenav.dialects.soql.checks.query import check_statement
 from guidenav.dialects.soql.columns import shape_of
 from guidenav.dialects.soql.completion import complete
 from guidenav.dialects.soql.dates import Calendar
 from guidenav.dialects.soql.describes import NAME_OBJECT, STANDARD_OBJECTS, Org, OrgObject
-from guidenav.dialects.soql.holes import Holes
+from guidenav.dialects.soql.holes import literals_in
 from guidenav.dialects.soql.parser import ParseError, parse
 from guidenav.dialects.soql.scope import Scope
 from guidenav.dialects.soql.starter import entity_of, starters
 from guidenav.dialects.soql.syntax_errors import explain
 from guidenav.dialects.soql.tokens import spans_of
 from guidenav.dialects.soql.tree import Query
-from guidenav.model.data import Json
 from guidenav.model.errors import GuidenavError
 from guidenav.model.queries import Completion, Diagnostic, Entity, Grounding, Span
-from guidenav.model.types import Field, Shape
+from guidenav.model.types import Shape
 
 _LIMITS = (
     "No *, JOIN, AS, DISTINCT or arithmetic. Parents by path (Owner.Name), children by subquery.",
@@ -35,7 +35,7 @@ _LIMITS = (
 )
 
 
-class SoqlDialect:
+class SoqlDialect(Dialect):
     name = "soql"
 
     def __init__(self, integration: str, org: Org, calendar: Callable[[], Calendar]) -> None:
@@ -85,21 +85,16 @@ class SoqlDialect:
     def shape(self, text: str) -> Shape:
         return shape_of(*self.checked(text), self._integration)
 
-    def literals(self, text: str) -> list[Field]:
-        return Holes(text, *self.checked(text), self._calendar()).fields
-
-    def bind(self, text: str, values: Mapping[str, Json]) -> str:
-        return Holes(text, *self.checked(text), self._calendar()).bind(values)
+    def _literals(self, text: str) -> list[Literal]:
+        return literals_in(text, *self.checked(text), self._calendar())
 
     def _diagnose(self, text: str) -> list[Diagnostic]:
         if refusal := too_long(text):
             return refusal
-        report = Report(text)
         try:
-            check_statement(parse(text), self.org, report)
+            return check_statement(text, parse(text), self.org)
         except ParseError as error:
-            explain(error, report)
-        return report.diagnostics
+            return explain(error, text)
 
     def _parent(self, target: str) -> Entity | None:
         """`target` may name several objects, as `entity_of` joins them."""

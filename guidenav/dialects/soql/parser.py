@@ -28,7 +28,7 @@ class ParseError(Exception):
 def parse(text: str) -> Query:
     parser: Any = built_parser().parse_interactive("")
     depth = 0
-    for place, token in enumerate([*tokens_of(text), Token("$END", "", len(text), len(text))]):
+    for place, token in enumerate([*tokens_of(text), Token(len(text), len(text), "$END", "")]):
         depth += (token.type == "OPEN") - (token.type == "CLOSE")
         if depth > MAX_NESTING:
             raise ParseError(place, set())
@@ -55,6 +55,11 @@ def _nodes(parts: tuple[Any, ...]) -> tuple[Any, ...]:
     return tuple(part for part in parts if isinstance(part, Node))
 
 
+def _plain(kind: type[Node]) -> Any:
+    """The method of a rule whose node holds just the nodes inside it."""
+    return lambda _, *parts: kind(*_range(*parts), *_nodes(parts))
+
+
 def _as_value(node: Any) -> Any:
     """`USD500` reads as a name until it stands where a value must."""
     if isinstance(node, Name) and _MONEY.fullmatch(node.text):
@@ -65,6 +70,10 @@ def _as_value(node: Any) -> Any:
 @v_args(inline=True)
 class _Builder(Transformer[Any, Query]):
     """One method a rule of the grammar."""
+
+    item = _plain(tree.Item)
+    source = _plain(tree.Source)
+    limit = offset = _plain(tree.Count)
 
     def query(self, select: Token, items: Any, _: Token, sources: Any, *clauses: Any) -> Query:
         parts = [p for c in (sources, *clauses) for p in (c if isinstance(c, tuple) else [c])]
@@ -84,9 +93,6 @@ class _Builder(Transformer[Any, Query]):
 
     having = scope = where
 
-    def item(self, *parts: Any) -> Node:
-        return tree.Item(*_range(*parts), *parts)
-
     def subquery(self, opening: Token, query: Query, closing: Token) -> Query:
         return replace(query, start=opening.start, end=closing.end)
 
@@ -99,9 +105,6 @@ class _Builder(Transformer[Any, Query]):
     def otherwise(self, keyword: Token, fields: Any) -> Node:
         return tree.Branch(*_range(keyword, *fields), None, fields)
 
-    def source(self, *parts: Any) -> Node:
-        return tree.Source(*_range(*parts), *_nodes(parts))
-
     def group(self, *parts: Any) -> Node:
         keys = _nodes(parts)
         if len(keys) == 1 and getattr(keys[0], "name", "") in ("ROLLUP", "CUBE"):
@@ -111,11 +114,6 @@ class _Builder(Transformer[Any, Query]):
     def ordering(self, key: Any, *words: Token) -> Node:
         kinds = {word.type for word in words}
         return tree.Ordering(*_range(key, *words), key, "DESC" in kinds, "LAST" in kinds)
-
-    def limit(self, keyword: Token, number: Value) -> Node:
-        return tree.Count(*_range(keyword, number), number)
-
-    offset = limit
 
     def effects(self, *parts: Token) -> tuple[Name, ...]:
         return tuple(Name(p.start, p.end, p.word) for p in parts if p.type == "EFFECT")
@@ -128,16 +126,9 @@ class _Builder(Transformer[Any, Query]):
 
     category = setting
 
-    def condition(self, *parts: Any) -> Any:
-        if len(parts) == 1:
-            return parts[0]
-        return tree.Junction(*_range(*parts), tuple(p.type for p in parts[1::2]), parts[::2])
-
-    def negation(self, *parts: Any) -> Node:
-        return tree.Not(*_range(*parts), parts[1])
-
-    def bracketed(self, *parts: Any) -> Node:
-        return tree.Bracketed(*_range(*parts), parts[1])
+    def junction(self, *parts: Any) -> Node:
+        operators = tuple(p.type for p in parts if getattr(p, "type", "") in ("AND", "OR", "NOT"))
+        return tree.Junction(*_range(*parts), operators, _nodes(parts))
 
     def comparison(self, left: Any, operator: Name, right: Any) -> Node:
         return tree.Comparison(*_range(left, right), left, operator, _as_value(right))

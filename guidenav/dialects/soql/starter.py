@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from datetime import timedelta
 
 from guidenav.dialects.drafting import Column, Draft, Filter
 from guidenav.dialects.soql.dates import Calendar, is_relative
 from guidenav.dialects.soql.describes import IDS, OrgField, OrgObject
-from guidenav.dialects.soql.holes import period_test, spelt
+from guidenav.dialects.soql.holes import days_test, spelt
 from guidenav.model.periods import parse_period
 from guidenav.model.queries import Entity
 from guidenav.model.types import Field
@@ -92,5 +91,4 @@ def _test(condition: Filter, calendar: Calendar) -> str:
     period = parse_period(condition.value, calendar.today)
     if not period or period[1].year == 9999:
         return ""
-    days = (period[0], period[1] + timedelta(1))
-    return period_test(path, "=", days, condition.column.field.kind == "datetime", calendar)
+    return days_test(path, "=", period, condition.column.field.kind == "datetime", calendar)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable, Sequence
 
+from guidenav.dialects.base import Place
 from guidenav.dialects.diagnostics import Report
 from guidenav.dialects.soql.parser import MAX_NESTING, ParseError
 from guidenav.dialects.soql.tokens import RESERVED, Token, tokens_of
 from guidenav.dialects.soql.tree import quoted
 from guidenav.model.errors import nearest
+from guidenav.model.queries import Diagnostic
 from guidenav.model.text import listed
 
 _VALUE = "(?:STRING|NUMBER|DATE|DATETIME|RELATIVE)"
@@ -63,14 +65,13 @@ _SPOKEN = {
 _KEYWORDS = ("SELECT", "FROM", "WHERE", "AND", "OR", "GROUP BY", "HAVING", "ORDER BY", "LIMIT")
 
 
-def explain(error: ParseError, report: Report) -> None:
-    tokens = tokens_of(report.text)
+def explain(error: ParseError, text: str) -> list[Diagnostic]:
+    tokens, report = tokens_of(text), Report(text)
     if not error.expected:
-        token = tokens[error.place]
-        message = f"Parentheses nest at most {MAX_NESTING} deep."
-        report.error("syntax", message, token.start, token.end)
+        report.error("syntax", f"Parentheses nest at most {MAX_NESTING} deep.", tokens[error.place])
     elif not _habit(tokens, error.place, report):
         _unexpected(tokens, error, report)
+    return report.diagnostics
 
 
 def _habit(tokens: Sequence[Token], place: int, report: Report) -> bool:
@@ -82,7 +83,7 @@ def _habit(tokens: Sequence[Token], place: int, report: Report) -> bool:
             if len(run) == len(wanted) and all(map(_matches, wanted, run)):
                 texts = [token.text for token in run]
                 fix = rewrite(texts) if callable(rewrite) else rewrite and rewrite.format(*texts)
-                report.error("syntax", message, run[0].start, run[-1].end, fix)
+                report.error("syntax", message, Place(run[0].start, run[-1].end), fix)
                 return True
     return False
 
@@ -94,12 +95,13 @@ def _matches(pattern: str, token: Token) -> bool:
 def _unexpected(tokens: Sequence[Token], error: ParseError, report: Report) -> None:
     place = error.place
     if not tokens:
-        report.error("syntax", "The query is empty; it begins with SELECT.", 0, len(report.text))
+        whole = Place(0, len(report.written))
+        report.error("syntax", "The query is empty; it begins with SELECT.", whole)
         return
     token = tokens[min(place, len(tokens) - 1)]
     if misspelt := _misspelt_keyword(tokens, place):
         token, keyword = misspelt
-        report.error("syntax", f"Expected {keyword}.", token.start, token.end, keyword)
+        report.error("syntax", f"Expected {keyword}.", token, keyword)
         return
     if place == len(tokens):
         message = f"The query ends too soon; expected {_in_words(error.expected)}."
@@ -109,7 +111,7 @@ def _unexpected(tokens: Sequence[Token], error: ParseError, report: Report) -> N
         message = f"{token.word} is a reserved word, and cannot be an alias."
     else:
         message = f'Unexpected "{token.text[:40]}"; expected {_in_words(error.expected)}.'
-    report.error("syntax", message, token.start, token.end)
+    report.error("syntax", message, token)
 
 
 def _misspelt_keyword(tokens: Sequence[Token], place: int) -> tuple[Token, str] | None:

@@ -3,8 +3,9 @@
 import re
 from functools import lru_cache
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Literal
 
+from guidenav.dialects.base import Place
 from guidenav.dialects.soql.dates import is_relative
 from guidenav.model.queries import Span
 from guidenav.model.words import vocabulary
@@ -47,11 +48,9 @@ _STYLES: dict[str, Literal["keyword", "string", "number", "date", "operator", "c
 }
 
 
-class Token(NamedTuple):
+class Token(Place, frozen=True):
     type: str
     text: str
-    start: int
-    end: int
 
     @property
     def word(self) -> str:
@@ -68,7 +67,7 @@ def tokens_of(text: str) -> tuple[Token, ...]:
         if kind == "NAME":
             kind = _kind_of_word(match[0].upper(), found[-1].type if found else "", in_typeof)
             in_typeof = kind == "TYPEOF" or (in_typeof and kind not in ("END", "FROM"))
-        found.append(Token(_PUNCTUATION.get(match[0], kind), match[0], *match.span()))
+        found.append(Token(*match.span(), _PUNCTUATION.get(match[0], kind), match[0]))
     return tuple(found)
 
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from guidenav.dialects.base import Place
 from guidenav.dialects.soql.dates import DATE_FUNCTIONS
-from guidenav.model.data import Data
 
 AGGREGATES = ("COUNT", "COUNT_DISTINCT", "SUM", "AVG", "MIN", "MAX")
 PRESENTING = ("TOLABEL", "FORMAT", "CONVERTCURRENCY")
@@ -22,9 +22,8 @@ ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {ord(character): "\\" + key for key, character in ESCAPES.items() if key != '"'}
 
 
-class Node(Data, frozen=True):
-    start: int
-    end: int
+class Node(Place, frozen=True):
+    """As against a token, which has a place too."""
 
 
 class Name(Node, frozen=True):
@@ -93,20 +92,14 @@ class Comparison(Node, frozen=True):
         return self.right.values if isinstance(self.right, Values) else (self.right,)
 
 
-class Not(Node, frozen=True):
-    part: Condition
-
-
-class Bracketed(Node, frozen=True):
-    part: Condition
-
-
 class Junction(Node, frozen=True):
+    """Parts joined by AND or OR. A lone part follows NOT or, with no operator, is bracketed."""
+
     operators: tuple[str, ...]
     parts: tuple[Condition, ...]
 
 
-Condition = Comparison | Not | Bracketed | Junction
+Condition = Comparison | Junction
 
 
 class Branch(Node, frozen=True):
@@ -198,14 +191,14 @@ def is_bare_count(node: Node) -> bool:
     return isinstance(node, Function) and node.name == "COUNT" and not node.args
 
 
-def comparisons(condition: Condition | None) -> Iterator[Comparison]:
+def comparisons(condition: Condition | None, group: int = 0) -> Iterator[tuple[Comparison, int]]:
+    """Each with a number that those joined by AND share. It is 0 for those free of OR and NOT."""
     if isinstance(condition, Comparison):
-        yield condition
-    elif isinstance(condition, Junction):
-        for part in condition.parts:
-            yield from comparisons(part)
+        yield condition, group
     elif condition:
-        yield from comparisons(condition.part)
+        conjunction = set(condition.operators) <= {"AND"}
+        for part in condition.parts:
+            yield from comparisons(part, group if conjunction else part.start)
 
 
 def quoted(text: str) -> str:

@@ -1,10 +1,14 @@
 """Looking up tables and columns as an engine does."""
 
-from guidenav.dialects.sql.keywords import spelled
+import re
+
+from guidenav.dialects.sql.keywords import RESERVED
 from guidenav.dialects.sql.schema import Relation, Schema
-from guidenav.dialects.sql.tokens import Engine, lowered
+from guidenav.dialects.sql.tokens import Engine, lowered, quoted
 from guidenav.model.data import replace
 from guidenav.model.queries import Entity
+
+_BARE = {"sqlite": re.compile(r"[^\W\d]\w*"), "postgres": re.compile(r"[a-z_][a-z0-9_]*")}
 
 
 class Catalog:
@@ -16,12 +20,14 @@ class Catalog:
         self.spellings = {r.name: self.spelled(*r.table) for r in relations}
         self._folded = {tuple(map(self.fold, r.table)): r for r in relations}
 
-    def fold(self, name: str, quoted: bool = True) -> str:
+    def fold(self, name: str, in_quotes: bool = True) -> str:
         """Equal for two names that the engine takes for the same."""
-        return name if quoted and self.engine == "postgres" else lowered(name)
+        return name if in_quotes and self.engine == "postgres" else lowered(name)
 
     def spelled(self, *parts: str) -> str:
-        return spelled(self.engine, *parts)
+        """A name as it must be written, with quotes only where it needs them."""
+        is_bare = _BARE[self.engine].fullmatch
+        return ".".join(p if is_bare(p) and p.upper() not in RESERVED else quoted(p) for p in parts)
 
     def relation(self, *folded: str) -> Relation | None:
         return self._folded.get(folded[-2:]) or self._folded.get(folded[-1:])

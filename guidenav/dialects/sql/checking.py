@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from sqlglot import exp
 
+from guidenav.dialects.base import Place
 from guidenav.dialects.diagnostics import Report, too_long
 from guidenav.dialects.sql.catalog import Catalog
 from guidenav.dialects.sql.keywords import CURRENT, FUNCTIONS, READ_ONLY
-from guidenav.dialects.sql.names import string
 from guidenav.dialects.sql.parsing import parse, span, stumble
 from guidenav.dialects.sql.scopes import Scopes, merges_columns
-from guidenav.dialects.sql.tokens import code
+from guidenav.dialects.sql.tokens import code, string
 from guidenav.model.queries import Diagnostic
 
 Objection = Callable[[str], str]
@@ -33,9 +34,9 @@ def check(text: str, catalog: Catalog, objection: Objection, typing: bool) -> li
     """
     if refusal := too_long(text):
         return refusal
-    report = Report(text)
+    report = _Checker(text, Scopes(catalog))
     if tree := parse(report, catalog.engine):
-        _Checker(report, Scopes(catalog)).check(tree)
+        report.check(tree)
     found = report.diagnostics
     warnings = [each for each in found if each.severity == "warning"]
     if catalog.engine == "postgres" and (typing or found == warnings):
@@ -50,7 +51,7 @@ def check(text: str, catalog: Catalog, objection: Objection, typing: bool) -> li
 
 
 def _report_objection(report: Report, reason: str) -> None:
-    found = code(report.text, "sqlite")
+    found = code(report.written, "sqlite")
     near = re.match(r'near "(.*)": syntax error|incomplete input', reason, re.S)
     named = near[1] if near else reason.rpartition(" ")[2].rpartition(".")[2].removesuffix("()")
     culprit = next((t for t in found if named in (t.text, t.name)), found[-1 if near else 0])
@@ -58,18 +59,16 @@ def _report_objection(report: Report, reason: str) -> None:
     if near:
         stumble(report, "sqlite", culprit.start)
     elif "authoriz" in reason:
-        report.error("read_only", READ_ONLY, culprit.start, culprit.end)
+        report.error("read_only", READ_ONLY, culprit)
     elif reason.startswith("no such function"):
-        report.unknown("unknown_function", message, culprit.start, culprit.end, FUNCTIONS["sqlite"])
+        report.unknown("unknown_function", message, culprit, FUNCTIONS["sqlite"])
     else:
-        report.error("invalid", message, culprit.start, culprit.end)
+        report.error("invalid", message, culprit)
 
 
-class _Checker:
-    def __init__(self, report: Report, scopes: Scopes) -> None:
-        self._report = report
-        self._scopes = scopes
-        self._catalog = scopes.catalog
+@dataclass(frozen=True)
+class _Checker(Report):
+    scopes: Scopes
 
     def check(self, tree: exp.Expr) -> None:
         for node in tree.walk():
@@ -81,15 +80,15 @@ class _Checker:
                 self._comparison(node)
 
     def _table(self, table: exp.Table) -> None:
-        if self._scopes.definition(table) or any(_SYSTEM_TABLE.match(p.name) for p in table.parts):
+        if self.scopes.definition(table) or any(_SYSTEM_TABLE.match(p.name) for p in table.parts):
             return
-        known = self._catalog.spellings | {c.alias: c.alias for c in self._scopes.ctes(table)}
-        start, end = span(table.parts[0])[0], span(table.this)[1]
+        known = self.scopes.catalog.spellings | {c.alias: c.alias for c in self.scopes.ctes(table)}
+        place = Place(span(table.parts[0]).start, span(table.this).end)
         message = f'There is no table "{table.name}".'
-        self._report.unknown("unknown_table", message, start, end, known, spell=known.__getitem__)
+        self.unknown("unknown_table", message, place, known, spell=known.__getitem__)
 
     def _column(self, column: exp.Column) -> None:
-        scopes = self._scopes
+        scopes = self.scopes
         selects = list(scopes.around(column))
         # The ORDER BY of a UNION names the columns of its result.
         if not isinstance(column.find_ancestor(exp.Select, exp.SetOperation), exp.Select):
@@ -99,15 +98,14 @@ class _Checker:
             aliases = [source.alias for select in selects for source in scopes.sources(select)]
             if all(aliases):
                 message = f'The query has no table or alias "{column.table}".'
-                place = span(column.args["table"])
-                self._report.unknown("unknown_table", message, *place, aliases)
+                self.unknown("unknown_table", message, span(column.args["table"]), aliases)
         elif not column.is_star and not self._is_other_name(column, selects):
             for select in selects:
                 if found := scopes.candidates(column, select):
                     self._ambiguity(column, select, [source.alias for source, _ in found])
                     return
             if all(s.outputs and not any(o.guessed for o in s.outputs) for s in sources):
-                self._unknown(column, [o.field.name for s in sources for o in s.outputs or ()])
+                self._missing(column, [o.field.name for s in sources for o in s.outputs or ()])
 
     def _is_other_name(self, column: exp.Column, selects: list[exp.Select]) -> bool:
         """A selected expression, a whole row, or a name that the engine supplies."""
@@ -116,49 +114,47 @@ class _Checker:
             return True
         if column.table:
             return False
-        rows = [source.alias for select in selects for source in self._scopes.sources(select)]
-        selected = [node for select in selects for node in select.expressions]
+        rows = [source.alias for select in selects for source in self.scopes.sources(select)]
         # SQLite knows an alias in the other clauses too.
-        selected = selected if column.find_ancestor(*_LATE_CLAUSES[self._catalog.engine]) else []
+        late = column.find_ancestor(*_LATE_CLAUSES[self.scopes.catalog.engine])
+        selected = [node for select in selects for node in select.expressions] if late else []
         return name.upper() in CURRENT or name in rows or any(_names(n, name) for n in selected)
 
     def _ambiguity(self, column: exp.Column, select: exp.Select, aliases: list[str]) -> None:
         lateral = column.find_ancestor(exp.Join, exp.From, exp.CTE)
         if len(set(aliases)) > 1 and not merges_columns(select) and not lateral:
-            start, end = span(column)
+            place = span(column)
             message = f'"{column.name}" is a column of both {aliases[0]} and {aliases[1]}.'
-            fix = f"{self._catalog.spelled(aliases[0])}.{self._report.text[start:end]}"
-            self._report.error("ambiguous_column", message, start, end, fix)
+            fix = f"{self.scopes.catalog.spelled(aliases[0])}.{self.text(place)}"
+            self.error("ambiguous_column", message, place, fix)
 
-    def _unknown(self, column: exp.Column, names: list[str]) -> None:
+    def _missing(self, column: exp.Column, names: list[str]) -> None:
         message = f'There is no column "{column.name}".'
         compared = isinstance(column.parent, exp.Predicate) and column.arg_key != "this"
         place = span(column.this)
         if compared and column.this.args.get("quoted") and not column.table:
             message += " Text goes in single quotes."
-            self._report.error("unknown_column", message, *place, string(column.name))
+            self.error("unknown_column", message, place, string(column.name))
         else:
-            spell = self._catalog.spelled
-            self._report.unknown("unknown_column", message, *place, names, spell=spell)
+            spell = self.scopes.catalog.spelled
+            self.unknown("unknown_column", message, place, names, spell=spell)
 
     def _comparison(self, node: exp.Expr) -> None:
-        field = self._scopes.output(node.this).field
+        field = self.scopes.output(node.this).field
+        choices = () if field.many else field.choices
         values = [value for value in node.iter_expressions() if value.is_string]
-        if isinstance(node, exp.EQ | exp.NEQ | exp.In) and field.choices and not field.many:
-            for value in (value for value in values if value.name not in field.choices):
+        if isinstance(node, exp.EQ | exp.NEQ | exp.In) and choices:
+            for value in (value for value in values if value.name not in choices):
                 message = f'"{value.name}" is not one of the values of {field.name}.'
-                place = span(value)
-                self._report.unknown(
-                    "unknown_value", message, *place, field.choices, "warning", string
-                )
-        if test := _NULL_TEST.match(self._report.text, span(node.this)[1]):
+                self.unknown("unknown_value", message, span(value), choices, "warning", string)
+        if test := _NULL_TEST.match(self.written, span(node.this).end):
             fix = " IS NULL" if test[1] == "=" else " IS NOT NULL"
             message = "A comparison with NULL is never true."
-            self._report.warning("null_comparison", message, *test.span(), fix)
+            self.warning("null_comparison", message, Place(*test.span()), fix)
         last = node.args.get("high") or (node.expression if isinstance(node, exp.LTE) else None)
         if field.kind == "datetime" and last and re.fullmatch(r"\d{4}-\d\d-\d\d", last.name):
             message = f"{field.name} has a time of day, so this leaves out most of {last.name}."
-            self._report.warning("partial_day", message, *span(last))
+            self.warning("partial_day", message, span(last))
 
 
 def _names(selected: exp.Expr, name: str) -> bool:

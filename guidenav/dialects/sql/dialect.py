@@ -1,29 +1,31 @@
 """SQL behind the interface of every query language."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from sqlglot import exp
 
+from guidenav.dialects.base import Dialect
 from guidenav.dialects.drafting import draft
 from guidenav.dialects.grounding import grounded, in_play
-from guidenav.dialects.literals import Hole
-from guidenav.dialects.sql import editing, holes
+from guidenav.dialects.literals import Literal
+from guidenav.dialects.sql import editing
 from guidenav.dialects.sql.catalog import Catalog
 from guidenav.dialects.sql.checking import Objection, check
+from guidenav.dialects.sql.holes import literals_in
 from guidenav.dialects.sql.parsing import tree_of
 from guidenav.dialects.sql.schema import Schema
 from guidenav.dialects.sql.scopes import Output, Scopes
 from guidenav.dialects.sql.starter import Starter
 from guidenav.dialects.sql.tokens import Engine
 from guidenav.model import paths
-from guidenav.model.data import Json, replace
+from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.paths import ROOT
 from guidenav.model.queries import Completion, Diagnostic, Entity, Grounding, Span
-from guidenav.model.types import Field, Product, Shape
+from guidenav.model.types import Product, Shape
 from guidenav.model.words import distinct
 
 _LIMITS = {
@@ -32,7 +34,7 @@ _LIMITS = {
 }
 
 
-class SqlDialect:
+class SqlDialect(Dialect):
     name = "sql"
 
     def __init__(self, engine: Engine, schema: Schema, mesh: Mesh, objection: Objection) -> None:
@@ -80,15 +82,9 @@ class SqlDialect:
         products = [product for product in self._products(outputs) if product.type in known]
         return Shape(tuple(products), ROOT, tuple(columns))
 
-    def literals(self, text: str) -> list[Field]:
-        return [hole.field for hole in self._holes(text)]
-
-    def bind(self, text: str, values: Mapping[str, Json]) -> str:
-        return holes.bound(text, self._holes(text), values)
-
-    def _holes(self, text: str) -> list[Hole]:
+    def _literals(self, text: str) -> list[Literal]:
         tree = tree_of(text, self._catalog.engine)
-        return [] if isinstance(tree, int) else holes.holes_in(text, tree, Scopes(self._catalog))
+        return [] if isinstance(tree, int) else literals_in(text, tree, Scopes(self._catalog))
 
     def _products(self, outputs: list[Output]) -> Iterator[Product]:
         """A row stands for the first record whose own key it has, and mentions the others."""

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from guidenav.dialects.sql.catalog import Catalog
 from guidenav.dialects.sql.keywords import COMMON_WORDS, FUNCTIONS, KEYWORDS
-from guidenav.dialects.sql.names import string
 from guidenav.dialects.sql.schema import Relation
-from guidenav.dialects.sql.tokens import Engine, Token, code, tokens
+from guidenav.dialects.sql.tokens import Engine, Token, code, string, tokens
 from guidenav.model.queries import Completion, Span
 
 MAX_COMPLETIONS = 50
@@ -20,26 +19,27 @@ Offer = tuple[str, str, str]
 
 def highlight(text: str, engine: Engine) -> list[Span]:
     spans = []
-    for kind, written, start, end in tokens(text, engine):
-        match kind:
-            case "word" if written.upper() in KEYWORDS and text[start - 1 : start] != ".":
+    for token in tokens(text, engine):
+        start, end = token.start, token.end
+        match token.kind:
+            case "word" if token.upper in KEYWORDS and text[start - 1 : start] != ".":
                 spans.append(Span(start, end, "keyword"))
             case "word" if text.startswith("(", end):
                 spans.append(Span(start, end, "function"))
-            case "string" if _DATE.match(written):
+            case "string" if _DATE.match(token.text):
                 spans.append(Span(start, end, "date"))
             case "string" | "number" | "operator" | "comment":
-                spans.append(Span(start, end, kind))
+                spans.append(Span(start, end, token.kind))
     return spans
 
 
 def complete(text: str, cursor: int, catalog: Catalog) -> list[Completion]:
     typed = tokens(text[:cursor], catalog.engine)
-    last = typed[-1] if typed and typed[-1].end == cursor else Token("", "", cursor, cursor)
+    last = typed[-1] if typed and typed[-1].end == cursor else Token(cursor, cursor, "", "")
     if last.kind in ("comment", "number") or (last.kind == "string" and _is_closed(last)):
         return []
     if last.kind not in ("word", "quoted", "string"):
-        last = Token("", "", cursor, cursor)
+        last = Token(cursor, cursor, "", "")
     before = [token for token in typed if token.end <= last.start and token.kind != "comment"]
     tables = dict(_tables(code(text, catalog.engine), catalog))
     if last.kind == "string":

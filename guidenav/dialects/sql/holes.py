@@ -3,20 +3,18 @@
 The rest of the text stays as it was written, since sqlglot does not print all that it reads alike.
 """
 
-import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Iterator
+from datetime import date
+from functools import partial
 
 from sqlglot import exp
 
-from guidenav.dialects.base import splice
-from guidenav.dialects.literals import Hole, Literal, chosen, holes
-from guidenav.dialects.sql.names import string
+from guidenav.dialects.literals import Literal, overshoot
 from guidenav.dialects.sql.parsing import span
 from guidenav.dialects.sql.scopes import Scopes
-from guidenav.model.data import Json
-from guidenav.model.errors import UsageError
+from guidenav.dialects.sql.tokens import string
+from guidenav.model.data import Json, as_list
 from guidenav.model.types import Field, Kind
 
 _OPERATORS: dict[type, str] = {
@@ -33,28 +31,14 @@ _MIRRORED = str.maketrans("<>", "><")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")
 
 
-def holes_in(text: str, tree: exp.Expr, scopes: Scopes) -> list[Hole]:
+def literals_in(text: str, tree: exp.Expr, scopes: Scopes) -> list[Literal]:
     found = [
         literal
         for node in tree.walk()
         for subject, operator, values in _comparisons(node)
         if (literal := _literal(text, node, subject, operator, values, scopes))
     ]
-    return holes(sorted(found, key=lambda literal: literal.start))
-
-
-def bound(text: str, among: Sequence[Hole], values: Mapping[str, Json]) -> str:
-    edits = []
-    for hole, value in chosen(among, values):
-        try:
-            news = _bounds(hole, value) if len(hole.literals) == 2 else [value]
-            edits += [
-                (o.start, o.end, _sql(o, n)) for o, n in zip(hole.literals, news, strict=True)
-            ]
-        except (ValueError, TypeError, OverflowError):
-            message = f'"{hole.field.name}" takes a value such as {hole.field.default}.'
-            raise UsageError("bad_value", message) from None
-    return splice(text, edits)
+    return sorted(found, key=lambda literal: literal.start)
 
 
 def _comparisons(node: exp.Expr) -> Iterator[tuple[exp.Expr | None, str, list[exp.Expr]]]:
@@ -84,7 +68,7 @@ def _literal(
     values = [_value(each) for each in nodes]
     if not values or None in values or (subject and not subject.find(exp.Column, exp.AggFunc)):
         return None
-    start, end = span(nodes[0])[0], span(nodes[-1])[1]
+    start, end = span(nodes[0]).start, span(nodes[-1]).end
     if isinstance(nodes[0], exp.Neg):
         start = text.rfind("-", 0, start)
     column = scopes.output(subject).field if subject else Field("limit", "integer")
@@ -93,7 +77,8 @@ def _literal(
         conjunction = conjunction.parent
     typed = Field(column.name, _kind(column, values, operator))
     value = values if operator.endswith("in") else values[0]
-    return Literal(typed, operator, value, start, end, id(conjunction))
+    write = partial(_written, operator, str(value))
+    return Literal(typed, operator, value, start, end, write, id(conjunction))
 
 
 def _value(node: exp.Expr) -> Json:
@@ -121,30 +106,14 @@ def _kind(column: Field, values: list[Json], operator: str) -> Kind:
     return "datetime" if any(moment and moment[1] for moment in moments) else "date"
 
 
-def _bounds(hole: Hole, period: Json) -> list[str]:
-    """Each bound keeps its operator and its time of day."""
-    lower, upper = hole.literals
-    first, last = map(date.fromisoformat, str(period).split(".."))
-    if lower.operator == ">" and not lower.value[10:]:
-        first -= timedelta(1)
-    if upper.operator == "<" and not upper.value[11:19].strip("0:"):
-        last += timedelta(1)
-    return [f"{first}{lower.value[10:]}", f"{last}{upper.value[10:]}"]
-
-
-def _sql(old: Literal, value: Json) -> str:
-    listed = value if isinstance(value, list) and isinstance(old.value, list) else [value]
-    if not listed:
-        raise ValueError("an empty list")
-    return ", ".join(_scalar(old, each) for each in listed)
-
-
-def _scalar(old: Literal, value: Json) -> str:
-    if old.column.kind in ("integer", "number"):
-        number = value if type(value) is int else float(value)
-        if not math.isfinite(number):
-            raise ValueError("not a number")
-        return f"({number})" if number < 0 else str(number)
-    if old.column.kind == "datetime" and " " in str(old.value):
-        value = str(value).replace("T", " ", 1)  # SQLite compares moments as text
-    return string(str(value))
+def _written(operator: str, old: str, field: Field, value: Json) -> str:
+    if field.kind == "period":  # each bound keeps its operator and its time of day
+        first, last = map(date.fromisoformat, value.split(".."))
+        day = (first if ">" in operator else last) + overshoot(operator, old)
+        return string(f"{day}{old[10:]}")
+    values = as_list(value)
+    if field.kind in ("integer", "number"):
+        return ", ".join(f"({number})" if number < 0 else str(number) for number in values)
+    if field.kind == "datetime" and " " in old:  # SQLite compares moments as text
+        values = [moment.replace("T", " ", 1) for moment in values]
+    return ", ".join(map(string, values))

@@ -1,8 +1,5 @@
 """The words of SQL."""
 
-import re
-
-from guidenav.dialects.sql.names import quoted
 from guidenav.dialects.sql.tokens import Engine
 
 READ_ONLY = "Only a query that reads can run here."
@@ -37,7 +34,7 @@ CURRENT = _words("""
     CURRENT_CATALOG CURRENT_DATE CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME CURRENT_TIMESTAMP
     CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER SYSTEM_USER USER
 """)
-_RESERVED = {
+RESERVED = {
     *KEYWORDS,
     *OTHER_STATEMENTS,
     *CURRENT,
@@ -53,12 +50,3 @@ FUNCTIONS: dict[Engine, tuple[str, ...]] = {
     "sqlite": _words(f"{_SHARED_FUNCTIONS} date strftime julianday substr group_concat"),
     "postgres": _words(f"{_SHARED_FUNCTIONS} now date_trunc to_char extract string_agg"),
 }
-_BARE = {"sqlite": re.compile(r"[^\W\d]\w*"), "postgres": re.compile(r"[a-z_][a-z0-9_]*")}
-
-
-def spelled(engine: Engine, *parts: str) -> str:
-    """A name as it must be written, with quotes only where it needs them."""
-    return ".".join(
-        part if _BARE[engine].fullmatch(part) and part.upper() not in _RESERVED else quoted(part)
-        for part in parts
-    )

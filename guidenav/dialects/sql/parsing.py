@@ -8,7 +8,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import ParseError, SqlglotError
 
-from guidenav.dialects.base import MAX_QUERY_LENGTH
+from guidenav.dialects.base import MAX_QUERY_LENGTH, Place
 from guidenav.dialects.diagnostics import Report
 from guidenav.dialects.sql.keywords import CLAUSE_WORDS, KEYWORDS, OTHER_STATEMENTS, READ_ONLY
 from guidenav.dialects.sql.tokens import Engine, Token, code
@@ -23,19 +23,18 @@ logging.getLogger("sqlglot").addHandler(logging.NullHandler())  # it would write
 
 def parse(report: Report, engine: Engine) -> exp.Expr | None:
     """None where the report says why the text is not one query that only reads."""
-    found = code(report.text, engine)
+    found = code(report.written, engine)
     _check_statement(report, found)
     _check_tokens(report, found)
     if report.diagnostics:
         return None
-    tree = tree_of(report.text, engine)
+    tree = tree_of(report.written, engine)
     if isinstance(tree, int):
         stumble(report, engine, tree)
         return None
     if any(isinstance(n, _WRITING) and not isinstance(n, exp.Query) for n in tree.walk()):
         culprits = (t for t in found if t.upper in {*OTHER_STATEMENTS, "INTO", "SHARE"})
-        culprit = next(culprits, found[0])
-        report.error("read_only", READ_ONLY, culprit.start, culprit.end)
+        report.error("read_only", READ_ONLY, next(culprits, found[0]))
         return None
     return tree
 
@@ -54,35 +53,35 @@ def tree_of(text: str, engine: Engine) -> exp.Expr | int:
     return next(filter(None, trees), 0)
 
 
-def span(node: exp.Expr) -> tuple[int, int]:
+def span(node: exp.Expr) -> Place:
     """From the first to the last of the names and literals in it."""
     placed = [part.meta for part in node.walk() if "start" in part.meta]
     if not placed:
-        return 0, 0
-    return min(meta["start"] for meta in placed), max(meta["end"] for meta in placed) + 1
+        return Place(0, 0)
+    return Place(min(meta["start"] for meta in placed), max(meta["end"] for meta in placed) + 1)
 
 
 def stumble(report: Report, engine: Engine, offset: int) -> None:
     """A misspelt keyword reads as a name, so that parsing stops a word or two after it."""
-    found = code(report.text, engine)
+    found = code(report.written, engine)
     place = next((n for n, token in enumerate(found) if token.end > offset), len(found) - 1)
     for word in reversed(found[max(0, place - 2) : place + 1]):
         if word.kind == "word" and len(word.text) > 3 and word.upper not in KEYWORDS:
             near = nearest(word.text, CLAUSE_WORDS)
-            if near and _mends(report.text, engine, word, near, offset):
+            if near and _mends(report.written, engine, word, near, offset):
                 message = f'"{word.text}" is not a keyword. Did you mean "{near}"?'
-                report.error("syntax", message, word.start, word.end, near)
+                report.error("syntax", message, word, near)
                 return
     token = found[place]
     unfinished = token is found[-1] and (token.upper in KEYWORDS or token.kind == "operator")
     unclosed = sum((each.text == "(") - (each.text == ")") for each in found)
     if unclosed > 0 and token is found[-1] and not unfinished:
         fix = Fix("Close it", token.end, token.end, ")" * unclosed)
-        report.error("syntax", "A bracket is still open.", token.start, token.end, fix)
+        report.error("syntax", "A bracket is still open.", token, fix)
         return
     ending = f'The query ends too early, after "{token.text}".'
     message = ending if unfinished else f'The query cannot be read at "{token.text[:40]}".'
-    report.error("syntax", message, token.start, token.end)
+    report.error("syntax", message, token)
 
 
 def _mends(text: str, engine: Engine, word: Token, keyword: str, offset: int) -> bool:
@@ -94,19 +93,19 @@ def _mends(text: str, engine: Engine, word: Token, keyword: str, offset: int) ->
 
 def _check_statement(report: Report, found: list[Token]) -> None:
     if not found:
-        report.error("syntax", "Write a query, starting with SELECT.", 0, 0, "SELECT ")
+        report.error("syntax", "Write a query, starting with SELECT.", Place(0, 0), "SELECT ")
         return
     first = found[0]
     if first.upper in OTHER_STATEMENTS:
-        report.error("read_only", READ_ONLY, first.start, first.end)
+        report.error("read_only", READ_ONLY, first)
     elif first.upper not in _QUERY_STARTS:
         message = "A query starts with SELECT or WITH."
-        report.unknown("syntax", message, first.start, first.end, ("SELECT", "WITH"))
+        report.unknown("syntax", message, first, ("SELECT", "WITH"))
     for token, following in pairwise(found):
         if token.text == ";" and following.text != ";":
-            fix = Fix("Keep the first", token.start, len(report.text), "")
+            fix = Fix("Keep the first", token.start, len(report.written), "")
             message = "Only one statement can run at a time."
-            report.error("read_only", message, following.start, following.end, fix)
+            report.error("read_only", message, following, fix)
             return
 
 
@@ -116,6 +115,6 @@ def _check_tokens(report: Report, found: list[Token]) -> None:
         quote = token.text[0]
         if quote in "'\"" and token.text.count(quote) % 2:
             fix = Fix("Close it", token.end, token.end, quote)
-            report.error("syntax", "This quote is never closed.", token.start, token.end, fix)
+            report.error("syntax", "This quote is never closed.", token, fix)
         elif token.text == "," and (not following or following.upper in ("FROM", ")", ",")):
-            report.error("syntax", "Nothing follows this comma.", token.start, token.end, "")
+            report.error("syntax", "Nothing follows this comma.", token, "")

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from copy import copy
 
-from guidenav.dialects.sql.names import noun_of
 from guidenav.model import paths
 from guidenav.model.calls.database import ForeignKey
 from guidenav.model.data import Data, Json, replace
 from guidenav.model.types import Field, Kind, Product
-from guidenav.model.words import distinct, singulars, snake_case
+from guidenav.model.words import distinct, singular, singulars, snake_case
 
 _NAMING_WORDS = ("name", "title", "subject", "label", "username", "login", "summary", "email")
 
@@ -84,7 +83,7 @@ class Schema:
     def __init__(self, integration: str, relations: Sequence[Relation]) -> None:
         self.integration = integration
         self.relations = {relation.table: relation for relation in relations}
-        nouns = distinct(noun_of(relation.name) for relation in relations)
+        nouns = distinct(_noun_of(relation.name) for relation in relations)
         self._nouns = dict(zip(self.relations, nouns, strict=True))
 
     def only(self, relations: Sequence[Relation]) -> "Schema":
@@ -138,3 +137,9 @@ class Schema:
         label = next(map(paths.of, [*relation.composed, *relation.naming]), "")
         others = [replace(p, mentioned=True, why="a foreign key") for p in mentioned]
         return (replace(own, label=label), *others)
+
+
+def _noun_of(name: str) -> str:
+    """`InvoiceLines` is `invoice_line`."""
+    head, joint, last = snake_case(name).rpartition("_")
+    return head + joint + singular(last) or "row"

@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 from guidenav.dialects.drafting import Column, Draft, Filter
 from guidenav.dialects.sql.catalog import Catalog
-from guidenav.dialects.sql.names import string
 from guidenav.dialects.sql.schema import Relation
+from guidenav.dialects.sql.tokens import string
 from guidenav.model.data import Json
 from guidenav.model.periods import parse_period
 from guidenav.model.words import distinct, snake_case

@@ -1,11 +1,11 @@
-"""SQL as tokens. It takes any text, also with a string or a comment still open."""
+"""SQL as tokens, and back. It takes any text, also with a string or a comment still open."""
 
 import re
 from functools import cache
 from string import ascii_lowercase, ascii_uppercase
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from guidenav.dialects.base import splice
+from guidenav.dialects.base import Place, splice
 
 Engine = Literal["sqlite", "postgres"]
 
@@ -40,11 +40,9 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 _LOWER_CASE = str.maketrans(ascii_uppercase, ascii_lowercase)
 
 
-class Token(NamedTuple):
+class Token(Place, frozen=True):
     kind: str
     text: str
-    start: int
-    end: int
 
     @property
     def upper(self) -> str:
@@ -65,7 +63,7 @@ def tokens(text: str, engine: Engine) -> list[Token]:
         start, end = match.span()
         if engine == "postgres" and text.startswith("/*", start):
             end = _end_of_nested_comment(text, start)
-        found.append(Token(match.lastgroup or "", text[start:end], start, end))
+        found.append(Token(start, end, match.lastgroup or "", text[start:end]))
     return found
 
 
@@ -80,6 +78,14 @@ def _end_of_nested_comment(text: str, start: int) -> int:
         if not (depth := depth + (1 if mark[0] == "/*" else -1)):
             return mark.end()
     return len(text)
+
+
+def quoted(*parts: str) -> str:
+    return ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+
+
+def string(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
 
 
 def lowered(name: str) -> str:

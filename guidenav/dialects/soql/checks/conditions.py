@@ -1,67 +1,42 @@
 """WHERE and HAVING."""
 
-from collections.abc import Iterator
 from itertools import groupby
 
 from guidenav.dialects.soql.checks.context import Context
 from guidenav.dialects.soql.checks.expressions import check_expression
 from guidenav.dialects.soql.checks.values import check_values
-from guidenav.dialects.soql.tree import (
-    Bracketed,
-    Comparison,
-    Condition,
-    Expression,
-    Junction,
-    Name,
-    Not,
-    Query,
-    Value,
-)
+from guidenav.dialects.soql.tree import Comparison, Condition, Expression, Junction, Name, Value
 
 
 def check_condition(at: Context, condition: Condition, clause: str) -> None:
     if isinstance(condition, Comparison):
-        left = check_key(at, condition.left, clause)
-        check_values(at, condition, at.scope.field_of(left))
-    elif isinstance(condition, Junction):
+        check_key(at, condition.left, clause)
+        check_values(at, condition, at.scope.field_of(at.scope.unaliased(condition.left, at.query)))
+        return
+    if condition.parts[1:]:
         _check_brackets(at, condition)
         _check_sense(at, condition)
-        for part in condition.parts:
-            check_condition(at, part, clause)
-    else:
-        check_condition(at, condition.part, clause)
+    for part in condition.parts:
+        check_condition(at, part, clause)
 
 
-def check_key(at: Context, node: Expression, clause: str) -> Expression:
-    """Checks what is compared, grouped or sorted on, and returns what an alias stands for."""
-    meant = at.scope.unaliased(node, at.query)
-    if meant is node:
+def check_key(at: Context, node: Expression | Value, clause: str) -> None:
+    """Checks what is compared, grouped or sorted on."""
+    items = enumerate(at.query.items, 1)
+    if isinstance(node, Value) and (item := {str(n): i for n, i in items}.get(node.text)):
+        at.error("syntax", f"{clause} takes fields, not positions.", node, at.text(item.value))
+    elif isinstance(node, Value) or (meant := at.scope.unaliased(node, at.query)) is node:
         check_expression(at, node, clause)
     elif clause in ("HAVING", "ORDER BY"):
         message = f"Salesforce may refuse an alias in {clause}; repeat the expression."
         at.warning("alias", message, node, at.text(meant))
     else:
         at.error("alias", f"An alias cannot stand in {clause}.", node, at.text(meant))
-    return meant
-
-
-def semi_joins(
-    condition: Condition | None, required: bool = True
-) -> Iterator[tuple[Comparison, bool]]:
-    """Each with whether it is free of OR and NOT."""
-    if isinstance(condition, Comparison):
-        if isinstance(condition.right, Query):
-            yield condition, required
-    elif isinstance(condition, Junction):
-        for part in condition.parts:
-            yield from semi_joins(part, required and "OR" not in condition.operators)
-    elif condition:
-        yield from semi_joins(condition.part, required and isinstance(condition, Bracketed))
 
 
 def _check_brackets(at: Context, junction: Junction) -> None:
     for part in junction.parts:
-        if isinstance(part, Not):
+        if isinstance(part, Junction) and "NOT" in part.operators:
             message = "Beside AND or OR, a NOT needs parentheses around it."
             at.error("syntax", message, part, f"({at.text(part)})")
     if len(set(junction.operators)) > 1:

@@ -151,14 +151,14 @@ def _check_function(at: Context, call: Function, clause: str) -> None:
 
 def _unknown_function(at: Context, call: Function) -> None:
     message, name = f"SOQL has no function {call.name}().", call.name
-    end = call.start + len(name)
+    place = Node(call.start, call.start + len(name))
     if name in _SQL_FUNCTIONS:
         message += f" Use {_SQL_FUNCTIONS[name]}()."
-        at.report.error("unknown_function", message, call.start, end, _SQL_FUNCTIONS[name])
+        at.error("unknown_function", message, place, _SQL_FUNCTIONS[name])
     elif name in ("LOWER", "UPPER") and call.args:
         at.error("unknown_function", f"{message} Text ignores case.", call, at.text(call.args[0]))
     else:
-        at.report.unknown("unknown_function", message, call.start, end, FUNCTIONS)
+        at.unknown("unknown_function", message, place, FUNCTIONS)
 
 
 def _check_argument(at: Context, call: Function, clause: str) -> None:

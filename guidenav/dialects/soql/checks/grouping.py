@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from guidenav.dialects.soql.checks.conditions import check_key
 from guidenav.dialects.soql.checks.context import Context
-from guidenav.dialects.soql.checks.expressions import check_expression
 from guidenav.dialects.soql.dates import DATE_FUNCTIONS
 from guidenav.dialects.soql.tree import (
     AGGREGATES,
@@ -54,16 +53,7 @@ def _check_keys(at: Context, group: Grouping) -> None:
         message = f"{group.subtotals}() takes one to {MAX_SUBTOTAL_FIELDS} fields."
         at.error("bad_argument", message, group)
     for key in group.keys:
-        check_clause_key(at, key, "GROUP BY")
-
-
-def check_clause_key(at: Context, key: Name | Function | Value, clause: str) -> None:
-    if not isinstance(key, Value):
-        check_key(at, key, clause)
-    elif item := {str(n): item for n, item in enumerate(at.query.items, 1)}.get(key.text):
-        at.error("syntax", f"{clause} takes fields, not positions.", key, at.text(item.value))
-    else:
-        check_expression(at, key, clause)
+        check_key(at, key, "GROUP BY")
 
 
 def _check_bare_count(at: Context) -> None:
@@ -77,7 +67,7 @@ def _check_bare_count(at: Context) -> None:
 def _shown(at: Context) -> Iterator[Node]:
     """Whatever is worked out once a group."""
     yield from (item.value for item in at.query.items)
-    keys = [*(c.left for c in comparisons(at.query.having)), *(o.key for o in at.query.order)]
+    keys = [*(c.left for c, _ in comparisons(at.query.having)), *(o.key for o in at.query.order)]
     yield from (at.scope.unaliased(k, at.query) for k in keys if not isinstance(k, Value))
 
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from guidenav.dialects.diagnostics import Report
-from guidenav.dialects.soql.checks.conditions import check_condition, semi_joins
+from guidenav.dialects.soql.checks.conditions import check_condition, check_key
 from guidenav.dialects.soql.checks.context import Context
-from guidenav.dialects.soql.checks.grouping import check_clause_key, check_grouping
+from guidenav.dialects.soql.checks.grouping import check_grouping
 from guidenav.dialects.soql.checks.selection import check_selection
 from guidenav.dialects.soql.describes import IDS, Org
 from guidenav.dialects.soql.scope import Scope
-from guidenav.dialects.soql.tree import Comparison, Count, Name, Node, Query
+from guidenav.dialects.soql.tree import Comparison, Condition, Count, Name, Node, Query, comparisons
+from guidenav.model.queries import Diagnostic
 
 MAX_OFFSET = 2_000
 MAX_LIMIT = 2**31 - 1
@@ -30,8 +30,8 @@ _WITH_FILTERS = ("DATA CATEGORY", "RECORDVISIBILITYCONTEXT", "USERID")
 _NEVER_JOINED = ("task", "event", "note", "attachment", "activityhistory", "openactivity")
 
 
-def check_statement(query: Query, org: Org, report: Report) -> None:
-    at = Context(query, Scope.of(org, query), report, set())
+def check_statement(text: str, query: Query, org: Org) -> list[Diagnostic]:
+    at = Context(text, query, Scope.of(org, query), set())
     _check_object(at, set())
     _check_query(at, 1)
     if len(at.relationships) > MAX_PARENT_RELATIONSHIPS:
@@ -39,6 +39,7 @@ def check_statement(query: Query, org: Org, report: Report) -> None:
         at.error("too_many", message, query)
     for child in _descendants(query)[MAX_CHILD_QUERIES:]:
         at.error("too_many", f"A query holds at most {MAX_CHILD_QUERIES} child subqueries.", child)
+    return at.diagnostics
 
 
 def _descendants(query: Query) -> list[Query]:
@@ -56,7 +57,7 @@ def _check_query(at: Context, level: int) -> None:
         if condition:
             check_condition(at, condition, clause)
     for ordering in query.order:
-        check_clause_key(at, ordering.key, "ORDER BY")
+        check_key(at, ordering.key, "ORDER BY")
     check_grouping(at)
     _check_counts(at)
     _check_semi_joins(at)
@@ -135,13 +136,17 @@ def _check_child(outer: Context, query: Query, level: int) -> None:
     _check_query(at, level)
 
 
+def _semi_joins(condition: Condition | None) -> list[tuple[Comparison, int]]:
+    return [found for found in comparisons(condition) if isinstance(found[0].right, Query)]
+
+
 def _check_semi_joins(at: Context) -> None:
-    for comparison, _ in semi_joins(at.query.having):
+    for comparison, _ in _semi_joins(at.query.having):
         at.error("semi_join", "A semi-join cannot stand in HAVING.", comparison)
-    for place, (comparison, required) in enumerate(semi_joins(at.query.where)):
+    for place, (comparison, group) in enumerate(_semi_joins(at.query.where)):
         if at.outer:
             at.error("semi_join", "A semi-join cannot stand inside a subquery.", comparison)
-        elif not required:
+        elif group:
             at.error("semi_join", "A semi-join cannot stand under OR or NOT.", comparison)
         elif place >= MAX_SEMI_JOINS:
             at.error("semi_join", f"A query has at most {MAX_SEMI_JOINS} semi-joins.", comparison)

@@ -13,10 +13,8 @@ from guidenav.dialects.soql.tree import (
     Condition,
     Function,
     Item,
-    Junction,
     Name,
     Node,
-    Not,
     Query,
     TypeOf,
 )
@@ -86,12 +84,10 @@ def _ids_named(at: Context, condition: Condition | None) -> float:
     if isinstance(condition, Comparison):
         by_id = at.scope.key(condition.left) == "id" and condition.operator.text in ("=", "in")
         return (by_id and len(condition.values)) or float("inf")
-    if isinstance(condition, Junction):
-        counts = [_ids_named(at, part) for part in condition.parts]
-        return sum(counts) if "OR" in condition.operators else min(counts)
-    if condition is None or isinstance(condition, Not):
+    if condition is None or "NOT" in condition.operators:
         return float("inf")
-    return _ids_named(at, condition.part)
+    counts = [_ids_named(at, part) for part in condition.parts]
+    return sum(counts) if "OR" in condition.operators else min(counts)
 
 
 def _check_duplicates(at: Context) -> None:
@@ -103,7 +99,7 @@ def _check_duplicates(at: Context) -> None:
         name, node = ".".join(column.place), column.value
         if name.lower() in seen:
             if isinstance(node, Name) and at.text(node) == node.text and not at.query.aggregated:
-                fix = at.rewrite(Node(before[node.start], ends[node.start]), "")
+                fix = Fix(f"Remove {node.text}", before[node.start], ends[node.start], "")
                 at.error("duplicate", f"{name} is selected twice.", node, fix)
             else:
                 message = f"Two columns are named {name}; drop one or give it an alias."
