@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Literal
 
-from guidenav.dialects.phrases import place_of, schema_words
+from guidenav.dialects.phrases import aggregate_in, place_of, schema_words
 from guidenav.model.data import Data, Json, replace
 from guidenav.model.qualifiers import Qualifier, find_qualifiers
 from guidenav.model.queries import Entity
@@ -16,13 +16,6 @@ Lookup = Callable[[str], Entity | None]
 _ROWS = 50
 _MAX_COLUMNS = 6
 _MAX_FILTERS = 8
-_FUNCTIONS = {
-    "avg": r"average[sd]?|avg|mean|typical",
-    "count": r"how many|count|number of",
-    "sum": r"total(?:s|led)?|sum|how much|add up",
-    "max": r"max|maximum",
-    "min": r"min|minimum",
-}
 _GROUPED = re.compile(
     r"(?<!sorted )(?<!ordered )(?<!sort )\b(?:by|per|each|every|across|which)[\s-]+"
     r"(?:the\s+|each\s+)?"
@@ -42,14 +35,16 @@ _INCIDENTAL = {"latitude", "longitude", "birth", "birthdate", "last", "system", 
 _NAMING = ("name", "title", "subject", "label", "last name", "email")
 
 
-class Column(Data, frozen=True):
+class Group(Data, frozen=True):
     field: Field
     via: str = ""
     """The relationship that leads to the field's entity."""
+    bucket: str = ""
+    """The year, quarter or month of a date."""
 
 
 class Filter(Data, frozen=True):
-    column: Column
+    column: Field
     operator: Literal["=", "!=", "<", "<=", ">", ">=", "during"]
     value: Json
     """After `during`, the words of a period."""
@@ -58,14 +53,12 @@ class Filter(Data, frozen=True):
 class Draft(Data, frozen=True):
     """With a function it is an aggregate; without one, a list of `columns`."""
 
-    columns: tuple[Column, ...] = ()
+    columns: tuple[Field, ...] = ()
     function: str = ""
-    measure: Column | None = None
-    group: Column | None = None
-    bucket: str = ""
-    """The year, quarter or month of the date that is the group."""
+    measure: Field | None = None
+    group: Group | None = None
     filters: tuple[Filter, ...] = ()
-    order: Column | None = None
+    order: Field | None = None
     descending: bool = True
     limit: int = _ROWS
 
@@ -81,23 +74,22 @@ def draft(goal: str, entity: Entity, lookup: Lookup) -> Draft:
     named = _named(numbers, said, entity)
     measure = named or _usual(numbers, "number")
     when = _date_field(entity, said)
-    group, bucket = _grouping(rest, entity, lookup, when)
+    group = _grouping(rest, entity, lookup, when)
     filters = [
         *_states(entity, singulars(_GROUPED.sub(",", rest)) if group else said),
         *(f for q in qualifiers for f in _qualified(q, goal, entity, numbers, measure, when)),
     ]
-    found = Draft(group=group, bucket=bucket, filters=tuple(dict.fromkeys(filters))[:_MAX_FILTERS])
+    found = Draft(group=group, filters=tuple(dict.fromkeys(filters))[:_MAX_FILTERS])
     if ranked := _RANKED.search(rest):
         limit = int(ranked[1] or ranked[3] or 10)
-        order = Column(measure) if measure else None
-        found = replace(found, order=order, descending=bool(ranked[2]), limit=limit)
-    function = next((f for f, w in _FUNCTIONS.items() if re.search(rf"\b({w})\b", rest, re.I)), "")
+        found = replace(found, order=measure, descending=bool(ranked[2]), limit=limit)
+    function = aggregate_in(rest).replace("average", "avg")
     if not group and (ranked or not function):
         return replace(found, columns=_listed(entity, found, [measure, when]))
     function = function or ("sum" if named else "count")
     if function == "count" or not measure:
         return replace(found, function="count")
-    return replace(found, function=function, measure=Column(measure))
+    return replace(found, function=function, measure=measure)
 
 
 def _is_id(field: Field) -> bool:
@@ -140,31 +132,29 @@ def _naming_field(entity: Entity | None) -> Field | None:
     return next((fields[name] for name in _NAMING if name in fields), None)
 
 
-def _grouping(
-    text: str, entity: Entity, lookup: Lookup, when: Field | None
-) -> tuple[Column | None, str]:
+def _grouping(text: str, entity: Entity, lookup: Lookup, when: Field | None) -> Group | None:
     for phrase in _GROUPED.findall(text):
         said = singulars(phrase)
         if when and (bucket := next((word for word in said if word in _BUCKETS), "")):
-            return Column(when), bucket
-        if column := _group_column(said, entity, lookup):
-            return column, ""
-    return None, ""
+            return Group(when, bucket=bucket)
+        if group := _group_column(said, entity, lookup):
+            return group
+    return None
 
 
-def _group_column(said: Words, entity: Entity, lookup: Lookup) -> Column | None:
+def _group_column(said: Words, entity: Entity, lookup: Lookup) -> Group | None:
     def plain(of: Entity) -> list[Field]:
         return [f for f in of.fields if f.kind in ("string", "boolean", "date") and not _is_id(f)]
 
-    options = [(_match(field.name, said, entity), Column(field)) for field in plain(entity)]
+    options = [(_match(field.name, said, entity), Group(field)) for field in plain(entity)]
     distant = []
     for via, target in entity.relationships.items():
         parent = lookup(target)
         if parent and (name := _naming_field(parent)):
-            options.insert(0, (_match(via, said, entity), Column(name, via)))
+            options.insert(0, (_match(via, said, entity), Group(name, via)))
         for field in plain(parent) if parent else ():
-            options.append((_match(f"{via} {field.name}", said, entity), Column(field, via)))
-            distant.append((_match(field.name, said, entity), Column(field, via)))
+            options.append((_match(f"{via} {field.name}", said, entity), Group(field, via)))
+            distant.append((_match(field.name, said, entity), Group(field, via)))
     whole = [option for option in options if option[0][0] > 0.8]
     near = [o for o in options if o[0][0] >= 0.45 and not o[1].via]
     best = whole or near or [option for option in distant if option[0][0] > 0.8]
@@ -172,9 +162,9 @@ def _group_column(said: Words, entity: Entity, lookup: Lookup) -> Column | None:
     return max(best, key=lambda option: option[0])[1] if best else None
 
 
-def _flag(entity: Entity, word: str) -> Column | None:
+def _flag(entity: Entity, word: str) -> Field | None:
     flags = (field for field in entity.fields if field.kind == "boolean")
-    return next((Column(f) for f in flags if set(singulars(f.name)) - _FILLERS == {word}), None)
+    return next((f for f in flags if set(singulars(f.name)) - _FILLERS == {word}), None)
 
 
 def _states(entity: Entity, said: Words) -> Iterator[Filter]:
@@ -187,7 +177,7 @@ def _states(entity: Entity, said: Words) -> Iterator[Filter]:
         if values and (value := max(values, key=len)).lower() not in ("new", "other", "no", "yes"):
             place, length = place_of(singulars(value), said), len(singulars(value))
             said = said[:place] + said[place + length :]
-            yield Filter(Column(field), "=", value)
+            yield Filter(field, "=", value)
     for word in said:
         if flag := _flag(entity, word):
             yield Filter(flag, "=", True)
@@ -203,9 +193,9 @@ def _by_status(entity: Entity, word: str) -> Iterator[Filter]:
         for choice in field.choices if {"status", "stage"} & {*singulars(field.name)} else ():
             phrase = singulars(str(choice))
             if word == "open" and _FINISHED.intersection(phrase[:1]):
-                yield Filter(Column(field), "!=", choice)
+                yield Filter(field, "!=", choice)
             elif phrase[1:] == (word,) and phrase[0] in _FINISHED:
-                yield Filter(Column(field), "=", choice)
+                yield Filter(field, "=", choice)
 
 
 def _qualified(
@@ -217,7 +207,7 @@ def _qualified(
     when: Field | None,
 ) -> Iterator[Filter]:
     if qualifier.kind == "period" and when:
-        yield Filter(Column(when), "during", qualifier.subject)
+        yield Filter(when, "during", qualifier.subject)
     elif qualifier.kind == "exclusion":
         yield from _excluded(entity, singulars(qualifier.subject))
     elif qualifier.operator and qualifier.number is not None:
@@ -226,7 +216,7 @@ def _qualified(
         field = _named(numbers, around, entity) or (None if qualifier.subject else measure)
         number = int(qualifier.number) if qualifier.number.is_integer() else qualifier.number
         if field:
-            yield Filter(Column(field), qualifier.operator, number)
+            yield Filter(field, qualifier.operator, number)
 
 
 def _excluded(entity: Entity, said: Words) -> Iterator[Filter]:
@@ -242,18 +232,17 @@ def _excluded(entity: Entity, said: Words) -> Iterator[Filter]:
     most, best, _ = max(shared, key=lambda entry: entry[0], default=(0, None, None))
     for count, field, choice in shared:
         if most and not flags and count == most and field is best:
-            yield Filter(Column(field), "!=", choice)
+            yield Filter(field, "!=", choice)
 
 
-def _listed(entity: Entity, found: Draft, notable: list[Field | None]) -> tuple[Column, ...]:
+def _listed(entity: Entity, found: Draft, notable: list[Field | None]) -> tuple[Field, ...]:
     fields = [
         next(filter(_is_id, entity.fields), None),
         _naming_field(entity),
         *notable,
-        *(condition.column.field for condition in found.filters),
+        *(condition.column for condition in found.filters),
         *(field for field in entity.fields if field.choices),
         *(field for field in entity.fields if field.kind == "string" and not _is_id(field)),
         *entity.fields,
     ]
-    distinct = {field.name: Column(field) for field in fields if field}
-    return tuple(distinct.values())[:_MAX_COLUMNS]
+    return tuple(dict.fromkeys(filter(None, fields)))[:_MAX_COLUMNS]

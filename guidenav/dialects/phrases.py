@@ -1,4 +1,6 @@
-"""Finding a schema's names in a goal."""
+"""Finding a schema's names, and what to measure, in a goal."""
+
+import re
 
 from guidenav.model.words import Words
 
@@ -14,6 +16,18 @@ _EVERYDAY = {
     "status": "state",
     "type": "kind category",
 }
+_AGGREGATES = {
+    "average": r"average[sd]?|avg|mean|typical",
+    "count": r"how many|count|number of",
+    "sum": r"total(?:s|led)?|sum|how much|add up",
+    "max": r"max|maximum",
+    "min": r"min|minimum",
+}
+
+
+def aggregate_in(text: str) -> str:
+    """The one that the text asks for, or ""."""
+    return next((n for n, said in _AGGREGATES.items() if re.search(rf"(?i)\b({said})\b", text)), "")
 
 
 def place_of(phrase: Words, text: Words) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from guidenav.connectors import shaping
+from guidenav.dialects.phrases import aggregate_in
 from guidenav.model.calls.local import EMPTY
 from guidenav.model.mesh import Mesh
 from guidenav.model.qualifiers import Qualifier
@@ -14,13 +15,6 @@ from guidenav.model.words import singular, terms
 
 Draft = dict[str, str]
 
-_AGGREGATES = {
-    "average": r"averaged?|avg|mean",
-    "sum": r"sum|totals?",
-    "max": r"max|maximum",
-    "min": r"min|minimum",
-    "count": r"count|how many|number of",
-}
 _AGE = re.compile(r"\b(\w+ (?:day|week|month|year)s?)$", re.IGNORECASE)
 _BY = re.compile(r"\b(?:by|per|for each)\s+((?:[\w-]+ ?){1,2})", re.IGNORECASE)
 _TOP = re.compile(r"\b(?:top|first|best) (\d+)|\b(\d+) (?:best|most|\w+est)\b", re.IGNORECASE)
@@ -40,8 +34,7 @@ def draft(goal: str, unsaid: Sequence[Qualifier], tool: Tool, source: Shape, mes
             tests = [_test(goal, qualifier, columns) for qualifier in unsaid]
             drafted = max(tests, key=lambda test: all(test.values()), default={})
         case "group":
-            said = (n for n, words in _AGGREGATES.items() if re.search(rf"(?i)\b({words})\b", goal))
-            aggregate = next(said, "")
+            aggregate = aggregate_in(goal)
             measured = "" if aggregate in ("", "count") else _measure(goal, columns)
             drafted = {"by": by, "aggregate": aggregate, "column": measured}
         case "sort":

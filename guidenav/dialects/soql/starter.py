@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from guidenav.dialects.drafting import Column, Draft, Filter
+from guidenav.dialects.drafting import Draft, Filter
 from guidenav.dialects.soql.dates import Calendar, is_relative
 from guidenav.dialects.soql.describes import IDS, OrgField, OrgObject
 from guidenav.dialects.soql.holes import days_test, spelt
@@ -54,25 +54,21 @@ def starters(name: str, draft: Draft, calendar: Calendar) -> Iterator[str]:
         yield "\n".join(filter(None, [f"SELECT {select}", f"FROM {name}", where, *rest]))
 
 
-def _path(column: Column) -> str:
-    return f"{column.via}.{column.field.name}" if column.via else column.field.name
-
-
 def _listing(draft: Draft) -> list[str]:
     direction = " DESC NULLS LAST" if draft.descending else " NULLS LAST"
-    order = f"ORDER BY {_path(draft.order)}{direction}" if draft.order else ""
-    return [", ".join(map(_path, draft.columns)), order, f"LIMIT {draft.limit}"]
+    order = f"ORDER BY {draft.order.name}{direction}" if draft.order else ""
+    return [", ".join(c.name for c in draft.columns), order, f"LIMIT {draft.limit}"]
 
 
 def _aggregate(draft: Draft) -> list[str]:
-    measure = f"{draft.function.upper()}({_path(draft.measure) if draft.measure else 'Id'})"
+    measure = f"{draft.function.upper()}({draft.measure.name if draft.measure else 'Id'})"
     named = f"{measure} {_ALIASES[draft.function]}"
-    if not draft.group:
+    if not (group := draft.group):
         return [named]
-    path = _path(draft.group)
-    if draft.bucket:
-        keys = [f"{function}({path})" for function in _BUCKETS[draft.bucket]]
-        shown = [f"{key} {unit}" for key, unit in zip(keys, ("year", draft.bucket), strict=False)]
+    path = f"{group.via}.{group.field.name}".removeprefix(".")
+    if group.bucket:
+        keys = [f"{function}({path})" for function in _BUCKETS[group.bucket]]
+        shown = [f"{key} {unit}" for key, unit in zip(keys, ("year", group.bucket), strict=False)]
         buckets = ", ".join(keys)
         return [", ".join([*shown, named]), f"GROUP BY {buckets}", f"ORDER BY {buckets}"]
     order = f"ORDER BY {measure}{' DESC' * draft.descending} NULLS LAST"
@@ -81,7 +77,7 @@ def _aggregate(draft: Draft) -> list[str]:
 
 
 def _test(condition: Filter, calendar: Calendar) -> str:
-    path = _path(condition.column)
+    path = condition.column.name
     if condition.operator != "during":
         return f"{path} {condition.operator} {spelt(condition.value)}"
     words = [_DIRECTIONS.get(w, w) for w in re.split("[ -]", condition.value) if w != "calendar"]
@@ -91,4 +87,4 @@ def _test(condition: Filter, calendar: Calendar) -> str:
     period = parse_period(condition.value, calendar.today)
     if not period or period[1].year == 9999:
         return ""
-    return days_test(path, "=", period, condition.column.field.kind == "datetime", calendar)
+    return days_test(path, "=", period, condition.column.kind == "datetime", calendar)

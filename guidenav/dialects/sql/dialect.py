@@ -18,7 +18,7 @@ from guidenav.dialects.sql.holes import literals_in
 from guidenav.dialects.sql.parsing import tree_of
 from guidenav.dialects.sql.schema import Schema
 from guidenav.dialects.sql.scopes import Output, Scopes
-from guidenav.dialects.sql.starter import Starter
+from guidenav.dialects.sql.starter import starter
 from guidenav.dialects.sql.tokens import Engine
 from guidenav.model import paths
 from guidenav.model.data import replace
@@ -54,14 +54,14 @@ class SqlDialect(Dialect):
     def ground(self, goal: str, nouns: Sequence[str] = ()) -> Grounding:
         names = in_play(goal, nouns, self.entity_names())
         entities = list(filter(None, map(self.entity, names)))
-        starter = "SELECT 1"
+        first = "SELECT 1"
         if entities:
             today = datetime.now(ZoneInfo(self._mesh.timezone)).date()
             drafted = draft(goal, entities[0], self.entity)
-            starter = Starter(drafted, self._catalog.named[names[0]], self._catalog, today).text()
+            first = starter(drafted, self._catalog.named[names[0]], self._catalog, today)
         policy = self._mesh.policy
         bounds = f"One SELECT, for at most {policy.call_seconds:g} s and {policy.max_rows:,} rows."
-        return grounded(self.name, entities, (bounds, _LIMITS[self._catalog.engine]), starter, goal)
+        return grounded(self.name, entities, (bounds, _LIMITS[self._catalog.engine]), first, goal)
 
     def entity_names(self) -> list[str]:
         return [name for name, relation in self._catalog.named.items() if not relation.partition]

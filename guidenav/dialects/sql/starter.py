@@ -2,12 +2,13 @@
 
 from datetime import date, timedelta
 
-from guidenav.dialects.drafting import Column, Draft, Filter
+from guidenav.dialects.drafting import Draft, Filter, Group
 from guidenav.dialects.sql.catalog import Catalog
 from guidenav.dialects.sql.schema import Relation
 from guidenav.dialects.sql.tokens import string
 from guidenav.model.data import Json
 from guidenav.model.periods import parse_period
+from guidenav.model.types import Field
 from guidenav.model.words import distinct, snake_case
 
 _BUCKETS = {
@@ -24,84 +25,60 @@ _BUCKETS = {
 }
 
 
-class Starter:
-    def __init__(self, draft: Draft, relation: Relation, catalog: Catalog, today: date) -> None:
-        self._draft = draft
-        self._relation = relation
-        self._catalog = catalog
-        self._today = today
-        used = [*draft.columns, draft.measure, draft.group, draft.order]
-        used += [condition.column for condition in draft.filters]
-        vias = {column.via for column in used if column}
-        keys = {", ".join(key.columns): key for key in relation.foreign_keys}
-        self._joined = {via: key for via, key in keys.items() if via in vias}
-        names = [relation.table[-1], *(key.table[-1] for key in self._joined.values())]
-        self._aliases = dict(zip(["", *self._joined], distinct(names), strict=True))
+def starter(draft: Draft, relation: Relation, catalog: Catalog, today: date) -> str:
+    spell, group = catalog.spelled, draft.group
+    join, groups = _grouping(group, relation, catalog) if group else ("", [])
 
-    def text(self) -> str:
-        draft = self._draft
-        selected, grouping, order = self._aggregate() if draft.function else self._listing()
-        conditions = filter(None, map(self._condition, draft.filters))
-        clauses = [
-            ("SELECT", ", ".join(selected)),
-            ("FROM", self._catalog.spellings[self._relation.name]),
-            *(("LEFT JOIN", self._join(via)) for via in self._joined),
-            ("WHERE", "\n  AND ".join(conditions)),
-            ("GROUP BY", grouping),
-            ("ORDER BY", order),
-            # A limit on groups that nobody asked for would drop some in silence.
-            ("LIMIT", str(draft.limit) if draft.order or not draft.function else ""),
-        ]
-        return "\n".join(f"{keyword} {body}" for keyword, body in clauses if body)
+    def column(field: Field) -> str:
+        return spell(relation.table[-1], field.name) if join else spell(field.name)
 
-    def _listing(self) -> tuple[list[str], str, str]:
-        draft = self._draft
-        order = f"{self._column(draft.order)} {self._direction}" if draft.order else ""
-        return [self._column(column) for column in draft.columns], "", order
-
-    def _aggregate(self) -> tuple[list[str], str, str]:
-        draft, spell = self._draft, self._catalog.spelled
+    selected, order = list(map(column, draft.columns)), column(draft.order) if draft.order else ""
+    if draft.function:
         measure = draft.measure
-        name = spell(snake_case(f"{draft.function} {measure.field.name if measure else ''}"))
-        value = f"{draft.function}({self._column(measure) if measure else '*'}) AS {name}"
-        if not draft.group:
-            return [value], "", ""
-        group = self._column(draft.group)
-        if draft.bucket:
-            group = _BUCKETS[self._catalog.engine][draft.bucket].format(group)
-            return [f'{group} AS "{draft.bucket}"', value], "1", "1"
-        # Two customers may share a name.
-        key = self._joined.get(draft.group.via)
-        named = key and draft.group.field.name in self._catalog.schema.relations[key.table].naming
-        alias = self._aliases[draft.group.via]
-        ids = [spell(alias, column) for column in key.keys] if key and named else []
-        groups = [*ids, group]
-        return [*groups, value], ", ".join(groups), f"{name} {self._direction}"
+        name = spell(snake_case(f"{draft.function} {measure.name if measure else ''}"))
+        value = f"{draft.function}({column(measure) if measure else '*'}) AS {name}"
+        selected, order = [*groups, value], name if group else ""
+    order = order and f"{order}{' DESC' * draft.descending} NULLS LAST"
+    if group and group.bucket:  # in the order of time
+        selected[0] += f' AS "{group.bucket}"'
+        groups, order = ["1"], "1"
+    conditions = (_condition(column(each.column), each, today) for each in draft.filters)
+    clauses = {
+        "SELECT": ", ".join(selected),
+        "FROM": catalog.spellings[relation.name],
+        "LEFT JOIN": join,
+        "WHERE": "\n  AND ".join(filter(None, conditions)),
+        "GROUP BY": ", ".join(groups),
+        "ORDER BY": order,
+        # A limit on groups that nobody asked for would drop some in silence.
+        "LIMIT": str(draft.limit) if draft.order or not draft.function else "",
+    }
+    return "\n".join(f"{keyword} {body}" for keyword, body in clauses.items() if body)
 
-    @property
-    def _direction(self) -> str:
-        return "DESC NULLS LAST" if self._draft.descending else "NULLS LAST"
 
-    def _join(self, via: str) -> str:
-        key, alias, spell = self._joined[via], self._aliases[via], self._catalog.spelled
-        pairs = zip(key.keys, key.columns, strict=True)
-        on = " AND ".join(f"{spell(alias, a)} = {spell(self._aliases[''], b)}" for a, b in pairs)
-        renaming = "" if alias == key.table[-1] else f" AS {spell(alias)}"
-        return f"{spell(*key.table)}{renaming} ON {on}"
+def _grouping(group: Group, relation: Relation, catalog: Catalog) -> tuple[str, list[str]]:
+    """The join that the group needs, if any, and what to group by."""
+    spell, name = catalog.spelled, group.field.name
+    if not group.via:
+        return "", [_BUCKETS[catalog.engine].get(group.bucket, "{0}").format(spell(name))]
+    key = {", ".join(key.columns): key for key in relation.foreign_keys}[group.via]
+    own, alias = distinct([relation.table[-1], key.table[-1]])
+    pairs = zip(key.keys, key.columns, strict=True)
+    on = " AND ".join(f"{spell(alias, theirs)} = {spell(own, ours)}" for theirs, ours in pairs)
+    renaming = "" if alias == key.table[-1] else f" AS {spell(alias)}"
+    # Two customers may share a name.
+    ids = key.keys if name in catalog.schema.relations[key.table].naming else ()
+    return f"{spell(*key.table)}{renaming} ON {on}", [spell(alias, c) for c in (*ids, name)]
 
-    def _column(self, column: Column) -> str:
-        prefix = [self._aliases[column.via]] if self._joined else []
-        return self._catalog.spelled(*prefix, column.field.name)
 
-    def _condition(self, condition: Filter) -> str:
-        column = self._column(condition.column)
-        if condition.operator == "during":
-            days = parse_period(condition.value, self._today)
-            if not days or days[1] == date.max:
-                return ""
-            return f"{column} >= '{days[0]}' AND {column} < '{days[1] + timedelta(1)}'"
-        test = f"{column} {condition.operator} {_value(condition.value)}"
-        return f"({test} OR {column} IS NULL)" if condition.operator == "!=" else test
+def _condition(column: str, condition: Filter, today: date) -> str:
+    if condition.operator == "during":
+        days = parse_period(condition.value, today)
+        if not days or days[1] == date.max:
+            return ""
+        return f"{column} >= '{days[0]}' AND {column} < '{days[1] + timedelta(1)}'"
+    test = f"{column} {condition.operator} {_value(condition.value)}"
+    return f"({test} OR {column} IS NULL)" if condition.operator == "!=" else test
 
 
 def _value(value: Json) -> str:
