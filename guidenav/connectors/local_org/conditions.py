@@ -81,22 +81,18 @@ def _constants(value: Value, field: OrgField, operator: str) -> list[Json]:
             refuse(f"the currency literal {value.text}")
         case "null":
             return [0 if field.type == "boolean" else None]
-        case "boolean":
-            return [int(value.text.lower() == "true")]
-        case "number":
-            return [value.number]
         case "datetime":
             return [instant(datetime.fromisoformat(value.text.upper()))]
         case "time":
             clock = time.fromisoformat(value.text.upper()).replace(tzinfo=None)
             return [clock.isoformat("milliseconds") + "Z"]
         case "string" if operator == "like":
-            return [fold(value.pattern)]
+            return [fold(value.meant(operator))]
         case "string" if value.string and field.type in IDS:
             return id_forms(value.string)
         case "string":
             return [(fold(value.string) if ignores_case(field) else value.string) or None]
-    return [value.text]
+    return [value.meant(operator)]
 
 
 def _in_period(left: str, operator: str, value: Value, field: OrgField, source: Source) -> str:

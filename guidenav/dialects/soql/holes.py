@@ -71,22 +71,9 @@ def _literal(
         return text[node.start : node.right.start] + (f"({new})" if listed else new)
 
     column = Field(scope.spelt(node.left).replace("(Id)", ""), kind)
-    held = [_held(value, operator, calendar) for value in values]
+    held = [_in_words(v.text, calendar) if kind == "period" else v.meant(operator) for v in values]
     value = held if listed else held[0]
     return Literal(column, operator, value, node.start, node.end, write, group)
-
-
-def _held(value: Value, operator: str, calendar: Calendar) -> Json:
-    match value.kind:
-        case "string":
-            return value.pattern if operator == "like" else value.string
-        case "number":
-            return value.number
-        case "boolean":
-            return value.text.lower() == "true"
-        case "relative":
-            return _in_words(value.text, calendar)
-    return value.text
 
 
 def _in_words(literal: str, calendar: Calendar) -> str | None:

@@ -42,18 +42,19 @@ class Value(Node, frozen=True):
     text: str
 
     @property
-    def number(self) -> int | float:
-        """A float where the digits would not fit a 64-bit integer."""
-        return float(self.text) if "." in self.text or len(self.text) > 18 else int(self.text)
-
-    @property
     def string(self) -> str:
         return self._unescaped(kept="")
 
-    @property
-    def pattern(self) -> str:
-        """For LIKE: a backslash still makes a wildcard, or a backslash, plain."""
-        return self._unescaped(kept="%_\\")
+    def meant(self, operator: str) -> str | bool | float:
+        """A number is a float where its digits would not fit a 64-bit integer."""
+        match self.kind:
+            case "string":  # after LIKE, a backslash still makes a wildcard or a backslash plain
+                return self._unescaped(kept="%_\\" if operator == "like" else "")
+            case "number":
+                return float(self.text) if "." in self.text or self.text[18:] else int(self.text)
+            case "boolean":
+                return self.text.lower() == "true"
+        return self.text
 
     def _unescaped(self, kept: str) -> str:
         def character(match: re.Match[str]) -> str:

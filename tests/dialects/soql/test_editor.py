@@ -175,3 +175,15 @@ def test_binding(condition, values, bound):
 def test_a_value_of_the_wrong_type_or_name_is_refused(values):
     with pytest.raises(UsageError):
         DIALECT.bind(f"{OPP} WHERE Amount > 1 LIMIT 1", values)
+
+
+@pytest.mark.parametrize(
+    ("condition", "values"),
+    [
+        ("CreatedDate > 2025-01-01T00:00:00Z", {"created_date_from": "0001-01-01T00:00+05:00"}),
+        ("CloseDate = TODAY", {"period": "9999-12-01..9999-12-31"}),
+    ],
+)
+def test_a_value_at_the_end_of_the_calendar_is_refused(condition, values):
+    with pytest.raises(UsageError, match="cannot be"):
+        DIALECT.bind(f"{OPP} WHERE {condition}", values)
