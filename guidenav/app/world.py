@@ -104,12 +104,10 @@ class World:
         # The first goal meets the same error, and shows it. An exit meanwhile is a RuntimeError.
         with suppress(GuidenavError, OSError, RuntimeError):
             _ = self.planner
-            from guidenav.connectors.warming import import_ahead
-
             if self.mesh.with_role("adapter"):
                 import_module("networkx")
             import_module("guidenav.running.executor")
-            import_ahead(self.mesh)
+            self.connectors.import_ahead()
             import_module("guidenav.storage.yaml_text")
 
     @cached_property

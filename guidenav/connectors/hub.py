@@ -59,6 +59,18 @@ class Connectors:
     def dialect(self, tool: Tool) -> Dialect:
         return self.of(tool).dialect(tool)
 
+    def import_ahead(self) -> None:
+        """What databases and orgs will need. For a background thread; it opens no source."""
+        sources = {name: type(each.source) for name, each in self._mesh.integrations.items()}
+        queried = {sources[tool.integration] for tool in self._mesh.with_role("passthrough")}
+        if {SqliteSource, LocalOrgSource} & {*sources.values()}:
+            import_module("guidenav.connectors.sqlite")
+        if queried & {SqliteSource, PostgresSource}:
+            import_module("guidenav.dialects.sql.dialect")
+        for org in queried & {LocalOrgSource, RemoteOrgSource}:
+            import_module(f"guidenav.connectors.{_CONNECTORS[org][0]}")
+            import_module("guidenav.dialects.soql.parser").built_parser()
+
     def close(self) -> None:
         with self._lock:
             while self._made:

@@ -136,6 +136,7 @@ def test_a_file_is_uploaded_with_the_other_parts(web, call, tmp_path):
     contents = [(part.get_filename(), part.get_payload(decode=True)) for part in received]
     assert contents == [("a.png", b"\x89PNG"), (None, b"Logo")]
     assert "not a file" in failure(call, upload, {"picture": str(tmp_path)}).message
+    assert "not a file" in failure(call, upload, {"picture": "~no-such-user/a.png"}).message
 
 
 @pytest.mark.parametrize(

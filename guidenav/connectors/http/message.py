@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -22,6 +21,7 @@ from guidenav.model.data import Json, as_list, replace
 from guidenav.model.errors import CallError
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
+from guidenav.storage.files import typed_path
 
 MAX_UPLOAD_BYTES = 100 * 2**20
 _RESERVED = ":/?@!$'()*,;="
@@ -184,7 +184,7 @@ def _with_files(tool: Tool, placement: Placement, value: Json) -> Json:
 
 
 def _upload(name: Json) -> _Upload:
-    path = Path(text_of(name)).expanduser()
+    path = typed_path(text_of(name))
     try:
         if not path.is_file() or path.stat().st_size > MAX_UPLOAD_BYTES:
             message = f"{path} is not a file of at most {MAX_UPLOAD_BYTES:,} bytes."
