@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from urllib.parse import quote, quote_plus
 
-from guidenav.connectors.secrecy import by_option, may_hold_secret, secret_parts, secrets_in
+from guidenav.connectors import secrecy
 from guidenav.model.calls import Source
 from guidenav.model.calls.database import PostgresSource
 from guidenav.model.calls.http import Auth, HttpCall, HttpSource
@@ -26,6 +26,8 @@ _VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)(?::-([^{}]*))?\}")
 
 _lock = threading.Lock()
 _known: tuple[str, ...] = ()
+_doubtful: set[str] = set()
+"""No name tells what these are. An error hides them, since that is where a server repeats one."""
 
 
 def variables_in(*texts: str) -> list[str]:
@@ -94,7 +96,9 @@ def _http_calls(integration: Integration, tools: Iterable[Tool]) -> list[HttpCal
 def written_into(source: Source, tools: Iterable[Tool] = (), *, by_look: bool = True) -> list[str]:
     """The secrets that a world or an `mcp.json` spells out, as desktop clients let people do."""
     texts = _literals([source], tools)
-    found = (each for name, text in texts for each in secrets_in(text, name, by_look=by_look))
+    found = (
+        each for name, text in texts for each in secrecy.secrets_in(text, name, by_look=by_look)
+    )
     return [secret for secret in found if len(secret) >= MIN_SECRET_LENGTH]
 
 
@@ -103,7 +107,7 @@ def may_be_stored(mesh: Mesh) -> bool:
     sources = [integration.source for integration in mesh.integrations.values()]
     settings = [text for s in sources if isinstance(s, McpSource) for text in s.env.values()]
     texts = _literals([*sources, mesh.picker], mesh.tools.values())
-    is_suspect = any(may_hold_secret(text, name) for name, text in texts)
+    is_suspect = any(secrecy.may_hold_secret(text, name) for name, text in texts)
     return not is_suspect and all(map(_VARIABLE.search, settings))
 
 
@@ -115,7 +119,7 @@ def _literals(sources: Iterable[object], tools: Iterable[Tool]) -> list[tuple[st
         texts += [("url", getattr(source, "url", "") or getattr(source, "dsn", ""))]
         texts += getattr(source, "headers", {}).items()
         if isinstance(source, McpSource):
-            texts += [*source.env.items(), *by_option(source.args)]
+            texts += [*source.env.items(), *secrecy.by_option(source.args)]
     return [(name, _VARIABLE.sub(lambda m: m[2] or m[0], text)) for name, text in texts]
 
 
@@ -128,14 +132,18 @@ def read(name: str, use: str = "") -> str:
     if not is_set(name):
         raise CallError("unset_variable", f"The environment variable {name} is not set.")
     value = os.environ[name].strip()
-    remember(*secrets_in(value, name, use))
+    remember(*secrecy.secrets_in(value, name, use))
+    if secrecy.says_secret(name, use) is None and len(value) >= MIN_SECRET_LENGTH:
+        _doubtful.add(value)
     return value
 
 
 def expand(text: str, use: str = "") -> str:
     """The text with each `${VARIABLE}` or `${VARIABLE:-default}` replaced."""
     text = _VARIABLE.sub(lambda m: read(m[1], use) if m[2] is None or is_set(m[1]) else m[2], text)
-    remember(*secret_parts(text))  # as in `?key=${K}`, the text around a variable may name it
+    remember(
+        *secrecy.secret_parts(text)
+    )  # as in `?key=${K}`, the text around a variable may name it
     return text
 
 
@@ -170,5 +178,7 @@ def scrubbed_errors() -> Iterator[None]:
         yield
     except GuidenavError as error:
         error.message = scrub(error.message)
+        for value in sorted(_doubtful, key=len, reverse=True):
+            error.message = error.message.replace(value, MASK)
         error.args = (error.message,)
         raise error from None

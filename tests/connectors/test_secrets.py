@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from guidenav.connectors import secrets
+from guidenav.model.errors import CallError
 from tests.support import rough_mcp_server
 from tests.support.worlds import write_world
 
@@ -13,6 +14,7 @@ RANDOM = "x7Kp2mQ9vL4nR8sT1wY5zB3c"
 @pytest.fixture(autouse=True)
 def nothing_known(monkeypatch):
     monkeypatch.setattr(secrets, "_known", ())
+    monkeypatch.setattr(secrets, "_doubtful", set())
 
 
 @pytest.mark.parametrize(
@@ -57,6 +59,16 @@ def test_a_secret_is_masked_in_any_spelling_and_an_address_keeps_its_other_parts
     assert secrets.expand("${SHOP_TOKEN} $5 ${SHOP_URL}").startswith("a long token $5 postgresql")
     said = {"a long token": ["?t=a+long+token", "me:pass-word@db.example", 1]}
     assert secrets.scrub(said) == {"[secret]": ["?t=[secret]", "me:[secret]@db.example", 1]}
+
+
+def test_a_value_that_no_name_explains_is_kept_in_replies_and_hidden_in_errors(monkeypatch):
+    monkeypatch.setenv("SHOP", "plainword")
+    monkeypatch.setenv("SHOP_REGION", "eu-west-1")
+    said = secrets.expand("no access for ${SHOP} in ${SHOP_REGION}")
+    assert secrets.scrub(said) == "no access for plainword in eu-west-1"
+    with pytest.raises(CallError) as raised, secrets.scrubbed_errors():
+        raise CallError("http", said)
+    assert raised.value.message == "no access for [secret] in eu-west-1"
 
 
 def stored(home, word):

@@ -73,7 +73,7 @@ def test_a_bad_source_writes_nothing():
 @pytest.mark.parametrize(
     "argument",
     [
-        "sk_live_hush4eC39HqLyjWDarjtT1zdp7dc",
+        "sk_hush7Qm2Xv9Lk4Tz8Rb3Wn6Yd1Fc5",
         "0a1b2c3d-0a1b-0a1b-0a1b-hush",
         "GITHUB_PERSONAL_ACCESS_TOKEN=hush",
         "Authorization: Bearer hush",

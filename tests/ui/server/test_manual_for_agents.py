@@ -60,5 +60,5 @@ def test_the_picker_loads(tmp_path):
 
 
 def test_the_page_names_the_commands_that_an_agent_cannot_say():
-    sentence = re.search(r"and read: (.*?)\.", PAGE)[1]
+    sentence = re.search(r"and read: ([^.]*)", PAGE)[1]
     assert set(re.findall(r"`(\w+)`", sentence)) == {c.name for c in COMMANDS if c.beyond_walk}
