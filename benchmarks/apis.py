@@ -120,7 +120,7 @@ def _walk(launch: type[JsonGame | McpGame], world: Path, goals: list[str]) -> Vi
             new_goals.append(game.say(f"goal {goal}"))
             sizes.append(len(game.answer))
             for _ in range(STEPS):
-                turns.append(game.say(_first_planning_exit(game.room)))
+                turns.append(game.say(_first_planning_exit(game.room["options"])))
                 turns += [game.say("later")] if game.room["status"] == "input_requested" else []
             turns += map(game.say, ("more", f"search {goal.rpartition(', then ')[2]}", "back"))
         return Visit(first_answer, new_goals, turns, game.peak_megabytes, sizes)
@@ -132,7 +132,8 @@ def _walk_on_screen(world: Path, goals: list[str]) -> Visit:
     with JsonGame(world, "--no-history") as game:
         for goal in goals:
             game.say(f"goal {goal}")
-            exits[goal] = _first_planning_exit(game.room)
+            steps = [exit for exit in game.room["options"] if exit["kind"] == "step"]
+            exits[goal] = _first_planning_exit(steps)  # a query's would send the keys to its editor
     new_goals, turns = [], []
     with TuiGame(world, "--no-history") as game:
         for goal, exit in exits.items():
@@ -142,9 +143,9 @@ def _walk_on_screen(world: Path, goals: list[str]) -> Visit:
     return Visit(0, new_goals[1:], turns, 0, [])
 
 
-def _first_planning_exit(room: dict) -> str:
+def _first_planning_exit(exits: list[dict]) -> str:
     """Never a live one, which would call the API."""
-    return next(exit["id"] for exit in room["options"] if not exit.get("live"))
+    return next(exit["id"] for exit in exits if not exit.get("live"))
 
 
 def _search(python: Path, document: Path, goals: list[str], *options: str) -> Visit:

@@ -16,7 +16,7 @@ from benchmarks.figures import timed
 
 GUIDENAV = Path(sys.executable).with_name("guidenav")
 PATIENCE_SECONDS = 60
-_POLL_SECONDS = 0.0005
+_POLL_SECONDS = 0.001
 _SETTLING_SECONDS = 0.1
 """Between a line and its Enter, as a person leaves."""
 

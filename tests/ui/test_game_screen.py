@@ -1,4 +1,5 @@
 import asyncio
+import json
 import re
 import sys
 from contextlib import nullcontext
@@ -391,3 +392,23 @@ def test_the_editor_takes_the_keys_and_the_map_that_it_shortens_shows_where_one_
         await player.until(lambda: player.screen.editor and player.screen.editor.area.has_focus)
         await player.sees("◉ Emma")
         assert player.screen.query_one("MapPanel").scroll_y
+
+
+def test_a_free_text_query_shows_its_description_and_no_empty_field_browser(tmp_path):
+    asked = {"type": "string", "description": "Words, or tag:NAME."}
+    schema = {"type": "object", "properties": {"query": asked}, "required": ["query"]}
+    tool = {"name": "search_notes", "inputSchema": schema}
+    (tmp_path / "tools.json").write_text(json.dumps({"tools": [tool]}))
+    world = tmp_path / "notes.yaml"
+    world.write_text(
+        "format: 1\nname: notes\nintegrations: {notes: {mcp: {tools: tools.json}}}\n"
+        "tools: {notes.search_notes: {passthrough: query, effect: read}}\n"
+    )
+
+    async def scene(player):
+        await player.screen.opened.wait()
+        await player.press("f2")
+        await player.sees("Words, or tag:NAME.")
+        assert "Fields" not in player.shown
+
+    play(game_app(str(world)), scene, (110, 24))

@@ -74,7 +74,8 @@ class QueryPanel(Vertical):
         await self._screen.query_one("#side").mount(self.browser, after="MapPanel")
 
     def on_resize(self) -> None:
-        self.set_class(self.size.height < _ROOM_FOR_LIMITS, "-cramped")
+        """Without fields, the limits are all the grounding there is."""
+        self.set_class(self.size.height < _ROOM_FOR_LIMITS and self.browser.display, "-cramped")
 
     async def open(self, query: str) -> None:
         """With no query it keeps the draft, unless the goal or the dialect has changed."""
@@ -99,7 +100,7 @@ class QueryPanel(Vertical):
         self.on_query_editor_checked()
         if not self.display and not screen.prompt.value:
             self.area.focus()
-        self.display = self.browser.display = True
+        self.display, self.browser.display = True, bool(self.browser.root.children)
         screen.stage.add_class("-editing").query_one(Sheet).display = False
 
     def close(self) -> None:
@@ -129,6 +130,9 @@ class QueryPanel(Vertical):
 
     def action_complete(self) -> None:
         self.area.complete()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "browse" or self.browser.display  # a free-text query has no fields
 
     def action_browse(self) -> None:
         self._screen.stage.add_class("-aside")
