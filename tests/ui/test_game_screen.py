@@ -412,3 +412,14 @@ def test_a_free_text_query_shows_its_description_and_no_empty_field_browser(tmp_
         assert "Fields" not in player.shown
 
     play(game_app(str(world)), scene, (110, 24))
+
+
+def test_tab_visits_only_the_panels_that_take_keys(playing):
+    @playing
+    async def _(player):
+        await player.say(f"query {BY_SHELF}")
+        visited = []
+        for _ in range(4):
+            await player.press("tab")
+            visited.append(type(player.screen.focused).__name__)
+        assert visited == ["RoomPanel", "Results", "MapPanel", "Prompt"]

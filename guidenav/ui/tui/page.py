@@ -44,7 +44,7 @@ class Line(NamedTuple):
     command: str
 
 
-class Page(ScrollView):
+class Page(ScrollView, can_focus=False):
     COMPONENT_CLASSES = {"page--chosen", "page--hovered"}
     DEFAULT_CSS = """
     Page {
