@@ -114,6 +114,8 @@ def commands() -> Iterator[Figure]:
     with JsonGame("acme") as game:
         for line in f"goal {GOAL}", "go List the open opportunities", "save deals":
             game.say(line)
+    document = large_worlds.api("starter", 300)
+    shutil.copy(Path(__file__).parent / "goals/unseen/acme.jsonl", "goals.jsonl")
     for command in (
         ("--help",),
         ("check", "acme"),
@@ -121,7 +123,14 @@ def commands() -> Iterator[Figure]:
         ("run", "deals"),
         ("run", "deals", "--dry-run"),
         ("skills", "list"),
+        ("skills", "show", "deals"),
         ("skills", "verify", "deals"),
+        ("skills", "sign", "deals"),
+        ("skills", "export", "deals", "--force"),
+        ("skills", "import", "deals.zip"),
+        ("keys", "list"),
+        ("init", document.name, "--force"),
+        ("eval", "acme", "goals.jsonl"),
         ("replay", "last"),
         ("audit",),
     ):
