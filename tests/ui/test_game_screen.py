@@ -423,3 +423,18 @@ def test_tab_visits_only_the_panels_that_take_keys(playing):
             await player.press("tab")
             visited.append(type(player.screen.focused).__name__)
         assert visited == ["RoomPanel", "Results", "MapPanel", "Prompt"]
+
+
+def test_a_drag_that_ends_on_an_exit_does_not_take_it(playing):
+    @playing
+    async def _(player):
+        await player.say("wander shop")
+        lines = player.shown.split("\n")
+        prose, exit = (
+            next(y for y, line in enumerate(lines) if words in line) for words in ("You ", " 1  ")
+        )
+        for kind, y in (events.MouseDown, prose), (events.MouseUp, exit):
+            player.app.post_message(kind(None, 10, y, 0, 0, 1, False, False, False))
+            await player.pilot.pause()
+        await player.say("look")
+        assert not player.room.plan

@@ -1,5 +1,5 @@
-"""A panel of rows, some of which can be chosen. A turn redraws several, so it is kept light:
-Rich tables in option lists take four times as long to draw."""
+"""A panel of rows, some of which can be chosen. A turn redraws several, so it lays out its own
+lines: Rich tables in option lists are too slow for that."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -65,6 +65,7 @@ class Page(ScrollView, can_focus=False):
 
     chosen = ""
     hovered = reactive("", init=False)
+    _pressed = ""
     _rows: Sequence[Row] = ()
     _lines: Sequence[Line] = ()
     _laid_out: Size | None = None
@@ -82,6 +83,7 @@ class Page(ScrollView, can_focus=False):
     def redraw(self) -> None:
         before, size, self._laid_out = len(self._lines), self._laid_out, None
         after = len(self._lay_out(size)) if size else 0
+        self.hovered = ""
         if self.styles.is_auto_height and (size is None or after != before):
             self.refresh(layout=True)
         else:
@@ -115,10 +117,13 @@ class Page(ScrollView, can_focus=False):
         if self.chosen:
             self.post_message(Say(self.chosen))
 
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed = self._command_under(event)
+
     def on_click(self, event: events.Click) -> None:
-        # A double click's second half would take an exit of the next room.
-        if event.chain == 1 and (command := self._command_under(event)):
-            self.post_message(Say(command))
+        """Not the end of a drag, nor a double click's second half, which meets the next room."""
+        if event.chain == 1 and self._pressed and self._pressed == self._command_under(event):
+            self.post_message(Say(self._pressed))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
         self.hovered = self._command_under(event)
