@@ -1,6 +1,5 @@
 """The commands that move, read or act. A verb returns the remarks that its room is shown with."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from guidenav.app.naming import exit_named, one_of
@@ -13,6 +12,7 @@ from guidenav.guide.templates import parse_template
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.text import counted, shortened
+from guidenav.storage.files import typed_path
 
 if TYPE_CHECKING:
     from guidenav.app.game import Game, Remarks
@@ -146,7 +146,7 @@ def export(game: "Game", name: str) -> "Remarks":
 
     if (table := game.here.result) is None:
         raise RefusedError("no_rows", "There are no rows on show. Say query or run first.")
-    path = Path(name).expanduser() if name.startswith("~/") else Path(name)
+    path = typed_path(name)
     export_table(table, path)
     cut = " They are only the first of more." if table.truncated else ""
     return {"note": f"Wrote {counted(len(table.rows), 'row')} to {path}.{cut}"}

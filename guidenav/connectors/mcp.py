@@ -30,11 +30,12 @@ def list_tools(source: McpSource, deadline: Deadline) -> list[Json]:
         while len(cursors) <= MAX_PAGES and sum(map(len, pages)) <= MAX_LIST_BYTES:
             page, cursor = session.list_tools(cursors[-1], deadline)
             # An empty cursor is a valid one, but some servers end with it and then start over.
-            repeated = page and msgspec.json.encode(page) in pages
+            encoded = msgspec.json.encode(page)
+            repeated = page and encoded in pages
             tools += [] if repeated else scrub(page)
             if repeated or cursor in cursors or len(tools) > MAX_TOOLS:  # the loader refuses that
                 return tools
-            pages.add(msgspec.json.encode(page))
+            pages.add(encoded)
             cursors.append(cursor)
     limits = f"{MAX_PAGES:,} pages or {MAX_LIST_BYTES:,} bytes"
     raise CallError("bad_reply", f"The server's list of tools is past the limit of {limits}.")

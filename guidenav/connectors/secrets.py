@@ -141,9 +141,8 @@ def read(name: str, use: str = "") -> str:
 def expand(text: str, use: str = "") -> str:
     """The text with each `${VARIABLE}` or `${VARIABLE:-default}` replaced."""
     text = _VARIABLE.sub(lambda m: read(m[1], use) if m[2] is None or is_set(m[1]) else m[2], text)
-    remember(
-        *secrecy.secret_parts(text)
-    )  # as in `?key=${K}`, the text around a variable may name it
+    # As in `?key=${K}`, the text around a variable may name it.
+    remember(*secrecy.secret_parts(text))
     return text
 
 

@@ -7,7 +7,7 @@ from codecs import BOM_UTF8
 import msgspec
 
 from guidenav.model.data import Data, Json, plain
-from guidenav.model.errors import BadFileError, UsageError, bad_file
+from guidenav.model.errors import UsageError, bad_file
 from guidenav.model.text import shortened
 from guidenav.model.workflow import Workflow
 from guidenav.storage.documents import dump_yaml, parse_document
@@ -68,9 +68,7 @@ def parse_skill(content: bytes, file: str) -> Skill:
     try:
         return msgspec.convert(_without_empty_keys(data), Skill, strict=False)
     except msgspec.ValidationError as error:
-        place = re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at ")[2])
-        location = [key or int(index) for key, index in place]
-        raise BadFileError(document.problem(location, f"This is not a skill: {error}.")) from None
+        raise document.mismatch(error, "a skill") from None
 
 
 def _without_empty_keys(value: Json) -> Json:

@@ -40,6 +40,12 @@ class Document(ABC):
     def problem(self, location: Location, message: str, severity: Severity = "error") -> Problem:
         return Problem(severity, message, self.name, self.line(location))
 
+    def mismatch(self, error: msgspec.ValidationError, expected: str) -> BadFileError:
+        """msgspec tells the place only in its message, as in " - at `$.steps[0].tool`"."""
+        steps = re.findall(r"\.(\w+)|\[(\d+)\]", str(error).partition(" - at ")[2])
+        location = [key or int(index) for key, index in steps]
+        return BadFileError(self.problem(location, f"This is not {expected}: {error}."))
+
 
 def read_document(path: Path | str) -> Document:
     try:

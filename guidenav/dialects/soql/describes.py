@@ -1,6 +1,5 @@
 """What an org says of its objects. Names ignore case."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -189,10 +188,7 @@ def read_describe(path: Path) -> OrgObject:
     try:
         found = msgspec.convert(document.data, OrgObject)
     except msgspec.ValidationError as error:
-        steps = re.findall(r"\w+", str(error).partition(" - at ")[2])
-        location = [int(step) if step.isdecimal() else step for step in steps]
-        message = f"This is not an object's describe: {error}."
-        raise BadFileError(document.problem(location, message)) from None
+        raise document.mismatch(error, "an object's describe") from None
     if problems := [document.problem(*mistake) for mistake in _mistakes(found, path.stem)]:
         raise BadFileError(*problems)
     return found
