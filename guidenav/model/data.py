@@ -5,6 +5,7 @@ So in a class that reaches users' files, renaming a field or changing a default 
 format. `tests/stored/` holds such files from each release.
 """
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,7 @@ __all__ = [
     "json_text",
     "plain",
     "replace",
+    "scalars",
 ]
 
 Json = Any
@@ -73,3 +75,12 @@ def json_text(value: object) -> str:
 def as_list(value: Json) -> list[Json]:
     """Gives a list as it is, and any other value as a list of one."""
     return value if isinstance(value, list) else [value]
+
+
+def scalars(value: Json) -> Iterator[Json]:
+    """Yields all that is no object or list within a value, at any depth."""
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from scalars(part)
+    else:
+        yield value

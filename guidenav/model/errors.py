@@ -1,11 +1,12 @@
 """Every failure that a user can cause or meet. Anything else that is raised is a bug."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import Literal
 
 from guidenav.model.data import Data
+from guidenav.model.text import listed, shortened
 
 Severity = Literal["error", "warning"]
 MAX_ERROR_CHARACTERS = 600
@@ -115,3 +116,9 @@ def did_you_mean(word: str, valid: Iterable[str]) -> str:
     """Gives a sentence to append to a message, after a space, or "" if nothing is close."""
     near = nearest(word, valid)
     return f' Did you mean "{near}"?' if near else ""
+
+
+def suggest_instead(word: str, valid: Sequence[str]) -> str:
+    """Gives a sentence to append, with the nearest valid word or else the first few of them."""
+    some = f" Try {shortened(listed(valid, 'or'), 200)}." if valid else ""
+    return did_you_mean(word, valid) or some

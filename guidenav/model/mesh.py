@@ -1,8 +1,11 @@
 """A loaded world: the immutable typed graph of tools."""
 
 from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
 from fnmatch import fnmatchcase
 from functools import cached_property
+from zoneinfo import ZoneInfo
 
 from guidenav.model import paths
 from guidenav.model.data import Data, replace
@@ -75,6 +78,10 @@ class Mesh(Data, frozen=True, dict=True):
     def lineage(self, type_name: str) -> list[str]:
         return lineage(type_name, self.types)
 
+    def deepest(self, type_names: Iterable[str]) -> str:
+        """Gives the type with the most ancestors, as an issue is beside its repository, or ""."""
+        return max(type_names, key=lambda name: len(self.lineage(name)), default="")
+
     def noun(self, type_name: str) -> str:
         return self.types[type_name].label if type_name in self.types else usual_label(type_name)
 
@@ -83,6 +90,14 @@ class Mesh(Data, frozen=True, dict=True):
         if subject := shape.subject(items):
             return self.noun(subject.type)
         return "row" if items else "result"
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def now(self) -> datetime:
+        """Gives the present moment on the world's clock, which says what day "today" is."""
+        return datetime.now(self.zone)
 
     @cached_property
     def graph(self) -> TypeGraph:

@@ -1,5 +1,6 @@
 """What a query language tells the editor and the room."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from guidenav.model.data import Data
@@ -33,6 +34,11 @@ class Diagnostic(Data, frozen=True):
     start: int = 0
     end: int = 0
     fix: Fix | None = None
+
+
+def first_error(diagnostics: Iterable[Diagnostic]) -> Diagnostic | None:
+    """Finds what keeps a query from running. A warning does not."""
+    return next((found for found in diagnostics if found.severity == "error"), None)
 
 
 class Completion(Data, frozen=True):

@@ -5,6 +5,9 @@ from collections.abc import Iterable
 
 # Control characters but tab and newline, and the marks that reorder text on a screen.
 _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+CONCEALED = "•••"
+"""This is shown in place of a secret that was typed."""
+
 _IRREGULAR = {"person": "people", "child": "children", "series": "series", "staff": "staff"}
 
 
@@ -46,6 +49,11 @@ def regular_plural(noun: str) -> str:
 def counted(count: int, noun: str) -> str:
     """Writes a number with its noun: "1 row", "2,000 rows"."""
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def capitalized(text: str) -> str:
+    """Starts a sentence or a label with a capital, and leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
 
 
 def uncapitalized(label: str) -> str:

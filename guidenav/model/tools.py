@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar, Literal
 
 from guidenav.model.data import Data, Json, Variant
-from guidenav.model.flow import Flow
+from guidenav.model.flow import Dependency, Flow
 from guidenav.model.tables import Rows, Visibility
 from guidenav.model.types import Field, Shape
 
@@ -258,6 +258,11 @@ class Tool(Data, frozen=True):
     def feared_effect(self) -> Effect:
         """The effect that a person is warned of. Planning goes by `effect`, the likely one."""
         return "destructive" if self.effect == "write" and self.call.may_destroy else self.effect
+
+    @property
+    def dependencies(self) -> tuple[Dependency, ...]:
+        """The reads that its world declares to come before it."""
+        return self.flow.depends_on if self.flow else ()
 
     @property
     def query_input(self) -> Field | None:

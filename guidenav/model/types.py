@@ -9,7 +9,7 @@ A record is identified by its type's keys and those of the type's ancestors: an 
 `number` and its repository's `owner` and `repo`. A type such as an email address has one key.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Literal
 
 from guidenav.model.data import Data, Json, replace
@@ -144,6 +144,13 @@ class Product(Data, frozen=True, gc=False):
     """Whether this mentioned record is part of the item's identity: its parent, or its twin."""
     why: str = ""
 
+    def moved(self, new_path: Callable[[str], str]) -> "Product | None":
+        """Gives the record in rows of another form, or None where a key has no path in them."""
+        keys = {key: new_path(path) for key, path in self.keys.items()}
+        if not (keys and all(keys.values())):
+            return None
+        return replace(self, keys=keys, label=self.label and new_path(self.label))
+
 
 class Shape(Data, frozen=True):
     """What a call returns: its records, its columns, and which of its values must be hidden."""
@@ -159,6 +166,11 @@ class Shape(Data, frozen=True):
     """Paths, from the item, of ids that are shown only as handles."""
     facts: dict[str, str] = {}
     """Named paths, from the item, that previews may show."""
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """The paths of all the values that are not shown as they are."""
+        return self.private + self.opaque
 
     def hiding(self, other: "Shape") -> "Shape":
         """Gives this shape, also hiding what the other hides. What was ever private stays so."""
