@@ -10,8 +10,8 @@ from guidenav.app.world import World
 from guidenav.guide.quest.drafts import proposal_for
 from guidenav.guide.quest.judging import judged, logged, open_texts
 from guidenav.guide.quest.prefilling import prefilled
-from guidenav.guide.quest.verdict import in_words
 from guidenav.guide.room import LoggedPhrase
+from guidenav.guide.verdict import in_words
 from guidenav.language.goal import Goal, read_goal
 from guidenav.language.words import MAX_GOAL_LENGTH
 from guidenav.model.data import Data, replace

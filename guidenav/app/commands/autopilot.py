@@ -16,8 +16,8 @@ from guidenav.guide.actions import editing, records, run_walk
 from guidenav.guide.modes import Browsing, Choosing
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, weight_open
-from guidenav.guide.quest.verdict import cautions_of
 from guidenav.guide.room import Exit, Room
+from guidenav.guide.verdict import cautions_of
 from guidenav.model.data import Json, json_text
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Picker

@@ -7,20 +7,11 @@ from typing import Self
 from guidenav.app.commands.base import Command, CommandSpec, Response
 from guidenav.app.commands.session import PlaySession
 from guidenav.guide.actions import run_walk, vouching
-from guidenav.guide.modes import (
-    Reviewing,
-)
-from guidenav.guide.quest.accepting import accept
+from guidenav.guide.actions.accepting import accept
+from guidenav.guide.modes import Reviewing
 from guidenav.guide.quest.judging import judged, open_texts
-from guidenav.guide.quest.verdict import acceptances
-from guidenav.guide.walk.moves import (
-    HandedOver,
-    Move,
-    OpenedSkill,
-    PickedItem,
-    SavedWalk,
-    steps_of,
-)
+from guidenav.guide.verdict import acceptances
+from guidenav.guide.walk.moves import HandedOver, Move, OpenedSkill, PickedItem, SavedWalk, steps_of
 from guidenav.language.goal import read_goal
 from guidenav.language.values import type_name
 from guidenav.model.data import Json, replace

@@ -10,12 +10,9 @@ from guidenav.guide.actions.id_names import rows_seen
 from guidenav.guide.actions.inputs import with_changed
 from guidenav.guide.actions.records import read_step, shape_read
 from guidenav.guide.navigator import Navigator
+from guidenav.guide.ordering.in_play import passthroughs_in_play
 from guidenav.guide.quest.drafts import proposal_for
-from guidenav.guide.rooms.signposts import passthroughs_in_play
-from guidenav.guide.walk.moves import (
-    AddedStep,
-    ReadData,
-)
+from guidenav.guide.walk.moves import AddedStep, ReadData
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.queries import Diagnostic, Grounding

@@ -12,15 +12,9 @@ from guidenav.dialects.combine.numbering import text_as_numbered
 from guidenav.guide.actions import id_names, records
 from guidenav.guide.actions.add_step import bars
 from guidenav.guide.actions.inputs import open_inputs, stage_slots
-from guidenav.guide.modes import (
-    AwaitingRun,
-    Choosing,
-    Dreaming,
-    Reviewing,
-)
+from guidenav.guide.modes import AwaitingRun, Choosing, Dreaming, Reviewing
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import lacking
-from guidenav.guide.quest.verdict import COVERS, cautions_of, is_covered, plan_read_back
 from guidenav.guide.room import REVIEW_VERBS, Budget, Exit, PlanLine, Room, SavedSkill
 from guidenav.guide.rooms import blue_sky, prose
 from guidenav.guide.rooms.asking.input_exits import member_exits
@@ -33,10 +27,8 @@ from guidenav.guide.rooms.opening import opening_room
 from guidenav.guide.rooms.repairs import editing_notes, repair_exits
 from guidenav.guide.rooms.surveys import survey_situation
 from guidenav.guide.rooms.which_room import Situation, situation_of
-from guidenav.guide.walk.moves import (
-    SavedWalk,
-    outcomes_of,
-)
+from guidenav.guide.verdict import COVERS, cautions_of, is_covered, plan_read_back
+from guidenav.guide.walk.moves import SavedWalk, outcomes_of
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
 from guidenav.model.surveys import outcome

@@ -14,7 +14,6 @@ from guidenav.guide.ordering import first_page
 from guidenav.guide.ordering.experience import was_sought
 from guidenav.guide.ordering.first_page import Fold
 from guidenav.guide.places.atlas import gives
-from guidenav.guide.quest.verdict import is_covered
 from guidenav.guide.room import MAX_EXITS, Exit, ExitKind
 from guidenav.guide.rooms.explaining import about_record, about_step
 from guidenav.guide.rooms.menu import LABEL_WIDTH, NAMED, Choice, Menu, answer, menu_of
@@ -24,6 +23,7 @@ from guidenav.guide.rooms.signposts import (
     ranked_steps,
     ways_from_record,
 )
+from guidenav.guide.verdict import is_covered
 from guidenav.guide.walk.moves import OfferedItem
 from guidenav.language.words import singulars
 from guidenav.model.data import replace

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from guidenav.guide.actions.add_step import with_step
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.ordering.experience import by_experience, with_recalled
-from guidenav.guide.places.atlas import gives
+from guidenav.guide.ordering.in_play import best_routes, passthroughs_in_play
 from guidenav.guide.places.edges import adds_nothing, ways_from
 from guidenav.guide.quest.drafts import proposal_for
 from guidenav.guide.quest.judging import inexpressible, judged, open_qualifiers
@@ -32,13 +32,12 @@ from guidenav.planning.coverage import Phrase, is_question, shaping_asked
 from guidenav.planning.results import Suggestion
 from guidenav.skills.cautions import quoted
 from guidenav.workflow.combining import loose_lists
-from guidenav.workflow.shaping.calls import COMBINE
+from guidenav.workflow.shaping.calls import COMBINE, FILTER
 from guidenav.workflow.steps import Items
 
 if TYPE_CHECKING:
     from guidenav.planning.drafting.sources import DraftedPlan
 
-_FILTER = f"{CORE}.filter"
 _SHAPING_WAYS = {
     "filter": "a filter",
     "group": "a grouping",
@@ -50,8 +49,6 @@ _SHAPING_WAYS = {
 DRAFT_DOES = "its draft accounts for every word of the goal"
 _SKILL_DOES = "a saved skill does this"
 _TAKES_ANY = "takes any query over what is in play"
-_ROUTES_IN_PLAY = 3
-"""How many of the planner's best routes decide which integrations' queries are offered."""
 _SHAPING_FIRST = 3
 """A list's first page has this many ways for the whole list, and as many for one item."""
 _SEARCH_DEPTH = 3 * MAX_EXITS
@@ -107,24 +104,10 @@ def _beyond_the_route(nav: Navigator) -> list[str]:
         wanted = [p for p in nav.coverage.open if shaping_asked(goal, p) == "filter"]
     if not wanted or nav.workflow.writes:  # a query after a write cannot narrow that write
         return []
-    routes = (map(mesh.tool, found.route) for found in _best_routes(nav) if nav.outlook.todo)
+    routes = (map(mesh.tool, found.route) for found in best_routes(nav) if nav.outlook.todo)
     typed = next((r for r in map(_typed, routes) if r), [])
     tools = _typed([*map(nav.tool, nav.state.stage_steps), *typed])
     return inexpressible(goal, wanted, tools, mesh)
-
-
-def passthroughs_in_play(nav: Navigator) -> list[Tool]:
-    """Return a query tool for each integration in play. One over a single type needs that type."""
-    mesh = nav.mesh
-    routed = [tool for found in _best_routes(nav) for tool in found.route]
-    tools = [mesh.tool(tool) for tool in (*routed, *(step.tool for step in nav.workflow.steps))]
-    types = set(map(gives, tools)) - {""}
-    by_integration: dict[str, Tool] = {}
-    for tool in mesh.with_role("passthrough"):
-        if tool.is_open_query or gives(tool) in types:
-            by_integration.setdefault(tool.integration, tool)
-    in_play = dict.fromkeys(tool.integration for tool in tools)
-    return [by_integration[region] for region in in_play if region in by_integration]
 
 
 def _may_rise(nav: Navigator, tool: Tool) -> bool:
@@ -259,7 +242,7 @@ def ways_from_record(nav: Navigator) -> list[Suggestion]:
         return list(_as_asked(nav, iter(ways)))
     wanted = {lead.tool for lead in ways}
     near = (lead for lead in islice(_ranked(nav), _GOAL_DEPTH) if lead.tool in wanted)
-    best = with_recalled(nav, _best_routes(nav), partial(_may_rise, nav))
+    best = with_recalled(nav, best_routes(nav), partial(_may_rise, nav))
     return list(_as_asked(nav, _distinct(chain(best, near, ways))))
 
 
@@ -286,12 +269,8 @@ def _onward(nav: Navigator) -> list[Suggestion]:
     return [Suggestion(tool.id) for tool in ways]
 
 
-def _best_routes(nav: Navigator) -> list[Suggestion]:
-    return list(nav.outlook.suggestions[: min(nav.outlook.prepared, _ROUTES_IN_PLAY)])
-
-
 def _typed(tools: Iterable[Tool]) -> list[Tool]:
-    return [tool for tool in tools if tool.role != "passthrough" and tool.id != _FILTER]
+    return [tool for tool in tools if tool.role != "passthrough" and tool.id != FILTER]
 
 
 def _distinct(every: Iterator[Suggestion]) -> Iterator[Suggestion]:

@@ -8,14 +8,8 @@ from guidenav.guide.actions import combining, querying, run_walk, vouching
 from guidenav.guide.actions.add_step import bars
 from guidenav.guide.actions.inputs import Slot
 from guidenav.guide.actions.lookups import takes_names
-from guidenav.guide.modes import (
-    Asking,
-    AwaitingRun,
-    Choosing,
-    Reviewing,
-)
+from guidenav.guide.modes import Asking, AwaitingRun, Choosing, Reviewing
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.quest.verdict import COVERS, cautions_of, is_covered, verdict
 from guidenav.guide.room import Question, Status
 from guidenav.guide.rooms import prose
 from guidenav.guide.rooms.asking.questions import (
@@ -28,22 +22,14 @@ from guidenav.guide.rooms.exits import items_menu, steps_menu, variants_menu
 from guidenav.guide.rooms.guard_exits import guard_exits, repetition_warning, review_exits
 from guidenav.guide.rooms.menu import NAMED, Choice, Menu, answer, fixed_menu
 from guidenav.guide.rooms.readings import readings_question
-from guidenav.guide.walk.moves import (
-    OfferedItem,
-    RanWalk,
-    SavedWalk,
-    Seen,
-)
+from guidenav.guide.verdict import COVERS, cautions_of, is_covered, verdict
+from guidenav.guide.walk.moves import OfferedItem, RanWalk, SavedWalk, Seen
 from guidenav.language.words import STOP_WORDS
 from guidenav.model.data import Data, replace
 from guidenav.model.results import text_of
 from guidenav.model.text import counted, listed
 from guidenav.model.tools import writes
-from guidenav.running.pauses import (
-    NeedsInputs,
-    NeedsPick,
-    pause_of,
-)
+from guidenav.running.pauses import NeedsInputs, NeedsPick, pause_of
 from guidenav.skills.cautions import quoted
 from guidenav.workflow.control.looping import loop_warnings
 from guidenav.workflow.receipts import Receipt

@@ -14,6 +14,8 @@ Operation = Literal[
 COMBINE = f"{CORE}.combine"
 """The id of the tool that queries the results of earlier steps."""
 
+FILTER = f"{CORE}.filter"
+
 TEXT_OPERATORS = ("is", "is not", "contains", "does not contain")
 ORDER_OPERATORS = (">", ">=", "<", "<=")
 DATE_OPERATORS = ("during", "before", "after")
