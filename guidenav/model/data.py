@@ -21,6 +21,7 @@ __all__ = [
     "as_list",
     "decode_json",
     "encode_json",
+    "is_empty",
     "json_text",
     "plain",
     "replace",
@@ -36,8 +37,6 @@ encode_json = msgspec.json.Encoder(decimal_format="number").encode
 
 class Data(msgspec.Struct, frozen=True, omit_defaults=True):
     """An immutable record. `replace` makes a changed copy."""
-
-    pass
 
 
 def _refuse_unpinned(class_name: str) -> str:
@@ -75,6 +74,11 @@ def json_text(value: object) -> str:
 def as_list(value: Json) -> list[Json]:
     """Gives a list as it is, and any other value as a list of one."""
     return value if isinstance(value, list) else [value]
+
+
+def is_empty(value: Json) -> bool:
+    """Tells whether a value holds nothing. Zero and false are something."""
+    return value in (None, "", [], {})
 
 
 def scalars(value: Json) -> Iterator[Json]:

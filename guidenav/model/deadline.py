@@ -14,7 +14,6 @@ Progress = Callable[[str, int, int], None]
 
 def silent(doing: str, done: int, total: int) -> None:
     """Ignores a report of progress."""
-    pass
 
 
 class Cancellation:
@@ -94,6 +93,10 @@ class Deadline:
     @property
     def remaining(self) -> float:
         return 0.0 if self.cancellation.requested else max(0.0, self._end - self._clock.now())
+
+    def renewed(self) -> "Deadline":
+        """Gives as much time again, from now."""
+        return Deadline(self.seconds, self.cancellation)
 
     def error(self, *, in_doubt: bool = False) -> CallError:
         """Makes the error for a call that was cancelled or has run out of time."""

@@ -6,7 +6,7 @@ own kind alone.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import lru_cache, reduce
 from typing import Any
@@ -16,12 +16,15 @@ from guidenav.model.data import Json
 from guidenav.model.errors import UsageError
 
 ROOT = "$"
+EACH = "*"
+"""Among the steps of a path, this stands for the items of a list."""
 _BARE_NAME = re.compile(r"(?!where(not)?$|true|false|null)[A-Za-z_][A-Za-z0-9_]*")
 """These names need no quotes. jsonpath-ng would read the excluded ones as its own words."""
 _PLAIN = re.compile(r"\$(\.[A-Za-z_][A-Za-z0-9_]*)*")
 """Most paths are only names and dots. They are followed without importing jsonpath-ng."""
 _QUOTED = re.compile(r"""(['"])(?:\\.|.)*?\1""")
 _TEST = re.compile(r"\[\?([^]=]+)(?:=([^]]*))?\]")
+_STEP = re.compile(r"\[\?[^]]*\]|\.([^.\[]+)|\['((?:\\.|[^'])*)'\]|\[(?:\*|\d+)\]")
 
 
 def child(path: str, name: str) -> str:
@@ -35,6 +38,28 @@ def child(path: str, name: str) -> str:
 def of(*names: str) -> str:
     """Gives the path of a property of the root, or of one that is nested in it."""
     return reduce(child, names, ROOT)
+
+
+@lru_cache(maxsize=8192)
+def steps_of(path: str) -> tuple[str, ...]:
+    """Gives the names along a path, and `EACH` for a list's items. Its tests are left out."""
+    found = (step for step in _STEP.finditer(path) if not step[0].startswith("[?"))
+    return tuple(step[1] or re.sub(r"\\(.)", r"\1", step[2] or EACH) for step in found)
+
+
+def value_at(value: Json, names: Iterable[str]) -> Json:
+    """Follows the names through nested objects. Gives None where they lead nowhere."""
+    for name in names:
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
+
+
+def with_value(holder: Json, names: Sequence[str], value: Json) -> Json:
+    """Gives a copy of an object with the value at those names, and makes the objects on the way."""
+    if not names:
+        return value
+    holder = holder if isinstance(holder, Mapping) else {}
+    return {**holder, names[0]: with_value(holder.get(names[0]), names[1:], value)}
 
 
 def join(path: str, relative: str) -> str:
@@ -56,6 +81,11 @@ def where(name: str, values: Iterable[str] = ()) -> str:
     return f"{ROOT}[?{quote(name)}{'=' if wanted else ''}{wanted}]"
 
 
+def condition_in(path: str) -> tuple[str, list[str]] | None:
+    """Gives the name and the values that `where` was given, if the path has such a step."""
+    return _tested(test) if (test := _TEST.search(path)) else None
+
+
 def applies(path: str, value: Json) -> bool:
     """Tells whether a path is meant for this kind of item."""
     test = _TEST.search(path)
@@ -64,7 +94,7 @@ def applies(path: str, value: Json) -> bool:
 
 def find_all(path: str, value: Json) -> list[Json]:
     if "[?" in path and (test := _TEST.search(path)):
-        name, wanted = unquote(test[1]), test[2] and [*map(unquote, test[2].split("|"))]
+        name, wanted = _tested(test)
         items = (item for item in find_all(path[: test.start()], value) if isinstance(item, dict))
         passed = (item for item in items if name in item and (not wanted or item[name] in wanted))
         return [found for item in passed for found in find_all(ROOT + path[test.end() :], item)]
@@ -120,3 +150,7 @@ def _compiled(path: str) -> Any:
         return parse(_TEST.sub("", path))
     except JSONPathError as error:
         raise UsageError("bad_path", f'"{path}" is not a JSONPath: {error}') from None
+
+
+def _tested(test: re.Match[str]) -> tuple[str, list[str]]:
+    return unquote(test[1]), [*map(unquote, test[2].split("|"))] if test[2] else []

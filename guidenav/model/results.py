@@ -91,9 +91,7 @@ def cell(row: Json, column: str) -> Json:
     """Gives a row's value in a column. A dotted name is a flat row's key, or else a nested path."""
     if isinstance(row, dict) and column in row:
         return row[column]
-    for name in column.split("."):
-        row = row.get(name) if isinstance(row, dict) else None
-    return row
+    return paths.value_at(row, column.split("."))
 
 
 def items_in(value: Json, items: str) -> list[Json]:

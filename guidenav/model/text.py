@@ -56,6 +56,11 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def usual_title(name: str) -> str:
+    """Gives the label of something that a world only names: `open_orders` is "Open orders"."""
+    return name.replace("_", " ").capitalize()
+
+
 def uncapitalized(label: str) -> str:
     """Fits a label into a sentence. A word such as "QR" or "GitHub" keeps its capitals."""
     first = label.partition(" ")[0]

@@ -41,6 +41,12 @@ class Request:
     rows_shape: Shape = field(default_factory=Shape)
     """The shape of the rows that a shaping step is given."""
 
+    @property
+    def query(self) -> str:
+        """The text that a passthrough is to run."""
+        assert self.tool.query_input
+        return str(self.args[self.tool.query_input.name])
+
 
 @dataclass(frozen=True)
 class Context:
@@ -77,9 +83,9 @@ class Connector(ABC):
     def call(self, request: Request) -> Reply:
         """Makes one attempt. Raises `CallError`."""
 
-    @abstractmethod
     def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
         """Gives one line for a preview. It calls nothing and holds no secret."""
+        return f"{tool.source_name} on {self.context.integration.name}"
 
     def changes(self, request: Request) -> tuple[Change, ...]:
         """Says what a write would change, where the source can tell by reading."""

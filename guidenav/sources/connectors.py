@@ -2,16 +2,18 @@
 
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 
 from guidenav.dialects.base import Dialect
 from guidenav.dialects.selection import FoundTexts
-from guidenav.model.data import Json, replace
+from guidenav.model.data import Json, as_list, replace
 from guidenav.model.deadline import Deadline
+from guidenav.model.errors import CallError
 from guidenav.model.mesh import Mesh
-from guidenav.model.results import Reply
+from guidenav.model.results import Reply, text_of
 from guidenav.model.tools import Integration, Tool
+from guidenav.model.types import Field
 from guidenav.sources.access.trust import Trust
 from guidenav.sources.base import Connector, Context, Request
 from guidenav.sources.registry import kind_of
@@ -84,16 +86,17 @@ class _Scrubbed(Connector):
         self._secrets = inner.context.secrets
 
     def call(self, request: Request) -> Reply:
-        with self._secrets.scrubbed_errors():
+        with self._scrubbed_errors(request):
             reply = self._inner.call(request)
-        scrub = self._secrets.scrub
-        return replace(reply, value=scrub(reply.value), why_cut=scrub(reply.why_cut))
+        scrub, said = self._secrets.scrub, (reply.why_cut, *reply.notes)
+        why_cut, *notes = (scrub(_without_inputs(text, request)) for text in said)
+        return replace(reply, value=scrub(reply.value), why_cut=why_cut, notes=tuple(notes))
 
     def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
         return str(self._secrets.scrub(self._inner.describe(tool, args)))
 
     def changes(self, request: Request) -> tuple[Change, ...]:
-        with self._secrets.scrubbed_errors():
+        with self._scrubbed_errors(request):
             changes = self._inner.changes(request)
         scrub = self._secrets.scrub
         return tuple(
@@ -116,3 +119,30 @@ class _Scrubbed(Connector):
 
     def close(self) -> None:
         self._inner.close()
+
+    @contextmanager
+    def _scrubbed_errors(self, request: Request) -> Iterator[None]:
+        """A source that refuses a value often repeats it."""
+        with self._secrets.scrubbed_errors():
+            try:
+                yield
+            except CallError as error:
+                error.message = _without_inputs(error.message, request)
+                raise
+
+
+def _without_inputs(message: str, request: Request) -> str:
+    """Takes the secret inputs out of a source's words, and the secret members of any object."""
+    for field in request.tool.inputs if message else ():
+        for name, text in _secrets_in(field, request.args.get(field.name)):
+            message = message.replace(text, f"<{name}>")
+    return message
+
+
+def _secrets_in(field: Field, value: Json) -> Iterator[tuple[str, str]]:
+    if field.sensitive and (text := text_of(value)):
+        yield field.name, text
+    for item in as_list(value):
+        for name, held in item.items() if isinstance(item, dict) else ():
+            if member := field.member(name):
+                yield from _secrets_in(member, held)

@@ -9,7 +9,7 @@ import msgspec
 from guidenav.model.data import encode_json
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.results import Table
-from guidenav.storage.files import write_output
+from guidenav.storage.files import require_free, write_output
 from guidenav.storage.sheets import SHEET_SUFFIXES, csv_text, sheet_content
 
 
@@ -25,8 +25,7 @@ def require_new(path: Path, *, overwrite: bool = False) -> None:
         raise UsageError("bad_format", "No file can have that name.")
     if not os.access(path.parent, os.W_OK):
         raise RefusedError("unwritable", f"{path.parent} is no folder that can be written to.")
-    if os.path.lexists(path) and not overwrite:
-        raise RefusedError("exists", f"{path} exists. Choose another name.")
+    require_free(path, overwrite=overwrite, advice="Choose another name.")
 
 
 def export_table(table: Table, path: Path, zone: tzinfo = UTC, *, overwrite: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""Writes files so that a killed process cannot leave one half done."""
+"""Tells when a file has changed, and writes one so that a kill cannot leave it half done."""
 
 import os
 import tempfile
@@ -13,6 +13,15 @@ def typed_path(text: str) -> Path:
     `~/` is expanded, but not `~name`: there may be no such user.
     """
     return Path(text).expanduser() if text.partition("/")[0] == "~" else Path(text)
+
+
+def file_stamp(path: Path | str) -> str:
+    """Gives a text that changes when the file does, even by a copy that keeps its size and date."""
+    try:
+        stat = Path(path).stat()
+    except OSError:
+        return ""
+    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
 
 
 def write_atomically(path: Path, content: bytes, mode: int = 0o600, *, synced: bool = True) -> None:
@@ -37,12 +46,14 @@ def write_atomically(path: Path, content: bytes, mode: int = 0o600, *, synced: b
         partial.unlink(missing_ok=True)
 
 
-def require_free(path: Path, *, overwrite: bool) -> None:
+def require_free(
+    path: Path, *, overwrite: bool, advice: str = "Add --force to replace it."
+) -> None:
     """Refuses a target that is a folder, or that exists and may not be overwritten."""
     if path.is_dir():
         raise RefusedError("exists", f"{path} is a folder.")
-    if path.exists() and not overwrite:
-        raise RefusedError("exists", f"{path} exists. Add --force to replace it.")
+    if os.path.lexists(path) and not overwrite:
+        raise RefusedError("exists", f"{path} exists. {advice}")
 
 
 def write_output(path: Path, content: bytes) -> None:

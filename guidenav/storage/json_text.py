@@ -18,6 +18,7 @@ from guidenav.storage.parsed_document import (
     Document,
     Location,
     containers,
+    real_number,
     repeated_key,
     too_deep,
     whole_number,
@@ -42,6 +43,7 @@ class JsonDocument(Document):
                 text,
                 object_pairs_hook=self._mapping,
                 parse_int=whole_number,
+                parse_float=real_number,
                 parse_constant=str,
             )
             msgspec.json.encode(data)  # only `json` accepts half of a surrogate pair

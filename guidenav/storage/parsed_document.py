@@ -3,11 +3,14 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from math import isfinite
 
 import msgspec
 
 from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, Problem, Severity
+from guidenav.model.numbers import exact
 
 MAX_DEPTH = 128
 """Deeper values are refused, so that code which walks them stays within Python's stack."""
@@ -51,6 +54,11 @@ def whole_number(digits: str, base: int = 10) -> int | str:
     if len(digits) < 32 and -(2**63) <= (number := int(digits, base)) < 2**64:
         return number
     return digits
+
+
+def real_number(text: str) -> float | Decimal | str:
+    """Reads a fraction with all its digits. One that is past a float's range stays text."""
+    return exact(text) if isfinite(float(text)) else text
 
 
 def too_deep(data: Json, depth: int = 0) -> bool:

@@ -11,19 +11,18 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from itertools import islice
-from math import isfinite
 from typing import Any
 
 import yaml
 
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import BadFileError, bad_file, did_you_mean
-from guidenav.model.numbers import exact
 from guidenav.storage.parsed_document import (
     MAX_DEPTH,
     TOO_DEEP,
     Document,
     Location,
+    real_number,
     repeated_key,
     too_deep,
     whole_number,
@@ -47,7 +46,7 @@ _CONVERSIONS: dict[str | None, Callable[[str], Json]] = {
     "false": lambda _: False,
     "decimal": whole_number,
     "prefixed": lambda text: whole_number(text, 0),
-    "float": lambda text: exact(text) if isfinite(float(text)) else text,
+    "float": real_number,
 }
 
 

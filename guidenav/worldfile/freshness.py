@@ -3,12 +3,12 @@
 import time
 from collections.abc import Collection
 from math import inf
-from pathlib import Path
 
 from guidenav.model.data import Data
 from guidenav.sources.kit.kind import Origin
 from guidenav.sources.kit.locations import is_url
 from guidenav.sources.registry import kind_named
+from guidenav.storage.files import file_stamp
 
 LIVE_SECONDS = 600
 """How long what a server said of its tools is believed."""
@@ -25,7 +25,7 @@ class Basis(Data, frozen=True):
     def holds(self, *, fresh: bool) -> bool:
         return (
             time.time() - self.asked_at < (0 if fresh else LIVE_SECONDS)
-            and all(_file_stamp(path) == stamp for path, stamp in self.files.items())
+            and all(file_stamp(path) == stamp for path, stamp in self.files.items())
             and all(kind_named(kind).stamp(path) == stamp for kind, path, stamp in self.watched)
         )
 
@@ -40,7 +40,7 @@ EXPIRED = Basis(asked_at=0)
 
 def basis_of(locations: Collection[str], origin: Origin | None = None) -> Basis:
     """Stamps the files as they are now. A location that is an address counts as a server."""
-    files = {path: _file_stamp(path) for path in locations if path and not is_url(path)}
+    files = {path: file_stamp(path) for path in locations if path and not is_url(path)}
     is_live, watched = any(map(is_url, locations)), []
     if origin:
         kind = kind_named(origin.kind)
@@ -48,11 +48,3 @@ def basis_of(locations: Collection[str], origin: Origin | None = None) -> Basis:
         if path := kind.watched(origin):
             watched.append((kind.name, path, kind.stamp(path)))
     return Basis(files, tuple(watched), time.time() if is_live else inf)
-
-
-def _file_stamp(path: str) -> str:
-    try:
-        stat = Path(path).stat()
-    except OSError:
-        return ""
-    return f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"

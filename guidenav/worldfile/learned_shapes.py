@@ -27,12 +27,12 @@ class LearnedShapes:
         """The tool's new shape; None where it has one, or the reply shows none."""
         if not _is_undeclared(tool):
             return None
-        from guidenav.sources.inference.observed import layout_of, shape_of
+        from guidenav.sources.inference.observed import layout_of, observed_shape
 
         layout = layout_of(value)
         if (latest := self._latest.get(_key(tool))) and latest[0] == layout:
             return latest[1]
-        shape = shape_of(value, tool, mesh)
+        shape = observed_shape(value, tool, mesh)
         with self._lock:
             shapes = self._read()
             # Prose disproves a guess, but not a shape that an earlier reply showed.

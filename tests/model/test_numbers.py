@@ -38,6 +38,7 @@ def test_an_input_a_skill_file_and_the_cache_keep_the_digits(tmp_path):
     value = {"amount": coerce(Field("amount", "number"), LONG)}
     assert value == {"amount": Decimal(LONG)}
     assert parse_document(dump_yaml(value).encode(), "a.yaml").data == value
+    assert parse_document(json_text(value).encode(), "a.json").data == value
     Cache(tmp_path).put("name", "stamp", value)
     assert Cache(tmp_path).get("name", "stamp", dict) == value
 

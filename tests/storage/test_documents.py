@@ -46,7 +46,7 @@ def test_keys_are_text():
 
 @pytest.mark.parametrize("name", ["a.json", "a.yaml"])
 def test_a_number_too_large_to_store_stays_text(name):
-    assert parsed(f"[{10**30}, 5]", name).data == [str(10**30), 5]
+    assert parsed(f"[{10**30}, 1e999, 5]", name).data == [str(10**30), "1e999", 5]
 
 
 def test_own_keys_beat_merged_ones_and_earlier_merges_beat_later():

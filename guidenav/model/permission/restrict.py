@@ -12,9 +12,7 @@ from guidenav.model.permission.table_rules import TableRules, columns_by_type
 from guidenav.model.policy import Subject
 from guidenav.model.surveys import Survey
 from guidenav.model.tools import CORE, Tool, writes
-from guidenav.model.types import TABLE
-
-Location = tuple[str | int, ...]
+from guidenav.model.types import TABLE, Way
 
 
 def restrict(mesh: Mesh, subject_name: str) -> Mesh:
@@ -53,11 +51,11 @@ def restrict(mesh: Mesh, subject_name: str) -> Mesh:
     return _without_mentions(seen, mesh, secrets)
 
 
-def rule_problems(mesh: Mesh, subject: Subject) -> list[tuple[Location, str]]:
+def rule_problems(mesh: Mesh, subject: Subject) -> list[tuple[Way, str]]:
     """Finds the rules that name nothing, each with its place in the subject."""
-    problems: list[tuple[Location, str]] = []
+    problems: list[tuple[Way, str]] = []
 
-    def require(location: Location, what: str, pattern: str, among: Collection[str]) -> None:
+    def require(location: Way, what: str, pattern: str, among: Collection[str]) -> None:
         if not any(_matches(name, [pattern]) for name in among):
             message = f'There is no {what} "{pattern}".{did_you_mean(pattern, among)}'
             problems.append((location, message))

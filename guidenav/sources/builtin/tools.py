@@ -1,5 +1,7 @@
 """The tools that guidenav itself defines: those that shape rows, and a source's passthrough."""
 
+from collections.abc import Sequence
+
 from guidenav.model.data import Json, replace
 from guidenav.model.paths import ROOT
 from guidenav.model.tools import CORE, QueryCall, Source, Tool
@@ -8,6 +10,7 @@ from guidenav.sources.kit.loaded import Loaded
 from guidenav.workflow.combining import TABLES
 from guidenav.workflow.shaping.calls import AGGREGATES, EMPTY, OPERATORS, Operation, ShapeCall
 
+_MAX_KEYWORDS = 40
 ROWS = Field("rows", "object", "The rows to work on.", required=True, many=True, type=TABLE)
 
 
@@ -91,8 +94,10 @@ def _shaping(operation: Operation, label: str, description: str, *settings: Fiel
     )
 
 
-def passthrough_of(name: str, description: str, query_description: str) -> Tool:
-    """The tool that takes a query in the integration's own dialect."""
+def passthrough_of(
+    name: str, description: str, query_description: str, nouns: Sequence[str] = ()
+) -> Tool:
+    """Makes the tool that takes a query in the integration's own dialect, about these nouns."""
     return Tool(
         id=f"{name}.query",
         integration=name,
@@ -105,4 +110,5 @@ def passthrough_of(name: str, description: str, query_description: str) -> Tool:
         inputs=(Field("query", "query", query_description, required=True),),
         output=Shape(items=ROOT),
         role="passthrough",
+        keywords=tuple(nouns[:_MAX_KEYWORDS]),
     )

@@ -17,10 +17,10 @@ from pydantic_core import ErrorDetails, PydanticCustomError
 
 from guidenav.model.data import Json
 from guidenav.model.errors import did_you_mean
+from guidenav.model.types import Way
 
 MAX_TOOLS = 10_000
 
-Place = tuple[str | int, ...]
 
 _RESERVED = {"__proto__", "constructor", "prototype"}
 _SOURCE_KEYS = {
@@ -226,13 +226,13 @@ class Entry(Section):
     references: References = Field(default_factory=References)
     response: Response = Field(default_factory=Response)
 
-    def links(self) -> Iterator[tuple[Place, Link]]:
+    def links(self) -> Iterator[tuple[Way, Link]]:
         yield from ((("depends_on", n), link) for n, link in enumerate(self.depends_on))
         if self.navigates_to:
             yield ("navigates_to",), self.navigates_to
 
-    def values(self) -> Iterator[tuple[Place, Value]]:
-        groups: list[tuple[Place, dict[str, Value]]] = [
+    def values(self) -> Iterator[tuple[Way, Value]]:
+        groups: list[tuple[Way, dict[str, Value]]] = [
             *((("request", "map", part), values) for part, values in self.request.map),
             (("behavior", "confirmation", "preview"), self.behavior.confirmation.preview),
             *(((*place, "arguments"), link.arguments) for place, link in self.links()),
@@ -263,7 +263,7 @@ class Config(Section):
     models: dict[str, Json] | None = None
 
 
-def finding(error: ErrorDetails) -> tuple[Place, str]:
+def finding(error: ErrorDetails) -> tuple[Way, str]:
     place = tuple(key for key in error["loc"] if key != "[key]")
     if error["type"] == "unknown_key":
         return (*place, error["ctx"]["key"]), f"The format has no such key.{error['ctx']['hint']}"

@@ -6,12 +6,13 @@ from itertools import combinations
 from urllib.parse import parse_qsl, urlsplit
 
 from guidenav.model.errors import did_you_mean
+from guidenav.model.types import Way
 from guidenav.sources.access.credentials import is_set
 from guidenav.sources.config_v2 import schemas
-from guidenav.sources.config_v2.format import Config, Entry, Link, Place, Selection, Value, segments
+from guidenav.sources.config_v2.format import Config, Entry, Link, Selection, Value, segments
 from guidenav.sources.kit.cycles import cycle_in
 
-Findings = Iterator[tuple[Place, str]]
+Findings = Iterator[tuple[Way, str]]
 
 _CREDENTIAL = re.compile(
     r"x?(passw(or)?d|(client)?secret|(access|refresh|auth|session|bearer|api)?token|bearer"
@@ -24,7 +25,7 @@ _FOR_THE_MODEL = {"instructions", "model_view"}
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-def refusals(config: Config) -> list[tuple[Place, str]]:
+def refusals(config: Config) -> list[tuple[Way, str]]:
     """A later round counts on what an earlier one has checked."""
     rules = _CrossChecks(config)
     for checks in ([rules.identity, _schemas], [_request, rules.flow, rules.values, rules.cycle]):
@@ -39,8 +40,8 @@ def refusals(config: Config) -> list[tuple[Place, str]]:
     return found
 
 
-def idle_keys(config: Config) -> list[Place]:
-    places: list[Place] = [
+def idle_keys(config: Config) -> list[Way]:
+    places: list[Way] = [
         (key,) for key in config.model_fields_set - {"version", "tools", "session"}
     ]
     places += [("session", key) for key in config.session.model_fields_set - {"ttl_ms"}]
@@ -211,7 +212,7 @@ def _address(entry: Entry) -> Iterator[str]:
         yield "Authentication over plain HTTP needs allow_insecure_http."
 
 
-def _selection(place: Place, selection: Selection, owner: Entry, parent: Entry | None) -> Findings:
+def _selection(place: Way, selection: Selection, owner: Entry, parent: Entry | None) -> Findings:
     for name, path in selection.facts.items():
         if owner.is_private(path) or (path == "$" and owner.response.private_fields):
             yield (*place, "facts", name), f"The fact would show the private field {path}."
@@ -219,13 +220,13 @@ def _selection(place: Place, selection: Selection, owner: Entry, parent: Entry |
         yield (*place, "match"), _no_input(parent, selection.match.input_path)
 
 
-def _credentials(place: Place, names: Iterable[str]) -> Findings:
+def _credentials(place: Way, names: Iterable[str]) -> Findings:
     for name in names:
         if _CREDENTIAL.fullmatch(re.sub(r"[\W_]", "", name.lower())):
             yield (*place, name), f'"{name}" looks like a credential. Use request.auth.'
 
 
-def _undeclared(place: Place, paths: Iterable[str], entry: Entry) -> Findings:
+def _undeclared(place: Way, paths: Iterable[str], entry: Entry) -> Findings:
     for path in paths:
         if path == "$" or not _declares(entry, path):
             yield (*place, path), _no_input(entry, path)
@@ -241,7 +242,7 @@ def _no_input(entry: Entry, path: str) -> str:
     return f'"{entry.id}" declares no input "{name}".{hint}'
 
 
-def _overlaps(place: Place, paths: Iterable[str]) -> Findings:
+def _overlaps(place: Way, paths: Iterable[str]) -> Findings:
     for one, other in combinations(paths, 2):
         if _overlap(one, other):
             yield place, f"The destinations {one} and {other} overlap."

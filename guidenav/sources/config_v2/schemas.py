@@ -7,8 +7,7 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import DRAFT7
 
 from guidenav.model.data import Json
-from guidenav.model.types import Field
-from guidenav.sources.config_v2.format import Place
+from guidenav.model.types import Field, Way
 from guidenav.sources.inference.json_schema.fields import kind_of
 from guidenav.sources.inference.json_schema.references import Node, References
 from guidenav.sources.inference.json_schema.schemas import Schemas
@@ -72,7 +71,7 @@ def field(root: Json, names: Sequence[str], name: str, required: bool) -> Field:
     )
 
 
-def faults(schema: Json) -> Iterator[tuple[Place, str]]:
+def faults(schema: Json) -> Iterator[tuple[Way, str]]:
     from jsonschema import Draft7Validator, SchemaError
 
     try:

@@ -176,8 +176,7 @@ class DatabaseConnector(Connector):
         return Records(session, request, self.context.mesh.noun(call.rows.type), schema)
 
     def _query(self, request: Request) -> Reply:
-        assert request.tool.query_input
-        text = request.args[request.tool.query_input.name]
+        text = request.query
         with self._session(request.deadline, False) as session:
             known = self._present(session, request.deadline)
             dialect = self._dialect(known, request.tool)

@@ -9,9 +9,9 @@ from guidenav.model.errors import Problem, did_you_mean
 from guidenav.model.tools import QueryCall, Source
 from guidenav.model.types import SemanticType
 from guidenav.sources.builtin.tools import passthrough_of
-from guidenav.sources.database.reads import reads
+from guidenav.sources.database.reads import reading_tools
 from guidenav.sources.database.toolmaker import Toolmaker
-from guidenav.sources.database.writes import writes
+from guidenav.sources.database.writes import writing_tools
 from guidenav.sources.kit.loaded import Loaded
 
 EVERY_TABLE = "*"
@@ -35,8 +35,10 @@ def tools_of_tables(
     if tables is not None and EVERY_TABLE not in tables:
         query = replace(query, call=QueryCall(tuple(relation.name for relation in shown)))
     tools = [query] if passthrough else []
-    tools += [tool for maker in makers.values() for tool in reads(maker, makers)]
-    tools += [tool for relation in changeable for tool in writes(makers[relation.table], makers)]
+    tools += [tool for maker in makers.values() for tool in reading_tools(maker, makers)]
+    tools += [
+        tool for relation in changeable for tool in writing_tools(makers[relation.table], makers)
+    ]
     ids = distinct(tool.id for tool in tools)
     tools = [replace(tool, id=own) for tool, own in zip(tools, ids, strict=True)]
     return Loaded(source, tuple(tools), tuple(map(_type, makers.values())), (*unknown, *unwritable))

@@ -28,7 +28,7 @@ def find_texts(
         f"AND lower(CAST({name} AS text)) IN (:texts) THEN CAST({name} AS text) END"
         for place, name in enumerate(names)
     }
-    first_rows = f"FROM {'.'.join(map(quoted, table))} LIMIT {MAX_ROWS_SEARCHED}"
+    first_rows = f"FROM {quoted(*table)} LIMIT {MAX_ROWS_SEARCHED}"
     tested = f"SELECT {', '.join(f'{test} AS {hit}' for hit, test in hits.items())} {first_rows}"
     # Grouping sorts the rows, so those without a hit are dropped first, and counted apart.
     each = ", ".join(hits)

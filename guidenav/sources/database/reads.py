@@ -10,13 +10,15 @@ from guidenav.sources.database.calls import Hop, TableCall
 from guidenav.sources.database.toolmaker import Edge, Makers, Toolmaker
 
 
-def reads(table: Toolmaker, makers: Makers) -> Iterator[Tool]:
+def reading_tools(table: Toolmaker, makers: Makers) -> Iterator[Tool]:
     noun, nouns = table.noun, table.nouns
     if searched := _searched(table):
         text = Field("text", description=f"The {noun}'s name, or some words of it.", required=True)
         call = TableCall(table.rows, "find", search=searched)
         yield table.tool(f"find {noun}", f"Find {with_article(noun)}", call, others=[text])
-    yield table.tool(f"list {nouns}", f"List the {nouns}", TableCall(table.rows, "list"))
+    yield table.tool(
+        f"list {table.named_nouns}", f"List the {nouns}", TableCall(table.rows, "list")
+    )
     edges = table.edges(makers)
     if _joins(table, edges):
         yield from (_through(table, *ends) for ends in permutations(edges))
@@ -40,7 +42,7 @@ def _children(child: Toolmaker, edge: Edge) -> Tool:
     key, parent, _ = edge
     call = TableCall(child.rows, "list", (Hop(key.columns, parent.rows, key.keys),))
     label = f"{child.nouns} of this {parent.noun}{edge.aside}"
-    name = f"{parent.noun} {child.nouns}" + (f" by {edge.role}" if edge.aside else "")
+    name = f"{parent.noun} {child.named_nouns}" + (f" by {edge.role}" if edge.aside else "")
     return child.tool(name, label, call, parent.identity())
 
 
@@ -73,5 +75,5 @@ def _through(join: Toolmaker, start: Edge, end: Edge) -> Tool:
     label = f"{target.nouns} of this {source.noun}{end.aside}"
     if not set(join.noun.split()) <= {*source.noun.split(), *target.noun.split()}:
         label += f", through {join.nouns}"
-    name = f"{source.noun} {target.nouns}" + (f" as {end.role}" if end.aside else "")
+    name = f"{source.noun} {target.named_nouns}" + (f" as {end.role}" if end.aside else "")
     return target.tool(name, label, TableCall(target.rows, "list", hops), source.identity())

@@ -5,6 +5,7 @@ from typing import Any
 from guidenav.dialects.sql.tokens import Engine, code_tokens
 from guidenav.model.data import replace
 from guidenav.model.paths import ROOT
+from guidenav.model.text import usual_title
 from guidenav.model.tools import Source, Tool, writes
 from guidenav.model.types import Shape
 from guidenav.sources.database.calls import SqlCall
@@ -12,7 +13,6 @@ from guidenav.sources.kit.declaring import (
     DeclaredTool,
     ToolSyntax,
     effect_by_verb,
-    usual_tool_label,
 )
 from guidenav.sources.kit.settings import (
     Section,
@@ -52,7 +52,7 @@ class SqlSyntax(ToolSyntax):
         entry = declared.entry
         effect = max(map(effect_by_verb, entry.sql), key=["read", "write", "destructive"].index)
         output = Shape(items=ROOT if (entry.effect or effect) == "read" else "")
-        label = usual_tool_label(name)
+        label = usual_title(name)
         return Tool(tool_id, integration, name, label, SqlCall(entry.sql), effect, output=output)
 
     def completed(self, tool: Tool, declared: DeclaredTool) -> Tool:

@@ -62,15 +62,14 @@ class Statements:
     def update(self, match: Mapping[str, Json], values: Mapping[str, Json]) -> str:
         rows = self.call.rows
         changes = self._equal(_stored(values, rows), ", ")
-        condition = _visible(rows, self._equal(_stored(match, rows)))
+        condition = _visible(rows, self.matching(match))
         return f"UPDATE {quoted(*rows.table)} SET {changes} WHERE {condition}{self._returning}"
 
     def matching(self, match: Mapping[str, Json]) -> str:
         return self._equal(_stored(match, self.call.rows))
 
     def delete(self, match: Mapping[str, Json]) -> str:
-        rows = self.call.rows
-        return f"DELETE FROM {_where(rows, self._equal(_stored(match, rows)))}"
+        return f"DELETE FROM {_where(self.call.rows, self.matching(match))}"
 
     @property
     def _key(self) -> list[str]:

@@ -8,7 +8,7 @@ from guidenav.language.words import distinct, snake_case, spoken
 from guidenav.model.data import replace
 from guidenav.model.paths import ROOT
 from guidenav.model.tables import ForeignKey, Rows
-from guidenav.model.text import regular_plural
+from guidenav.model.text import capitalized, plural, regular_plural
 from guidenav.model.tools import Effect, Tool
 from guidenav.model.types import Field, Shape
 from guidenav.sources.database.calls import TableCall
@@ -37,7 +37,9 @@ class Toolmaker:
         self.relation = relation
         self.type = schema.type_of(relation)
         self.noun = spoken(schema.noun(relation))
-        self.nouns = regular_plural(self.noun)
+        self.nouns = plural(self.noun)
+        self.named_nouns = regular_plural(self.noun)
+        """This is the plural in its tools' ids, which skills hold."""
         self.fields = {field.name: field for field in schema.fields(relation)}
         keys = tuple(key for key, _ in schema.parents(relation))
         blobs = tuple(column.name for column in relation.columns if column.blob)
@@ -103,7 +105,7 @@ class Toolmaker:
             id=f"{self.schema.integration}.{snake_case(name)}",
             integration=self.schema.integration,
             source_name=snake_case(name),
-            label=label[:1].upper() + label[1:],
+            label=capitalized(label),
             call=replace(
                 call,
                 match=dict(zip(match, names, strict=False)),

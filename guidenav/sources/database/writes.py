@@ -12,7 +12,7 @@ from guidenav.sources.database.calls import TableCall
 from guidenav.sources.database.toolmaker import Edge, Makers, Toolmaker
 
 
-def writes(table: Toolmaker, makers: Makers) -> Iterator[Tool]:
+def writing_tools(table: Toolmaker, makers: Makers) -> Iterator[Tool]:
     noun, relation, edges = table.noun, table.relation, table.edges(makers)
     stored = [column for column in relation.columns if not column.generated]
     references = _references(edges)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Literal
 
 from guidenav.model.data import Data, Json
+from guidenav.model.paths import with_value
 from guidenav.model.tools import ToolCall
 
 Way = tuple[str, ...]
@@ -70,9 +71,3 @@ class GraphqlQueryCall(ToolCall, tag="graphqlquerycall", frozen=True):
     @property
     def signature(self) -> str:
         return "query"
-
-
-def with_value(values: Mapping[str, Json] | None, way: Way, value: Json) -> dict[str, Json]:
-    """Gives a copy of the arguments, with a value put into them."""
-    values = values or {}
-    return {**values, way[0]: with_value(values.get(way[0]), way[1:], value) if way[1:] else value}

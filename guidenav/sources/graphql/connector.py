@@ -18,7 +18,7 @@ from guidenav.dialects.graphql.references import KeyFinder
 from guidenav.dialects.graphql.schema import Named, RecordSchema, is_leaf
 from guidenav.dialects.graphql.usual import UsualSelections
 from guidenav.language.words import snake_case, spoken
-from guidenav.model import data, paths
+from guidenav.model import paths
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import Reply, text_of
@@ -36,7 +36,6 @@ from guidenav.sources.graphql.paging import PagedFields
 from guidenav.sources.graphql.reading import QueryRun
 from guidenav.sources.graphql.rows import along, rows_of_query
 from guidenav.sources.graphql.source import GraphqlSource
-from guidenav.sources.http.connector import without_inputs
 from guidenav.workflow.receipts import Change
 
 
@@ -46,13 +45,11 @@ class GraphqlConnector(Connector):
         self._source = context.source(GraphqlSource)
 
     def call(self, request: Request) -> Reply:
-        """A server that refuses a variable often repeats its value."""
         try:
-            reply = self._call(request)
+            return self._call(request)
         except CallError as error:
-            error.message = without_inputs(error.message, request) + advice_on(error, request)
+            error.message += advice_on(error, request)
             raise
-        return data.replace(reply, why_cut=without_inputs(reply.why_cut, request))
 
     def _call(self, request: Request) -> Reply:
         call = request.tool.call
@@ -87,8 +84,7 @@ class GraphqlConnector(Connector):
             self._endpoint.close()
 
     def _typed(self, request: Request) -> Reply:
-        assert request.tool.query_input
-        text = request.args[request.tool.query_input.name]
+        text = request.query
         query = self._dialect.checked(text)
         run = self._run(request, query.directives)
         whole = run.reply(run.read(query.fields))
@@ -146,7 +142,7 @@ class GraphqlConnector(Connector):
             *document_of("mutation", [field]), request.deadline, writes=True
         )
         found = self._run(request).finished(schema.gql.mutation_type, [field], answer.data, None)
-        value = paths.find(paths.of(*(step.key for step in way)), found)
+        value = paths.value_at(found, (step.key for step in way))
         check_errors(answer, len(way), value)
         PayloadCheck(way[-1], payload, schema, request).require_success(value, self.context.secrets)
         rows = [*map(payload.row, value)] if isinstance(value, list) else payload.row(value)

@@ -1,6 +1,5 @@
 """Posts one document. HTTP's connector signs it, waits out rate limits and judges the status."""
 
-import re
 from typing import NamedTuple
 
 from guidenav.model.data import Json, as_list, replace
@@ -14,7 +13,7 @@ from guidenav.sources.http.calls import HttpCall, Placement
 from guidenav.sources.http.connector import HttpConnector
 from guidenav.sources.http.message import placed_values
 from guidenav.sources.http.outcomes import check_delivery
-from guidenav.sources.replies.codes import spoken
+from guidenav.sources.replies.failures import failed_reply, tells_rate_limit
 from guidenav.sources.wire.answer import HttpAnswer
 
 _POST = HttpCall(
@@ -25,7 +24,6 @@ _POST = HttpCall(
     accept="application/json",
 )
 _READ = Tool("graphql.post", "graphql", "POST", "Post a document", _POST, "read")
-_THROTTLED = re.compile(r"\b(rate ?limit(ed)?|throttled|too many requests)\b")
 
 
 class GraphqlAnswer(NamedTuple):
@@ -43,10 +41,7 @@ class GraphqlAnswer(NamedTuple):
         return one_line(" ".join(texts))[:MAX_ERROR_CHARACTERS]
 
     def failure(self, *, in_doubt: bool = False) -> CallError:
-        if in_doubt:
-            message = f"The reply does not show that the write was made in full: {self.said}"
-            return CallError("failed_reply", message, in_doubt=True)
-        return CallError("failed_reply", f"The reply says that the call failed: {self.said}")
+        return failed_reply(self.said, in_doubt=in_doubt)
 
 
 class Endpoint(HttpConnector):
@@ -83,9 +78,9 @@ def _answer_in(answer: HttpAnswer) -> GraphqlAnswer:
 
 def _as_throttled(error: CallError, found: GraphqlAnswer, answer: HttpAnswer) -> CallError | None:
     """A rate limit often comes as an error with a good status, before any field is resolved."""
-    words = [spoken(text_of(each)) for each in found.errors]
+    words = [*map(text_of, found.errors)]
     is_before = not any(map(_place, found.errors)) and not any((found.data or {}).values())
-    if not (is_before and words and all(map(_THROTTLED.search, words))):
+    if not (is_before and words and all(map(tells_rate_limit, words))):
         return None
     wait = answer.retry_after
     return CallError(error.code, error.message, transient=True, throttled=True, retry_after=wait)

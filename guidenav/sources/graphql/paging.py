@@ -21,7 +21,6 @@ from guidenav.model import paths
 from guidenav.model.data import Json, replace
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
-from guidenav.sources.graphql.calls import with_value
 from guidenav.sources.inference.json_schema.schemas import schema_of
 from guidenav.sources.inference.paging import paging_of, parameters_in
 from guidenav.sources.replies.controls import Control, Paging
@@ -50,7 +49,7 @@ class PagedField:
     """What is asked of its page that holds rows. A plain list has no page around it."""
 
     def given(self, control: Control) -> Json:
-        return paths.find(paths.of(*control.within, control.name), dict(self.asked.values))
+        return paths.value_at(dict(self.asked.values), control.way)
 
     @property
     def limit(self) -> int | None:
@@ -187,7 +186,7 @@ class FieldPager:
             k: v for k, v in field.asked.values.items() if not (field.is_relay and k in SKIPS)
         }
         for control, value in turn.values.items():
-            values = with_value(values, (*control.within, control.name), value)
+            values = paths.with_value(values, control.way, value)
         self.latest, size = self._fetch(values, deadline)
         shown = field.page_of(self.latest, values.get("after"))
         if field.is_relay and not field.asked.values.keys().isdisjoint(SKIPS):

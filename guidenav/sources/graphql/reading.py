@@ -28,7 +28,7 @@ from guidenav.model import data, paths
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
-from guidenav.model.results import Reply
+from guidenav.model.results import Reply, first_cut
 from guidenav.model.text import counted
 from guidenav.model.types import Field, Shape
 from guidenav.sources.base import Request
@@ -88,7 +88,7 @@ class QueryRun:
             if self.flawed
             else []
         )
-        why = next(filter(None, [*flaws, *self._cuts]), "")
+        why = first_cut([*flaws, *self._cuts])
         return Reply(value, bool(flaws or self._cuts), why_cut=why)
 
     def finished(
@@ -175,7 +175,7 @@ class QueryRun:
         for outer in reversed(way[:-1]):
             field = replace(outer, children=(field,))
         answer = self._ask([field], deadline)
-        value = paths.find(paths.of(*(each.key for each in way)), answer.data)
+        value = paths.value_at(answer.data, (each.key for each in way))
         if not isinstance(value, list if is_many(way[-1].definition.type) else dict):
             raise (
                 answer.failure() if answer.errors else CallError("not_found", "Its record is gone.")

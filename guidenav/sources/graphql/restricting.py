@@ -131,4 +131,4 @@ def _input_within(field: Field, declared: Json, seen: _Described) -> Field:
 
 def _column_at(path: str) -> str:
     """Gives the dotted name for a path, which may test for a type on its way."""
-    return ".".join(part.partition("[")[0] for part in path.removeprefix(paths.ROOT).split(".")[1:])
+    return ".".join(step for step in paths.steps_of(path) if step != paths.EACH)

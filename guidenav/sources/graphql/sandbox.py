@@ -27,7 +27,7 @@ class GraphqlSandbox(SandboxApi):
         assert isinstance(dialect, GraphqlDialect)
         if isinstance(call, GraphqlCall):
             return self._played(request, call, dialect)
-        text = request.args["query"]
+        text = request.query
         played = _PlayedQuery(self, dialect.schema, request)
         value = played.of_object(dialect.schema.query, {}, dialect.checked(text).fields, {})
         reply = rows_of_query(dialect, text, Reply(value, played.is_cut))
@@ -143,9 +143,7 @@ class _PlayedQuery:
             asked = field if slot.hop == len(call.hops) - 1 else next(iter(outer), None)
             if declared and declared.key in row and (asked is not field or not field):
                 args[slot.input] = row[declared.key]
-            elif (
-                asked and (value := paths.find(paths.of(*slot.way), dict(asked.values))) is not None
-            ):
+            elif asked and (value := paths.value_at(dict(asked.values), slot.way)) is not None:
                 args[slot.input] = value
         try:
             reply = self._sandbox.call(replace(self._request, tool=tool, args=args))

@@ -9,7 +9,7 @@ import msgspec
 from guidenav.model.data import Data, Json, replace
 from guidenav.model.tools import Source, Tool, ToolCall
 from guidenav.sources.graphql.restricting import narrowed
-from guidenav.sources.http.calls import HttpSource
+from guidenav.sources.http.calls import HttpCall, HttpSource
 
 
 class PackedSchema(Data, frozen=True):
@@ -36,8 +36,7 @@ class GraphqlSource(HttpSource, tag="graphqlsource", frozen=True):
     only_fetches: ClassVar[bool] = True
 
     def warnings(self, name: str, calls: Sequence[ToolCall]) -> Iterator[str]:
-        if not self.url:
-            yield f'"{name}" has no address, so it plans and cannot run. A world gives it a "url".'
+        return super().warnings(name, [HttpCall("POST", "")])
 
     def without(
         self, hidden: Mapping[str, Sequence[str]], tools: Sequence[Tool]

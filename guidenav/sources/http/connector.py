@@ -1,16 +1,15 @@
 """Calls a tool of an HTTP API."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import unquote
 
 from guidenav.model import paths
-from guidenav.model.data import Json, as_list
+from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
-from guidenav.model.results import Reply, text_of
+from guidenav.model.results import Reply
 from guidenav.model.tools import Tool, writes
-from guidenav.model.types import Field
 from guidenav.sources.access import credentials
 from guidenav.sources.base import Connector, Context, Request
 from guidenav.sources.http.auth import Credentials
@@ -31,7 +30,7 @@ from guidenav.sources.http.message import (
 from guidenav.sources.http.outcomes import check_outcome
 from guidenav.sources.http.overwriting import changes_by
 from guidenav.sources.http.paging import HttpPager
-from guidenav.sources.kit.retrying import THROTTLED_RETRY, wait_after
+from guidenav.sources.kit.retrying import THROTTLED_RETRY, retried
 from guidenav.sources.replies.controls import Paging
 from guidenav.sources.replies.pages import read_list, read_once
 from guidenav.sources.wire.answer import HttpAnswer
@@ -45,14 +44,6 @@ class HttpConnector(Connector):
         self._source = context.source(HttpSource)
         self._client = Client(context.secrets, context.transport.http(context.integration))
         self._credentials: dict[tuple[str, tuple[Auth, ...]], Credentials] = {}
-
-    def call(self, request: Request) -> Reply:
-        try:
-            reply = self._call(request)
-        except CallError as error:
-            error.message = without_inputs(error.message, request)
-            raise
-        return Reply(reply.value, reply.truncated, why_cut=without_inputs(reply.why_cut, request))
 
     def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
         call = _call_of(tool)
@@ -80,7 +71,7 @@ class HttpConnector(Connector):
         HTTP has its own rules for that."""
         return check_outcome(answer, asked, request, _call_of(request.tool))
 
-    def _call(self, request: Request) -> Reply:
+    def call(self, request: Request) -> Reply:
         tool, call = request.tool, _call_of(request.tool)
         texts = (self._base(call), *self._source.headers.values())
         variables = credentials.variables_in(*texts) or any(p.variable for p in call.placements)
@@ -103,33 +94,31 @@ class HttpConnector(Connector):
 
     def _answered(self, request: Request, placed: Placed, url: str = "") -> tuple[HttpAnswer, str]:
         """Gives a result and its flaw. A rate limit is waited out, since nothing has been done."""
-        call, attempt = _call_of(request.tool), 1
+        call = _call_of(request.tool)
         asked = url or address(call, self.context.secrets.expand(self._base(call)), placed)
-        while True:
-            try:
-                answer = self._send(request, placed, asked)
-                flaw = self._check(answer, asked, request)
-                if call.reply_schema and not answer.writes:  # a write that worked has not failed
-                    check_reply(call.reply_schema, answer.value)
-                return answer, flaw
-            except CallError as error:
-                if not error.throttled or call.retry:
-                    raise
-                if (wait := wait_after(error, attempt, THROTTLED_RETRY)) is None:
-                    error.transient = False
-                    raise
-            spent = request.deadline
-            spent.cancellation.sleep(wait)
-            request = replace(request, deadline=Deadline(spent.seconds, spent.cancellation))
-            attempt += 1
+
+        def attempt(deadline: Deadline) -> tuple[HttpAnswer, str]:
+            answer = self._send(replace(request, deadline=deadline), placed, asked)
+            flaw = self._check(answer, asked, request)
+            if call.reply_schema and not answer.writes:  # a write that worked has not failed
+                check_reply(call.reply_schema, answer.value)
+            return answer, flaw
+
+        def is_waited_out(error: CallError) -> bool:
+            return error.throttled and not call.retry
+
+        try:
+            return retried(attempt, request.deadline, is_waited_out, THROTTLED_RETRY)
+        except CallError as error:
+            error.transient &= not is_waited_out(error)
+            raise
 
     def _base(self, call: HttpCall) -> str:
         return call.url or self._source.url
 
-    def _send(self, request: Request, placed: Placed, url: str = "") -> HttpAnswer:
+    def _send(self, request: Request, placed: Placed, url: str) -> HttpAnswer:
         call, deadline = _call_of(request.tool), request.deadline
         base = self._base(call)
-        url = url or address(call, self.context.secrets.expand(base), placed)
         headers, content = headers_and_body(request.tool, call, placed)
         if call.accept not in ("", "application/json") and "xml" not in call.accept:
             headers.setdefault("Accept", call.accept)
@@ -174,22 +163,6 @@ class HttpConnector(Connector):
 def _call_of(tool: Tool) -> HttpCall:
     assert isinstance(tool.call, HttpCall)
     return tool.call
-
-
-def without_inputs(message: str, request: Request) -> str:
-    """Takes the secret inputs out of a server's words, and the secret members of any object."""
-    for field in request.tool.inputs:
-        for name, text in _secrets_in(field, request.args.get(field.name)):
-            message = message.replace(text, f"<{name}>")
-    return message
-
-
-def _secrets_in(field: Field, value: Json) -> Iterator[tuple[str, str]]:
-    if field.sensitive and (text := text_of(value)):
-        yield field.name, text
-    for item in as_list(value):
-        for name, held in item.items() if isinstance(item, dict) else ():
-            yield from _secrets_in(field.member(name) or Field(name), held)
 
 
 def _reads_pages(tool: Tool) -> bool:

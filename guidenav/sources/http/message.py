@@ -92,9 +92,9 @@ def body_of(placed: Placed) -> Json:
     body: Json = {}
     for placement, value in sorted(_at("body", placed), key=lambda pair: bool(pair[0].name)):
         if not placement.name:
-            body = deepcopy(value)
+            body = value
         elif isinstance(body, dict):
-            _put(body, [*placement.within, placement.name], value)
+            body = paths.with_value(body, [*placement.within, placement.name], value)
     return body
 
 
@@ -120,7 +120,7 @@ def _value(placement: Placement, args: Mapping[str, Json], key: str, secrets: Se
 def _checked(schema: Json, args: Mapping[str, Json]) -> dict[str, Json]:
     nested: dict[str, Json] = {}
     for name in sorted(args):
-        _put(nested, name.split("."), args[name])
+        nested = paths.with_value(nested, name.split("."), deepcopy(args[name]))
     _add_defaults(schema, nested)
     declared = {name: v for name, v in nested.items() if name in schema.get("properties", {})}
     if error := _mismatch(schema, declared):
@@ -157,14 +157,6 @@ def _check_strictly(placement: Placement, value: Json) -> None:
         raise CallError("bad_value", f"{placement.name} cannot be an object.")
     if placement.place == "path" and re.search(r"[/\\]", text_of(value)):
         raise CallError("bad_value", f"{placement.name} cannot hold a slash.")
-
-
-def _put(target: dict[str, Json], names: list[str], value: Json) -> None:
-    for name in names[:-1]:
-        if not isinstance(target.get(name), dict):
-            target[name] = {}
-        target = target[name]
-    target[names[-1]] = deepcopy(value)
 
 
 def _at(place: str, placed: Placed) -> Placed:

@@ -17,11 +17,11 @@ from dataclasses import replace
 from guidenav.language.values import fits
 from guidenav.language.words import name_words, singulars, vocabulary
 from guidenav.model import paths
-from guidenav.model.data import Json
+from guidenav.model.data import Json, is_empty
 from guidenav.model.errors import CallError
 from guidenav.model.results import Reply, redact
 from guidenav.model.tools import Tool, writes
-from guidenav.model.types import Field
+from guidenav.model.types import Field, Shape
 from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Context, Request
 from guidenav.sources.http.calls import HttpCall, Placement
@@ -54,8 +54,7 @@ def changes_by(
         return ()
     record, shown = _present(request, call, context, read)
     if call.method == "DELETE":
-        plain = [(k, v) for k, v in (shown or {}).items() if v and not isinstance(v, dict | list)]
-        return tuple(Change(name, value) for name, value in plain[:MAX_DELETED_FIELDS])
+        return deletion_of(shown or {})
     others = [*_completed_objects(request, call, record or {})]
     others += _others(request, call, record, shown) if call.method == "PUT" else ()
     secret = {field.name for field in request.tool.inputs if field.sensitive}
@@ -63,6 +62,17 @@ def changes_by(
     given = [(p, v) for p, v in placed if p.input in request.args and p.input not in secret]
     others += _untouched(request, call, shown or {}) if call.method == "PATCH" else ()
     return (*_differences(given, shown or {}), *others)
+
+
+def as_previewed(record: Record, shape: Shape) -> Record:
+    """Gives a record without what is private or sensitive in it."""
+    hidden = {column.name: HIDDEN for column in shape.columns if column.sensitive}
+    return {name: hidden.get(name, value) for name, value in redact(record, shape).items()}
+
+
+def deletion_of(shown: Record) -> tuple[Change, ...]:
+    plain = [(k, v) for k, v in shown.items() if v and not isinstance(v, dict | list)]
+    return tuple(Change(name, value) for name, value in plain[:MAX_DELETED_FIELDS])
 
 
 def _untouched(request: Request, call: HttpCall, shown: Record) -> Iterator[Change]:
@@ -73,7 +83,7 @@ def _untouched(request: Request, call: HttpCall, shown: Record) -> Iterator[Chan
     sent = {w for p, f in fields if f.name in request.args for w in singulars(p.name)} - _LINKING
     for placement, field in fields:
         is_apart = field.name not in request.args and sent.isdisjoint(singulars(placement.name))
-        if is_apart and (held := _held(shown, placement)) and _is_filled(held[0]):
+        if is_apart and (held := _held(shown, placement)) and not is_empty(held[0]):
             yield Untouched(field.name, held[0])
 
 
@@ -111,7 +121,7 @@ def _others(
     whole = next((request.args.get(p.input) for p in body if not p.name), None)
     if isinstance(whole, dict) and shown:
         sent = {*whole, *(p.name for p, _ in fields), *(p.within[0] for p in body if p.within)}
-        yield from (Unsent(k, v) for k, v in shown.items() if k not in sent and _is_filled(v))
+        yield from (Unsent(k, v) for k, v in shown.items() if k not in sent and not is_empty(v))
     if record is None:
         yield from (Unsent(f.name) for _, f in fields if f.name not in request.args)
     if not (record and shown):
@@ -126,7 +136,7 @@ def _others(
             continue
         if held and held[0] is not None and is_the_record and _can_resend(field, held[0]):
             yield Resent(field.name, after=held[0])
-        elif held and _is_filled(held[0]):
+        elif held and not is_empty(held[0]):
             yield Unsent(field.name, visible[0])
         elif not held and is_the_record:
             yield Unsent(field.name)
@@ -150,7 +160,7 @@ def _undescribed(call: HttpCall, record: Record) -> Iterator[str]:
         wrapped = record if known & record.keys() else _unwrapped(record) or record
     for name, value in wrapped.items():
         is_stamp = _STAMPS.issuperset(set(name_words(name)) - _STAMP_FILLER or {name})
-        if name not in known and _is_filled(value) and not is_stamp:
+        if name not in known and not is_empty(value) and not is_stamp:
             yield name
 
 
@@ -180,10 +190,6 @@ def _merged(field: Field, old: Json, new: Json) -> Json:
     }
     inner = {n: _merged(field.member(n) or Field(n), old.get(n), v) for n, v in new.items()}
     return writable | inner
-
-
-def _is_filled(value: Json) -> bool:
-    return value not in (None, "", [], {})
 
 
 def _held(record: Record, placement: Placement) -> list[Json]:
@@ -216,9 +222,7 @@ def _present(
                     raise CallError("unread_record", message) from None
                 return ({}, {}) if error.status == 404 else (None, None)
             if isinstance(record, dict):
-                hidden = {c.name: HIDDEN for c in tool.output.columns if c.sensitive}
-                shown = redact(record, tool.output)
-                return record, {name: hidden.get(name, value) for name, value in shown.items()}
+                return record, as_previewed(record, tool.output)
     return None, None
 
 

@@ -35,7 +35,7 @@ class HttpPager:
 
     def given(self, control: Control) -> Json:
         if control.place == "body":
-            return paths.find(paths.of(*control.within, control.name), body_of(self._placed))
+            return paths.value_at(body_of(self._placed), control.way)
         placement = self._placement(control)
         return next((value for placed, value in self._placed if placed == placement), None)
 

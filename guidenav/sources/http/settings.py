@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from guidenav.model.data import replace
+from guidenav.model.text import usual_title
 from guidenav.model.tools import Tool
 from guidenav.sources.http.auth_settings import SignInSettings
 from guidenav.sources.http.calls import HttpCall, HttpSource, Place, Placement
@@ -11,7 +12,6 @@ from guidenav.sources.kit.declaring import (
     DeclaredTool,
     ToolSyntax,
     effect_by_verb,
-    usual_tool_label,
 )
 from guidenav.sources.kit.locations import PARAMETER
 from guidenav.sources.kit.settings import (
@@ -75,7 +75,7 @@ class HttpSyntax(ToolSyntax):
     def blank(self, tool_id: str, declared: DeclaredTool) -> Tool:
         integration, _, name = tool_id.partition(".")
         method, path = declared.entry.http.split()
-        label, call = usual_tool_label(name), HttpCall(method, path)
+        label, call = usual_title(name), HttpCall(method, path)
         return Tool(tool_id, integration, f"{method} {path}", label, call, effect_by_verb(method))
 
     def completed(self, tool: Tool, declared: DeclaredTool) -> Tool:

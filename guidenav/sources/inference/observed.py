@@ -2,14 +2,13 @@
 
 import re
 from collections import Counter
-from decimal import Decimal
 
 from guidenav.language.words import singulars
 from guidenav.model.data import Json
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
-from guidenav.sources.inference.json_schema.schemas import schema_of
+from guidenav.sources.inference.json_schema.schemas import json_type, schema_of
 from guidenav.sources.inference.recognition import Recognizer
 from guidenav.sources.inference.resources import Resource, Resources
 from guidenav.sources.inference.shapes import Shapes
@@ -20,7 +19,6 @@ MAX_DEPTH = 6
 MAX_SAMPLES = 50
 MAX_PROPERTIES = 300
 
-_TYPES = {bool: "boolean", int: "integer", float: "number", Decimal: "number", str: "string"}
 _FIELD_NAME = re.compile(r"(?!.*\d{3})[@$]?[^\W\d][\w -]{0,63}")
 _FORMATS = {
     "date": re.compile(r"\d{4}-\d\d-\d\d"),
@@ -29,11 +27,11 @@ _FORMATS = {
 
 
 def layout_of(reply: Json) -> Json:
-    """All that `shape_of` takes from a reply, as a JSON Schema."""
+    """All that `observed_shape` takes from a reply, as a JSON Schema."""
     return _schema([reply], MAX_DEPTH)
 
 
-def shape_of(reply: Json, tool: Tool, mesh: Mesh) -> Shape:
+def observed_shape(reply: Json, tool: Tool, mesh: Mesh) -> Shape:
     resources = _resources(mesh, tool.integration)
     path = tool.call.route
     sketch = Sketch(
@@ -84,7 +82,7 @@ def _schema(samples: list[Json], depth: int) -> Json:
         }
         return {"type": "object", "properties": properties}
     formats = (n for n, form in _FORMATS.items() if all(form.fullmatch(str(s)) for s in alike))
-    return {"type": _TYPES.get(type(first)), "format": next(formats, None)}
+    return {"type": None if first is None else json_type(first), "format": next(formats, None)}
 
 
 def _is_keyed_by_values(sample: dict[str, Json], names: list[str]) -> bool:

@@ -10,7 +10,7 @@ from guidenav.model import paths
 from guidenav.sources.inference.json_schema.schemas import Schema
 from guidenav.sources.inference.keys import IDS
 from guidenav.sources.replies.envelope import CONTAINERS
-from guidenav.sources.replies.signs import role_of
+from guidenav.sources.replies.signs import role_in_schema
 
 MAX_DEPTH = 3
 """Records are looked for under this many envelopes, as in `data.result.items`."""
@@ -21,8 +21,6 @@ _BOOKKEEPING = _PAGING | vocabulary(
     "count per more href url link object ok success status message meta metadata pagination "
     "paging size incomplete error warning order token kind etag truncated"
 )
-
-_KINDS: dict[str, type] = {"boolean": bool, "integer": int, "number": int}
 
 
 class ReplyPlace(NamedTuple):
@@ -96,7 +94,7 @@ def _paged_list(schema: Schema) -> list[str]:
         lists = [name for name in lists if CONTAINERS.issuperset(singulars(name))]
     if len(lists) != 1 or not fields.keys().isdisjoint(IDS):
         return []
-    roles = {role_of(name_words(name), _KINDS.get(v.type, str)) for name, v in fields.items()}
+    roles = {role_in_schema(name_words(name), v.type) for name, v in fields.items()}
     leads = roles & {"next", "more", "last", "offset", "page", "pages"}
     return lists if "next" in roles or (leads and len(roles - {""}) > 1) else []
 

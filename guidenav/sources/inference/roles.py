@@ -20,16 +20,8 @@ CHANGING = DESTROYING | vocabulary(
 )
 _ASKING = vocabulary("search filter count query list find lookup get read retrieve describe browse")
 _MAKING = vocabulary("save new make insert register import generate run pop consume receive claim")
-_SEARCH_TEXT = (
-    "q",
-    "query",
-    "search",
-    "keyword",
-    "keywords",
-    "search_term",
-    "term",
-    "search_query",
-)
+SEARCH_TEXT = ("q", "query", "search", "keyword", "keywords", "search_term", "term", "search_query")
+"""The names of an input that takes free text to search for, the likeliest first."""
 _FILTER_TEXT = ("name", "text", "email", "title")
 _QUERY_NAMES = vocabulary("q query sql jql cql soql kql statement expression")
 _PROCEDURE = re.compile(r"^/(\w+\.)+(?!(json|xml|txt|csv|ya?ml|html|atom|rss|ico|php|\d+)$)\w+$")
@@ -100,7 +92,7 @@ def finder_of(sketch: Sketch, lists: bool) -> str:
     if not searches and not (lists and sketch.effect == "read"):
         return ""
     texts = {"_".join(name_words(f.name)): f.name for f in sketch.inputs.values() if _is_text(f)}
-    return next((texts[name] for name in _SEARCH_TEXT + _FILTER_TEXT if name in texts), "")
+    return next((texts[name] for name in SEARCH_TEXT + _FILTER_TEXT if name in texts), "")
 
 
 def _is_text(given: Field) -> bool:

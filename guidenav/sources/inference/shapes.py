@@ -58,7 +58,7 @@ class Shapes:
             self._columns[main.schema] = columns_of(main.schema)
         columns = self._columns[main.schema]
         if not main.listed and main.path != paths.ROOT:
-            prefix = main.path.removeprefix("$.")
+            prefix = ".".join(paths.steps_of(main.path))
             columns = tuple(replace(column, name=f"{prefix}.{column.name}") for column in columns)
         products = [_moved(product, place) for place in places for product in found[place]]
         return Shape(tuple(products), main.path if main.listed else "", columns)

@@ -49,10 +49,6 @@ class ToolSyntax(ABC):
         return tool
 
 
-def usual_tool_label(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
 def effect_by_verb(text: str) -> Effect:
     """Goes by the first word of a statement or a request. An unknown one counts as a write."""
     return _EFFECTS.get("".join(text.split()[:1]).upper(), "write")

@@ -1,11 +1,7 @@
 """What answers in the sandbox for a source that can be neither copied nor made up."""
 
-from collections.abc import Mapping
-
-from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import Reply
-from guidenav.model.tools import Tool
 from guidenav.sources.base import Connector, Request
 
 
@@ -16,6 +12,3 @@ class Unplayable(Connector):
             " a server, and the sandbox calls none. Point a world at a copy of it instead."
         )
         raise CallError("no_sandbox", message)
-
-    def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
-        return f"{tool.source_name} on {self.context.integration.name}"

@@ -2,9 +2,8 @@
 
 import re
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import closing
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -18,7 +17,7 @@ from guidenav.model.errors import MAX_ERROR_CHARACTERS, CallError
 from guidenav.model.results import Reply, text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.sources.access.credentials import Secrets
-from guidenav.sources.base import MAX_TOOLS, Connector, Context, Request
+from guidenav.sources.base import Connector, Context, Request
 from guidenav.sources.mcp.calls import McpCall, McpSource
 from guidenav.sources.mcp.session import McpSession
 from guidenav.sources.replies.controls import Control, Paging
@@ -45,21 +44,10 @@ _STATUSES = {
 
 
 def list_tools(source: McpSource, deadline: Deadline, secrets: Secrets) -> list[Json]:
-    """The definitions as the server wrote them, malformed ones too. The caller has trust."""
-    tools: list[Json] = []
-    pages: set[bytes] = set()
-    cursors: list[str | None] = [None]
+    """Gives the definitions as the server wrote them, malformed ones too. The caller has trust."""
     with secrets.scrubbed_errors(), closing(McpSession(source, secrets)) as session:
-        while len(cursors) <= MAX_PAGES and sum(map(len, pages)) <= MAX_LIST_BYTES:
-            page, cursor = session.list_tools(cursors[-1], deadline)
-            # An empty cursor is a valid one, but some servers end with it and then start over.
-            encoded = msgspec.json.encode(page)
-            repeated = page and encoded in pages
-            tools += [] if repeated else secrets.scrub(page)
-            if repeated or cursor in cursors or len(tools) > MAX_TOOLS:  # the loader refuses that
-                return tools
-            pages.add(encoded)
-            cursors.append(cursor)
+        if (tools := session.list_tools(deadline)) is not None:
+            return [*map(secrets.scrub, tools)]
     limits = f"{MAX_PAGES:,} pages or {MAX_LIST_BYTES:,} bytes"
     raise CallError("bad_reply", f"The server's list of tools is past the limit of {limits}.")
 
@@ -122,9 +110,6 @@ class McpConnector(Connector):
             flaw = flaw or f"The server says beside its rows: {remark[:MAX_ERROR_CHARACTERS]}"
         return ListPage(value, len(text_of(value)), flaw=flaw)
 
-    def describe(self, tool: Tool, args: Mapping[str, Json]) -> str:
-        return f"{tool.source_name} on {self.context.integration.name}"
-
     def close(self) -> None:
         with self._lock:
             while self._sessions:
@@ -153,14 +138,13 @@ class _ArgumentPager:
     call: Callable[[dict[str, Json], Deadline], ListPage]
 
     def get(self, turn: Turn, deadline: Deadline) -> ListPage:
-        args = deepcopy(self.args)
+        args = self.args
         for control, value in turn.values.items():
-            holder = args.setdefault(control.within[0], {}) if control.within else args
-            holder[control.name] = value
+            args = paths.with_value(args, control.way, value)
         return self.call(args, deadline)
 
     def given(self, control: Control) -> Json:
-        return paths.find(paths.of(*control.within, control.name), self.args)
+        return paths.value_at(self.args, control.way)
 
     def reachable(self, link: str) -> str:
         return ""

@@ -4,7 +4,7 @@ import asyncio
 import atexit
 import logging
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, suppress
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -22,13 +22,13 @@ from mcp_types import (
     TextContent,
 )
 
-from guidenav.model.data import Json, decode_json
+from guidenav.model.data import Json, decode_json, scalars
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError, GuidenavError
 from guidenav.sources.access.credentials import Secrets
 from guidenav.sources.access.trust import receiver
 from guidenav.sources.mcp.calls import McpSource
-from guidenav.sources.mcp.tool_list import ToolWatch, listed_page, set_tools_aside
+from guidenav.sources.mcp.tool_list import ToolWatch, all_tools, set_tools_aside
 from guidenav.sources.mcp.transport import McpChannel
 from guidenav.sources.wire import event_loop
 
@@ -61,13 +61,13 @@ class McpSession:
         self._held = event_loop.start(self._hold())
         atexit.register(self.close)
 
-    def list_tools(self, cursor: str | None, deadline: Deadline) -> tuple[list[Json], str | None]:
-        return self._use(lambda client: listed_page(client, cursor), deadline, writes=False)
+    def list_tools(self, deadline: Deadline) -> list[Json] | None:
+        return self._use(all_tools, deadline, writes=False)
 
     def call(
         self, name: str, args: dict[str, Json], deadline: Deadline, writes: bool
     ) -> CallToolResult:
-        if rounded := next(_long_decimals(args), None):
+        if rounded := next((leaf for leaf in scalars(args) if isinstance(leaf, Decimal)), None):
             message = f"An MCP call cannot carry {rounded} with all its digits."
             raise CallError("bad_value", message)
         if self._use(lambda client: self._tools.has_changed(client, name), deadline, writes=False):
@@ -173,14 +173,6 @@ class McpSession:
             self._settled.set()
             await self._tools.listen(client)
             await anyio.sleep_forever()
-
-
-def _long_decimals(value: Json) -> Iterator[Decimal]:
-    if isinstance(value, Decimal):
-        yield value
-    elif isinstance(value, dict | list):
-        for member in value.values() if isinstance(value, dict) else value:
-            yield from _long_decimals(member)
 
 
 def _with_exact_numbers(result: CallToolResult) -> CallToolResult:

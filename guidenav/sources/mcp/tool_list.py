@@ -8,13 +8,32 @@ from mcp import Client, MCPError
 from mcp.client.subscriptions import ListenNotSupportedError, SubscriptionLost
 from mcp_types import ToolListChangedNotification
 
-from guidenav.model.data import Json
+from guidenav.model.data import Json, encode_json
 from guidenav.sources.base import MAX_TOOLS
+from guidenav.sources.replies.pages import MAX_LIST_BYTES, MAX_PAGES
 
 _listed: ContextVar[list[Json] | None] = ContextVar("listed", default=None)
 
 
-async def listed_page(client: Client, cursor: str | None) -> tuple[list[Json], str | None]:
+async def all_tools(client: Client) -> list[Json] | None:
+    """Gives the definitions, malformed ones too, or None where their list passes its limits."""
+    tools: list[Json] = []
+    pages: set[bytes] = set()
+    cursors: list[str | None] = [None]
+    while len(cursors) <= MAX_PAGES and sum(map(len, pages)) <= MAX_LIST_BYTES:
+        page, cursor = await _listed_page(client, cursors[-1])
+        # An empty cursor is a valid one, but some servers end with it and then start over.
+        encoded = encode_json(page)
+        repeated = page and encoded in pages
+        tools += [] if repeated else page
+        if repeated or cursor in cursors or len(tools) > MAX_TOOLS:  # the loader refuses that
+            return tools
+        pages.add(encoded)
+        cursors.append(cursor)
+    return None
+
+
+async def _listed_page(client: Client, cursor: str | None) -> tuple[list[Json], str | None]:
     """Gives one page of definitions as the server wrote them, and the cursor of the next."""
     tools: list[Json] = []
     _listed.set(tools)
@@ -79,13 +98,5 @@ def _announces_changes(client: Client) -> bool:
 
 async def _terms(client: Client) -> dict[str, Json]:
     """Gives each tool's inputs and hints, which decide what a call to it means."""
-    terms: dict[str, Json] = {}
-    cursors: list[str | None] = [None]
-    while len(terms) <= MAX_TOOLS:
-        page, cursor = await listed_page(client, cursors[-1])
-        for tool in (each for each in page if isinstance(each, dict)):
-            terms[str(tool.get("name"))] = tool.get("inputSchema"), tool.get("annotations")
-        if cursor in cursors:
-            break
-        cursors.append(cursor)
-    return terms
+    tools = (each for each in await all_tools(client) or () if isinstance(each, dict))
+    return {str(t.get("name")): (t.get("inputSchema"), t.get("annotations")) for t in tools}

@@ -1,6 +1,7 @@
 """An API description, whose parts may lie in several files."""
 
 import re
+from collections.abc import Iterator
 
 from guidenav.model.data import Json
 from guidenav.model.errors import UsageError
@@ -39,6 +40,16 @@ class Description:
             if beside
             else node
         )
+
+    def successes(self, operation: Node) -> Iterator[Node]:
+        """Yields the responses that describe a success. The call works without a broken one."""
+        responses = get(operation.value, "responses", dict)
+        statuses = sorted(status for status in responses if status.startswith("2"))
+        for status in statuses or responses.keys() & {"default"}:
+            try:
+                yield self.part(operation, responses[status], "A response")
+            except UsageError as error:
+                self.schemas.faults[error.message] = None
 
     def schema(self, parent: Node, value: Json) -> Schema:
         return self.schemas.at(value, parent.file)

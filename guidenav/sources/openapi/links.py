@@ -7,7 +7,6 @@ to give that type. One that has none gets the type of the linked value, or else 
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from guidenav.language.words import name_words
 from guidenav.model import paths
@@ -16,7 +15,7 @@ from guidenav.model.errors import UsageError
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Product, SemanticType
 from guidenav.sources.http.calls import HttpCall
-from guidenav.sources.inference.json_schema.references import Node
+from guidenav.sources.inference.json_schema.references import Node, pointer_steps
 from guidenav.sources.inference.json_schema.schemas import get
 from guidenav.sources.openapi.description import Description
 
@@ -42,17 +41,13 @@ def links_of(description: Description, operation: Node) -> Iterator[StatedLink]:
 
 
 def _parameters(name: str, link: Json) -> Iterator[StatedLink]:
-    *_, path, method = ["", *_segments(get(link, "operationRef", str).partition("#")[2])]
+    *_, path, method = ["", *pointer_steps(get(link, "operationRef", str).partition("#")[2])]
     target = get(link, "operationId", str) or f"{method.upper()} {path}"
     for parameter, expression in get(link, "parameters", dict).items():
         if isinstance(expression, str) and expression.strip("{}").startswith(_BODY):
-            pointer = _segments(expression.strip("{}").removeprefix(_BODY))
+            pointer = pointer_steps(expression.strip("{}").removeprefix(_BODY))
             if not any(map(str.isdecimal, pointer)):  # a list's first item is never taken unasked
                 yield StatedLink(name, target, parameter, pointer)
-
-
-def _segments(pointer: str) -> tuple[str, ...]:
-    return tuple(unquote(s).replace("~1", "/").replace("~0", "~") for s in pointer.split("/"))
 
 
 def with_links(

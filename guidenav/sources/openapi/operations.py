@@ -14,7 +14,7 @@ from guidenav.sources.inference import MAX_DESCRIPTION
 from guidenav.sources.inference.json_schema.fields import is_binary
 from guidenav.sources.inference.json_schema.prose import plain_text
 from guidenav.sources.inference.json_schema.references import Node
-from guidenav.sources.inference.json_schema.schemas import Schema, get, is_set
+from guidenav.sources.inference.json_schema.schemas import Schema, get, is_true
 from guidenav.sources.inference.paging import Parameter, paging_of
 from guidenav.sources.inference.roles import seems_to_read
 from guidenav.sources.inference.sketch import Sketch
@@ -118,7 +118,7 @@ class Operations:
             title=get(wording, "summary", str),
             description=plain_text(wording.get("description"), MAX_DESCRIPTION),
             tags=tuple(map(str, get(operation, "tags", list))),
-            deprecated=is_set(operation, "deprecated"),
+            deprecated=is_true(operation, "deprecated"),
             method=call.method,
             path=call.path,
         )
@@ -184,16 +184,9 @@ class Operations:
 
     def _output(self, operation: Node) -> tuple[str, Schema | None]:
         """Gives the media type of a success, or "" for any, and its schema."""
-        responses = get(operation.value, "responses", dict)
         owner = operation if "produces" in operation.value else self._description.root
         produced, accept = preferred(get(owner.value, "produces", list)), ""
-        statuses = sorted(status for status in responses if status.startswith("2"))
-        for status in statuses or responses.keys() & {"default"}:
-            try:
-                response = self._description.part(operation, responses[status], "A response")
-            except UsageError as error:  # the call works without it
-                self._description.schemas.faults[error.message] = None
-                continue
+        for response in self._description.successes(operation):
             media_type, schema = self._description.content(response)
             accept = accept or media_type
             if is_json_lines(media_type or produced):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from guidenav.language.words import name_words, vocabulary
 from guidenav.sources.inference.json_schema.references import Node
-from guidenav.sources.inference.json_schema.schemas import Schema, get, is_set
+from guidenav.sources.inference.json_schema.schemas import Schema, get, is_true
 from guidenav.sources.inference.paging import Parameter, parameters_in
 from guidenav.sources.inference.replies import is_revealed, places_in
 from guidenav.sources.openapi.description import Description
@@ -36,7 +36,7 @@ def candidates(
                 yield inner._replace(control=Control(spelled))
         elif place in ("query", "header", "formData"):
             control = Control(name, "body" if place == "formData" else place)
-            yield Parameter(control, schema, prose, is_set(stated, "required"))
+            yield Parameter(control, schema, prose, is_true(stated, "required"))
     if "requestBody" in operation.value:
         body = description.part(operation, operation.value["requestBody"], "The body")
         if content := description.content(body)[1]:

@@ -10,7 +10,7 @@ from guidenav.sources.http.calls import FORM, MULTIPART, Placement
 from guidenav.sources.inference.json_schema.fields import is_binary
 from guidenav.sources.inference.json_schema.inputs import as_file, input_of, members_of
 from guidenav.sources.inference.json_schema.references import Node
-from guidenav.sources.inference.json_schema.schemas import Schema, get, is_set
+from guidenav.sources.inference.json_schema.schemas import Schema, get, is_true
 from guidenav.sources.openapi.description import Description
 
 _COLLECTION_STYLES = {"ssv": "spaceDelimited", "pipes": "pipeDelimited", "tsv": "tabDelimited"}
@@ -31,7 +31,7 @@ class OperationRequest:
         given = input_of(
             name,
             schema or self._description.schema(node, parameter),
-            required=place == "path" or is_set(parameter, "required"),
+            required=place == "path" or is_true(parameter, "required"),
             description=parameter.get("description"),
             content=in_form,
             uploads=in_form,
@@ -85,8 +85,8 @@ class OperationRequest:
             return replace(
                 placement, style=_COLLECTION_STYLES.get(form, ""), explode=form == "multi"
             )
-        explode = is_set(node, "explode") if "explode" in node else None
-        style, slashes = get(node, "style", str), is_set(node, "allowReserved")
+        explode = is_true(node, "explode") if "explode" in node else None
+        style, slashes = get(node, "style", str), is_true(node, "allowReserved")
         return replace(placement, style=style, explode=explode, slashes=slashes)
 
     def _add(self, given: Field, placement: Placement) -> None:
@@ -137,7 +137,7 @@ def _as_rest(whole: Field) -> Field:
 
 
 def _whole_body(node: Node, media_type: str, schema: Schema, is_structured: bool) -> Field:
-    required, description = is_set(node.value, "required"), node.value.get("description")
+    required, description = is_true(node.value, "required"), node.value.get("description")
     given = input_of("body", schema, required=required, description=description, content=True)
     if is_structured:
         return given if schema.type else replace(given, kind="object")
@@ -149,7 +149,7 @@ def _whole_body(node: Node, media_type: str, schema: Schema, is_structured: bool
 
 def _holds_slashes(parameter: Json) -> bool:
     last = "".join(name_words(parameter["name"])[-1:])
-    return is_set(parameter, "x-multi-segment") or last in ("path", "filepath")
+    return is_true(parameter, "x-multi-segment") or last in ("path", "filepath")
 
 
 def _is_list_as_text(given: Field) -> bool:

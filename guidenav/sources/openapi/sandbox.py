@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 
 from guidenav.model.data import Json
 from guidenav.model.errors import UsageError
@@ -14,6 +13,7 @@ from guidenav.sources.openapi.description import Description, preferred
 from guidenav.sources.sandbox.compiling import FormCompiler
 from guidenav.sources.sandbox.forms import Blueprint
 from guidenav.storage.cache import code_version, digest
+from guidenav.storage.files import file_stamp
 
 
 class OpenApiSandbox(HttpSandbox):
@@ -67,14 +67,8 @@ def operations_in(description: Description) -> Iterator[tuple[str, Node]]:
 
 def success_of(description: Description, operation: Node) -> Node:
     """Gives the response that the tool's shape was inferred from: the first that has a schema."""
-    responses = get(operation.value, "responses", dict)
-    statuses = sorted(status for status in responses if status.startswith("2"))
-    found = []
-    for status in statuses or responses.keys() & {"default"}:
-        with suppress(UsageError):
-            found.append(description.part(operation, responses[status], "A response"))
-    described = (response for response in found if description.content(response)[1])
-    return next(described, found[0] if found else Node({}))
+    found = [*description.successes(operation)] or [Node({})]
+    return next((response for response in found if description.content(response)[1]), found[0])
 
 
 def _examples(description: Description, response: Node, content: Json) -> Iterator[Json]:
@@ -88,5 +82,4 @@ def _examples(description: Description, response: Node, content: Json) -> Iterat
 
 
 def _stamp(files: list[str]) -> str:
-    stats = (Path(file).stat() for file in files if Path(file).exists())
-    return digest(code_version("sources"), files, [(s.st_size, s.st_mtime_ns) for s in stats])
+    return digest(code_version("sources"), files, [*map(file_stamp, files)])

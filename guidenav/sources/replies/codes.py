@@ -29,7 +29,7 @@ _MESSAGES = vocabulary("msg message retmsg")
 _TEXTS = _MESSAGES | vocabulary("desc description text info reason")
 
 
-def spoken(value: Json) -> str:
+def worded(value: Json) -> str:
     return " ".join(name_words(value[:MAX_ERROR_CHARACTERS])) if isinstance(value, str) else ""
 
 
@@ -50,13 +50,13 @@ def judged_by_code(holder: dict[str, Json]) -> Literal["bad", "doubtful", ""]:
     if not (names := code_and_message(holder)):
         return ""
     code, text = (str(holder[name]) for name in names)
-    if DENIAL.search(spoken(text)) or spoken(text).startswith("no "):
+    if DENIAL.search(worded(text)) or worded(text).startswith("no "):
         return ""
-    if BAD_WORD.search(spoken(code)):
+    if BAD_WORD.search(worded(code)):
         return "bad"
     if _GOOD_CODE.fullmatch(code) or not re.search(r"\d", code):
         return ""
-    if BAD_WORD.search(spoken(text)):
+    if BAD_WORD.search(worded(text)):
         return "bad"
     is_good = _GOOD_WORD.search(text) and "not" not in name_words(text)
     return "doubtful" if text and not is_good else ""

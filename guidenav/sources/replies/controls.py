@@ -13,12 +13,17 @@ class Control(Data, frozen=True):
     kind: str = ""
     """The JSON type that it takes, where that is stated."""
 
+    @property
+    def way(self) -> tuple[str, ...]:
+        """The names that lead to it in a body, or among a call's arguments."""
+        return (*self.within, self.name)
+
     def typed(self, value: Json) -> Json:
         """Gives a position in the type that this parameter takes."""
         if self.kind == "string" and isinstance(value, int):
             return str(value)
-        is_digits = isinstance(value, str) and value.isdecimal() and len(value) < 20
-        return int(value) if self.kind == "integer" and is_digits else value
+        number = as_count(value) if self.kind == "integer" else None
+        return value if number is None else number
 
 
 class Paging(Data, frozen=True):
@@ -53,3 +58,9 @@ class Paging(Data, frozen=True):
     @property
     def counter(self) -> Control | None:
         return self.page or self.offset
+
+
+def as_count(value: Json) -> int | None:
+    """Reads a position or a size, be it a number or its digits."""
+    text = str(value)
+    return int(text) if text.isdecimal() and len(text) < 20 else None

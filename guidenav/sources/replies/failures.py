@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from guidenav.language.words import name_words, singulars, vocabulary
-from guidenav.model.data import Json, as_list
+from guidenav.model.data import Json, as_list, scalars
 from guidenav.model.errors import MAX_ERROR_CHARACTERS, CallError
 from guidenav.model.results import text_of
 from guidenav.model.text import one_line
@@ -22,7 +22,7 @@ from guidenav.sources.replies.codes import (
     DENIAL,
     code_and_message,
     judged_by_code,
-    spoken,
+    worded,
 )
 from guidenav.sources.replies.envelope import MAX_DEPTH, find_list, id_of
 
@@ -43,14 +43,15 @@ _ERROR_TEXT = re.compile(
     r"\W*(\w*(error|exception)( [\w ]{1,40})?:|(failed|unable) to |an error occurred)", re.I
 )
 _NONE_FOUND = re.compile(r"^no |\b(found|find)\b")
-_THROTTLED = re.compile(r"rate ?limit|too many requests|over query limit")
+_THROTTLED = re.compile(r"\b(rate ?limit|throttled|too many requests|over query limit)")
 
 
 def check_result(value: Json, tool: Tool, secrets: Secrets, args: Mapping[str, Json] = {}) -> str:
     """Raises `CallError` where the reply is no result. Gives a list's flaw, or ""."""
     said = ""
     is_write = writes(tool.effect)
-    sent = set(_texts(dict(args)))  # `status: rejected` may only repeat what was asked for
+    # `status: rejected` may only repeat what was asked for.
+    sent = {leaf for leaf in scalars(dict(args)) if isinstance(leaf, str)}
     is_applied = tool.call.overwrites and _shows(value, args)
     if isinstance(value, dict):
         value = {k: v for k, v in value.items() if not (isinstance(v, str) and v in sent)}
@@ -62,18 +63,26 @@ def check_result(value: Json, tool: Tool, secrets: Secrets, args: Mapping[str, J
     else:
         verdict = _verdict(value, tool) if isinstance(value, dict) else ""
     if is_write and not (verdict or is_applied or _seems_to_look(tool)):
-        refusals = list(_refusals(value, sent, spoken(f"{tool.call.signature} {tool.label}")))
+        refusals = list(_refusals(value, sent, worded(f"{tool.call.signature} {tool.label}")))
         verdict, value = ("partly", refusals) if refusals else ("", value)
     if verdict:
         said = one_line(secrets.scrub(text_of(_telling(value))))[:MAX_ERROR_CHARACTERS]
-    if verdict == "failed":
-        is_throttled = bool(_THROTTLED.search(spoken(said)))
-        message = f"The reply says that the call failed: {said}"
-        raise CallError("failed_reply", message, transient=is_throttled, throttled=is_throttled)
-    if verdict and is_write:
-        message = f"The reply does not show that the write was made in full: {said}"
-        raise CallError("failed_reply", message, in_doubt=True)
+    if verdict == "failed" or (verdict and is_write):
+        error = failed_reply(said, in_doubt=verdict != "failed")
+        error.transient = error.throttled = verdict == "failed" and tells_rate_limit(said)
+        raise error
     return f"The reply reports an error beside its rows: {said}" if verdict else ""
+
+
+def failed_reply(said: str, *, in_doubt: bool) -> CallError:
+    """Makes the error for a reply that refuses a call, or leaves a write's outcome unknown."""
+    doubt = "does not show that the write was made in full"
+    message = f"The reply {doubt if in_doubt else 'says that the call failed'}: {said}"
+    return CallError("failed_reply", message, in_doubt=in_doubt)
+
+
+def tells_rate_limit(said: str) -> bool:
+    return bool(_THROTTLED.search(worded(said)))
 
 
 def _verdict(reply: dict[str, Json], tool: Tool) -> str:
@@ -143,9 +152,9 @@ def _tells_refusal(name: str, value: Json, action: str) -> bool:
     words = set(singulars(name))
     if words & _ERROR:
         return _tells_error(name, value)
-    if words and words <= {"status", "state", "result", "outcome"} and len(spoken(value)) < 40:
-        state = _FAILED_STATE.search(spoken(value))
-        return bool(state and state[1][:3] not in action and not DENIAL.search(spoken(value)))
+    if words and words <= {"status", "state", "result", "outcome"} and len(worded(value)) < 40:
+        state = _FAILED_STATE.search(worded(value))
+        return bool(state and state[1][:3] not in action and not DENIAL.search(worded(value)))
     return _denies_success(name, value)
 
 
@@ -162,18 +171,10 @@ def _shows(reply: Json, args: Mapping[str, Json]) -> bool:
     return bool(names) and all(reply[name] == args[name] for name in names)
 
 
-def _texts(value: Json) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for held in value.values() if isinstance(value, dict) else value:
-            yield from _texts(held)
-
-
 def _is_complaint(reply: dict[str, Json], declared: set[str], is_list: bool) -> bool:
     """Whether a reply has nothing but a message, where something else was due."""
     texts = [
-        spoken(held)
+        worded(held)
         for name, held in reply.items()
         if isinstance(held, str) and held and _MESSAGE.intersection(singulars(name))
     ]
@@ -221,8 +222,8 @@ def _tells_error(name: str, value: Json, *, nested: bool = False) -> bool:
     if words & _ERROR and words <= _TRAPPINGS - {"url", "uri", "path", "link"}:
         if isinstance(value, dict) and value.get("code") in (0, "0", "ok", "OK"):
             return False
-        is_calm = isinstance(value, str) and spoken(value) in ("0", "ok", "none", "false", "null")
-        return not (_is_empty(value) or is_calm or value == 200 or DENIAL.search(spoken(value)))
+        is_calm = isinstance(value, str) and worded(value) in ("0", "ok", "none", "false", "null")
+        return not (_is_empty(value) or is_calm or value == 200 or DENIAL.search(worded(value)))
     if isinstance(value, dict) and not nested and words <= _STATE | {"meta", "response"}:
         fields = () if id_of(value) is not None else value.items()
         return any(_denies_success(*f) or _tells_error(*f, nested=True) for f in fields)
@@ -230,7 +231,7 @@ def _tells_error(name: str, value: Json, *, nested: bool = False) -> bool:
         return False
     if str(value).isdecimal():
         return len(str(value)) == 3 and str(value)[0] in "45"
-    return isinstance(value, str) and len(value) < 40 and bool(BAD_WORD.search(spoken(value)))
+    return isinstance(value, str) and len(value) < 40 and bool(BAD_WORD.search(worded(value)))
 
 
 def _is_refused_item(item: Json) -> bool:

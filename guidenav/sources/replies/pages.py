@@ -6,6 +6,8 @@ whole is asked afterwards, of the `ListEvidence` alone. So a way that was wrongl
 style that is not known here, gives a cut list and not a short one that passes for whole.
 """
 
+from functools import partial
+
 from guidenav.language.words import Words
 from guidenav.model import paths
 from guidenav.model.data import Json
@@ -14,8 +16,8 @@ from guidenav.model.errors import CallError
 from guidenav.model.results import Reply
 from guidenav.model.text import counted
 from guidenav.sources.base import Request
-from guidenav.sources.kit.retrying import wait_after
-from guidenav.sources.replies.controls import Control, Paging
+from guidenav.sources.kit.retrying import retried
+from guidenav.sources.replies.controls import Control, Paging, as_count
 from guidenav.sources.replies.envelope import field_words, id_of, list_at
 from guidenav.sources.replies.evidence import COMMON_CAPS, COMMON_SIZES, ListEvidence
 from guidenav.sources.replies.id_bounds import direction, may_follow, names_id, ways_past
@@ -40,7 +42,7 @@ def read_list(pager: Pager, paging: Paging, request: Request) -> Reply:
 
 def read_once(pager: Pager, paging: Paging, request: Request, why: str = NOT_REPEATED) -> Reply:
     """Makes the call just as it was given, and no other. `why` is the reason for that."""
-    asked = _number(pager.given(paging.size_control)) if paging.size_control else None
+    asked = as_count(pager.given(paging.size_control)) if paging.size_control else None
     return judged_alone(pager.get(Turn(), request.deadline), paging, request.tool, why, asked or 0)
 
 
@@ -63,9 +65,9 @@ class _ListReader:
         self._others: dict[str, JoinedRows] = {}
         """The envelope's other lists of records, by name. Each page has its share of them."""
         size = paging.size_control
-        self._given_size = _number(pager.given(size)) if size else None
+        self._given_size = as_count(pager.given(size)) if size else None
         self._fixed = {size: paging.size} if size and paging.size and not self._given_size else {}
-        self._position = _number(pager.given(paging.counter)) if paging.counter else None
+        self._position = as_count(pager.given(paging.counter)) if paging.counter else None
 
     def reply(self) -> Reply:
         paging, tool, most = self._paging, self._request.tool, self._request.max_rows
@@ -281,18 +283,14 @@ class _ListReader:
         if len(self._turns) >= MAX_PAGES or self._bytes > MAX_LIST_BYTES:
             limits = f"{MAX_PAGES:,} pages or {MAX_LIST_BYTES // 2**20} MiB"
             raise _CutError(f"The list goes on past the limit of {limits}.")
-        first, attempt = self._request.deadline, 1
-        while True:
-            try:
-                return self._get(turn, Deadline(first.seconds, first.cancellation))
-            except CallError as error:
-                if error.code == "cancelled":
-                    raise
-                if error.code == "timeout" or (wait := wait_after(error, attempt)) is None:
-                    read = counted(len(self._seen.rows.kept), "row")
-                    raise _CutError(f"The page after {read} failed. {error.message}") from error
-            first.cancellation.sleep(wait)
-            attempt += 1
+        get, deadline = partial(self._get, turn), self._request.deadline.renewed()
+        try:
+            return retried(get, deadline, lambda error: error.code != "timeout")
+        except CallError as error:
+            if error.code == "cancelled":
+                raise
+            read = counted(len(self._seen.rows.kept), "row")
+            raise _CutError(f"The page after {read} failed. {error.message}") from error
 
     def _take(self, page: ListPage, **how: bool) -> int:
         if problem := misplaced(page.value, self._items, self._request.tool):
@@ -309,7 +307,7 @@ def _control_named(token: Token, paging: Paging) -> Control | None:
     """Finds the parameter that a token is named after, as `nextPageToken` is after `pageToken`."""
     for control in filter(None, (*paging.tokens, *paging.bounds, paging.last_id, paging.counter)):
         if _stem(token.words) and _stem(token.words) == _stem(field_words(control.name)):
-            fits = control.kind != "integer" if _number(token.value) is None else token.is_sure
+            fits = control.kind != "integer" if as_count(token.value) is None else token.is_sure
             if control is not paging.counter or fits:
                 return control
     afters = (c for c in (*paging.tokens, *paging.bounds) if field_words(c.name)[-1:] == ("after",))
@@ -318,7 +316,7 @@ def _control_named(token: Token, paging: Paging) -> Control | None:
 
 def _may_fill(token: Token, control: Control, paging: Paging) -> bool:
     """Whether a token may go into a parameter of another name. A page's number may not."""
-    is_count = _number(token.value) is not None and _stem(token.words) in ("", "page", "offset")
+    is_count = as_count(token.value) is not None and _stem(token.words) in ("", "page", "offset")
     is_cursor = "after" in token.words or not TOKEN_WORDS.isdisjoint(token.words)
     takes_cursor = control in paging.bounds and not (names_id(control) or paging.counter)
     is_likely = token.words and (token.is_sure or paging.tokens or (is_cursor and takes_cursor))
@@ -331,8 +329,3 @@ def _status(cut: _CutError) -> int:
 
 def _stem(words: Words) -> str:
     return "".join(word for word in words if word not in ("next", "x", "ms"))
-
-
-def _number(value: Json) -> int | None:
-    text = str(value)
-    return int(text) if text.isdecimal() and len(text) < 20 else None

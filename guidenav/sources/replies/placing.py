@@ -59,7 +59,4 @@ def with_rows(
         if others:
             paths.find(_holder(items), whole).update(others)
         return whole
-    value: Json = rows
-    for name in reversed(stated.split(".")[1:]):
-        value = {name: value}
-    return value
+    return paths.with_value({}, paths.steps_of(stated), rows)

@@ -14,7 +14,7 @@ from guidenav.language.words import Words, singular, vocabulary
 from guidenav.model.data import Json
 from guidenav.sources.replies.envelope import Mark
 
-Role = Literal[
+SignRole = Literal[
     "next", "token", "more", "last", "partial", "total", "count", "remaining", "pages", "page",
     "offset", "size", "",
 ]  # fmt: skip
@@ -39,7 +39,7 @@ _HOLDERS = vocabulary(
 _MORE = vocabulary("more next truncated remaining further additional continue continuation")
 _LAST = vocabulary("last done complete completed finished end final eof exhausted")
 _PARTIAL = vocabulary("incomplete partial timed exceeded capped limited overflow clipped")
-_NUMBERS: dict[Role, frozenset[str]] = {
+_NUMBERS: dict[SignRole, frozenset[str]] = {
     "pages": vocabulary(
         "pages totalpages pagecount pagescount pagetotal pagestotal lastpage numpages nbpages "
         "numberpages totalpagecount"
@@ -71,10 +71,10 @@ class Signs:
     """Whether the place for the next link or token is there, and empty."""
     partial: str = ""
     """The name of a flag that says that rows were left out, whatever pages follow."""
-    numbers: dict[Role, int] = field(default_factory=dict)
+    numbers: dict[SignRole, int] = field(default_factory=dict)
 
 
-def role_of(words: Words, kind: type, around: Words = (), noun: Words = ()) -> Role:
+def role_of(words: Words, kind: type, around: Words = (), noun: Words = ()) -> SignRole:
     """Says what a field of this name and type is. `noun` names the list's rows."""
     said = [word for word in words if word not in _FILLER]
     own, outer = set(map(singular, said)), set(map(singular, around))
@@ -91,7 +91,13 @@ def role_of(words: Words, kind: type, around: Words = (), noun: Words = ()) -> R
     return "token" if _is_token(own, outer, kind) else ""
 
 
-def _flag_role(words: set[str]) -> Role:
+def role_in_schema(words: Words, json_type: str, around: Words = (), noun: Words = ()) -> SignRole:
+    """Says the same of a field that is only described."""
+    kinds: dict[str, type] = {"boolean": bool, "integer": int, "number": int}
+    return role_of(words, kinds.get(json_type, str), around, noun)
+
+
+def _flag_role(words: set[str]) -> SignRole:
     if words & _PARTIAL or {"limit", "reached"} <= words:
         return "partial"
     if words & _MORE:
@@ -100,7 +106,7 @@ def _flag_role(words: set[str]) -> Role:
     return "last" if is_last else ""
 
 
-def _number_role(name: str, words: set[str]) -> Role:
+def _number_role(name: str, words: set[str]) -> SignRole:
     if role := next((role for role, names in _NUMBERS.items() if name in names), None):
         return role
     if words & {"remaining", "left", "more"} and words - {"remaining", "left", "more"} <= _ROWS:
@@ -147,7 +153,7 @@ def read_signs(marks: Iterable[Mark], noun: Words = ()) -> Signs:
     return signs
 
 
-def _add_lead(signs: Signs, words: Words, value: Json, role: Role) -> None:
+def _add_lead(signs: Signs, words: Words, value: Json, role: SignRole) -> None:
     if not value or value in ("0", -1):
         signs.has_no_next |= words[-1] not in ("offset", "id") or role == "next"
     elif isinstance(value, str) and _ADDRESS.match(value) and "next" in words and _is_link(words):

@@ -18,7 +18,7 @@ from guidenav.model.tools import Tool
 from guidenav.sources.base import Connector, Request
 from guidenav.sources.salesforce.calls import RemoteOrgSource
 
-Rows = list[dict[str, Json]]
+OrgRows = list[dict[str, Json]]
 
 
 class OrgConnector(Connector):
@@ -32,8 +32,7 @@ class OrgConnector(Connector):
         """Gives a checked query's rows, still without their shape."""
 
     def call(self, request: Request) -> Reply:
-        assert request.tool.query_input
-        text = request.args[request.tool.query_input.name]
+        text = request.query
         reply = self.run(text, *self._soql.checked(text), request)
         return replace(reply, shape=self._soql.shape(text))
 

@@ -18,8 +18,6 @@ from guidenav.sources.salesforce.calls import LocalOrgSource, RemoteOrgSource
 from guidenav.sources.salesforce.local.matching import mismatches
 from guidenav.storage.sheets import is_sheet
 
-_MAX_KEYWORDS = 40
-
 
 def load_org(name: str, source: LocalOrgSource | RemoteOrgSource) -> Loaded:
     """A real org is asked nothing until it is queried, so its types are the standard objects."""
@@ -45,7 +43,7 @@ def load_org(name: str, source: LocalOrgSource | RemoteOrgSource) -> Loaded:
 def _org(name: str, source: LocalOrgSource | RemoteOrgSource, nouns: dict[str, str]) -> Loaded:
     """`nouns` says what each object is called."""
     description = "Query the CRM's records in SOQL, with any filter, grouping or aggregate."
-    query = passthrough_of(name, description, "A SOQL SELECT statement.")
-    foremost = sorted(nouns, key=lambda key: key not in STANDARD_OBJECTS)[:_MAX_KEYWORDS]
+    foremost = [nouns[key] for key in sorted(nouns, key=lambda key: key not in STANDARD_OBJECTS)]
+    query = passthrough_of(name, description, "A SOQL SELECT statement.", foremost)
     types = tuple(SemanticType(type_name(name, key), noun, ("id",)) for key, noun in nouns.items())
-    return Loaded(source, (replace(query, keywords=tuple(nouns[key] for key in foremost)),), types)
+    return Loaded(source, (query,), types)

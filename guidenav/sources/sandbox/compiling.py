@@ -12,7 +12,7 @@ from guidenav.language.words import vocabulary
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import UsageError
 from guidenav.sources.inference.json_schema.references import Node, References
-from guidenav.sources.inference.json_schema.schemas import MAX_COMPOSITION, get, is_set
+from guidenav.sources.inference.json_schema.schemas import MAX_COMPOSITION, get, is_true, json_type
 from guidenav.sources.sandbox.forms import ANYTHING, Blueprint, ValueForm
 
 MAX_FORMS = 300_000
@@ -39,13 +39,6 @@ _TELLING = vocabulary(
 
 Spent = frozenset[int]
 """The `id`s of the schemas among whose variants one has been chosen already."""
-
-
-def json_type(value: Json) -> str:
-    if isinstance(value, float | Decimal):
-        return "number"
-    names = {bool: "boolean", int: "integer", str: "string", list: "array", dict: "object"}
-    return names.get(type(value), "null")
 
 
 class FormCompiler:
@@ -171,7 +164,7 @@ def _tells(schema: dict[str, Json], spent: Spent) -> bool:
 def _is_nullable(schemas: list[Json]) -> bool:
     def allows(schema: Json) -> bool:
         kinds = [*as_list(schema.get("type")), *(get(v, "type", str) for v in _variants(schema))]
-        is_marked = "null" in kinds or any(is_set(schema, name) for name in _NULLABLE)
+        is_marked = "null" in kinds or any(is_true(schema, name) for name in _NULLABLE)
         return is_marked and None in (get(schema, "enum", list) or [None])
 
     binding = [s for s in schemas if "type" in s or "enum" in s or _variants(s)]

@@ -9,16 +9,17 @@ from functools import cached_property
 from guidenav.dialects.base import Dialect
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import CallError
+from guidenav.model.paths import EACH
 from guidenav.model.results import Reply
-from guidenav.model.text import listed as in_words
+from guidenav.model.text import listed
 from guidenav.model.tools import Tool
 from guidenav.sources.base import Connector, Context, Request
 from guidenav.sources.kit.unplayable import Unplayable
 from guidenav.sources.replies.controls import Paging
 from guidenav.sources.sandbox.envelopes import ReplyWrapper
-from guidenav.sources.sandbox.forms import ANYTHING, EACH, Blueprint, Steps
+from guidenav.sources.sandbox.forms import ANYTHING, Blueprint, Steps
 from guidenav.sources.sandbox.kinds import RecordKinds, plain_name, with_one_subject
-from guidenav.sources.sandbox.listing import ListedRows, listed, page_size, shows_field
+from guidenav.sources.sandbox.listing import ListedRows, listed_rows, page_size, shows_field
 from guidenav.sources.sandbox.operations import OperationReader, PlayedTool
 from guidenav.sources.sandbox.records import MadeRecord, RecordStore
 from guidenav.sources.sandbox.rendering import Renderer
@@ -64,7 +65,7 @@ class SandboxApi(Connector):
                 f'"{played.tool.label}" describes no reply, so its real fields may differ.'
             )
         if page and page.unapplied:
-            notes.append(f"The sandbox does not filter by {in_words(page.unapplied)}.")
+            notes.append(f"The sandbox does not filter by {listed(page.unapplied)}.")
         is_cut = bool(page and page.next_token)
         is_limited = page and is_cut and len(page.rows) < request.max_rows
         why = "There are more rows than the limit that was given." if is_limited else ""
@@ -203,7 +204,7 @@ class SandboxApi(Connector):
         paging = self.paging(request.tool)
         size = page_size(call.rest, paging) if self.size_is_limit or not paging.size_control else 0
         most = min(size or request.max_rows, request.max_rows)
-        return listed(rows, request.tool, call.rest, paging, most)
+        return listed_rows(rows, request.tool, call.rest, paging, most)
 
 
 def _echoing(record: MadeRecord, args: Mapping[str, Json]) -> MadeRecord:

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from guidenav.language.words import name_words, singulars
 from guidenav.model.data import Json
+from guidenav.model.paths import EACH
 from guidenav.sources.replies.envelope import field_words
-from guidenav.sources.replies.signs import BACKWARD, role_of
-from guidenav.sources.sandbox.forms import EACH, Blueprint, Steps, ValueForm
+from guidenav.sources.replies.signs import BACKWARD, role_in_schema
+from guidenav.sources.sandbox.forms import Blueprint, Steps, ValueForm
 from guidenav.sources.sandbox.listing import ListedRows
 from guidenav.sources.sandbox.records import MadeRecord
 from guidenav.sources.sandbox.rendering import UNSET, Renderer, is_fault
 
 MAX_PAGING_DEPTH = 3
 """An envelope's objects, such as `meta.page`, are searched this deep for signs of paging."""
-_KINDS: dict[str, type] = {"boolean": bool, "integer": int, "number": int}
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class ReplyWrapper:
         form = self.blueprint.forms[self.blueprint.choose(place)]
         nullable = self.blueprint.forms[place].nullable
         words, around = field_words(name), name_words("".join(way[-1:]))
-        role = role_of(words, _KINDS.get(form.type, str), around, self.record.kind.noun)
+        role = role_in_schema(words, form.type, around, self.record.kind.noun)
         is_lead = role in ("next", "token") or not BACKWARD.isdisjoint(words)
         given = self._told(role, form)
         if given is UNSET and (is_lead or is_fault(name)):

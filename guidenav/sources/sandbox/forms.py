@@ -4,22 +4,18 @@ Forms name one another by their place in one list, so a cyclic schema is plain d
 can hold. Reading it back takes a fraction of the time that parsing a large document does.
 """
 
-import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 
 import msgspec
 
 from guidenav.model.data import Json
+from guidenav.model.paths import EACH, steps_of
 
 Steps = tuple[str, ...]
 """The way to a place in a value: names of properties, and `EACH` for the items of a list."""
-EACH = "*"
 ANYTHING = 0
 """The place of the form that any value has."""
 MAX_NESTED_CHOICES = 4
-
-_STEP = re.compile(r"\[\?[^]]*\]|\.([^.\[]+)|\['((?:\\.|[^'])*)'\]|\[(?:\*|\d+)\]")
 
 
 class ValueForm(msgspec.Struct, omit_defaults=True, gc=False):
@@ -107,13 +103,6 @@ class Blueprint(msgspec.Struct):
     def _inside(self, place: int, step: str) -> int:
         form = self.forms[place]
         return form.items if step == EACH else form.properties[step]
-
-
-@lru_cache(maxsize=8192)
-def steps_of(path: str) -> Steps:
-    """Reads a JSONPath. Its tests of an item's kind are no steps, and are left out."""
-    found = (step for step in _STEP.finditer(path) if not step[0].startswith("[?"))
-    return tuple(step[1] or re.sub(r"\\(.)", r"\1", step[2] or EACH) for step in found)
 
 
 def item_steps(items: str) -> Steps:

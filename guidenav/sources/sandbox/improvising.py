@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 
 from guidenav.model.data import Json
+from guidenav.model.paths import EACH, steps_of
 from guidenav.model.types import Field, Shape
-from guidenav.sources.sandbox.forms import EACH, Steps, ValueForm, item_steps, steps_of
+from guidenav.sources.inference.json_schema.fields import JSON_KINDS
+from guidenav.sources.sandbox.forms import Steps, ValueForm, item_steps
 
-_TYPES = {"integer": "integer", "number": "number", "boolean": "boolean", "object": "object"}
 _FORMATS = {"date": "date", "datetime": "date-time"}
 
 
 def plain_form(field: Field) -> ValueForm:
     """Gives the form of one plain value of a field."""
-    kind = _TYPES.get(field.kind, "string")
+    kind = JSON_KINDS.get(field.kind, "string")
     return ValueForm(kind, choices=[*field.choices], format=_FORMATS.get(field.kind, ""))
 
 

@@ -4,29 +4,27 @@ One tool's reply may leave a link out, as the invoices of a given customer need 
 a kind gathers the products of every tool that returns it, each as a way from the record itself.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import takewhile
 from typing import NamedTuple
-from urllib.parse import unquote
 
-from guidenav.language.words import Words, name_words, singulars
+from guidenav.language.words import Words, is_plural, name_words, singulars
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
+from guidenav.model.paths import EACH, condition_in, steps_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Product, usual_label
 from guidenav.sources.inference.keys import IDS, parts_of
 from guidenav.sources.kit.locations import PARAMETER
-from guidenav.sources.sandbox.forms import EACH, Blueprint, Steps, ValueForm, item_steps, steps_of
+from guidenav.sources.sandbox.forms import Blueprint, Steps, ValueForm, item_steps
 from guidenav.sources.sandbox.improvising import plain_form
 from guidenav.sources.sandbox.patterns import matches, text_matching
-from guidenav.sources.sandbox.values import PEOPLE
+from guidenav.sources.sandbox.values import names_person
 
 MAX_MENTIONS_READ = 30
-_TEST = re.compile(r"\[\?([^]=]+)(?:=([^]|]*))?")
 
 
 @lru_cache(maxsize=16384)
@@ -40,8 +38,7 @@ def plain_name(name: str) -> str:
 def link_name(name: str) -> str:
     """Spells `customer` and `customer_id` alike, and also `labels` and `label_ids`."""
     noun, key = parts_of(name)
-    is_many = name_words(name)[-1:] != singulars(name)[-1:]
-    return "_".join(noun if noun and key in IDS else singulars(name)) + "+" * is_many
+    return "_".join(noun if noun and key in IDS else singulars(name)) + "+" * is_plural(name)
 
 
 class FieldLink(NamedTuple):
@@ -180,10 +177,8 @@ class RecordKind:
     def _is_shared_out(self) -> bool:
         lists = (tool for tool, _ in self.places if tool.output.items)
         holders = {self.known.typed(given.type) for tool in lists for given in tool.inputs}
-        is_person = not PEOPLE.isdisjoint(self.noun[-1:])
-        return not is_person and bool(
-            holders & {*self.owners, *self.made_under} - {*self.ancestors}
-        )
+        owning = {*self.owners, *self.made_under} - {*self.ancestors}
+        return not (names_person(self.noun) or holders.isdisjoint(owning))
 
     def seeded(self, usual: int) -> int:
         """Says how many records a parent starts with. A key with choices allows only so many."""
@@ -309,8 +304,8 @@ class RecordKinds:
         if not (kind := self.typed(product.type)):
             return
         for path in product.keys.values():
-            if "[?" in path and (test := _TEST.search(path)):
-                kind.marks.setdefault(unquote(test[1]), unquote(test[2] or ""))
+            if test := condition_in(path):
+                kind.marks.setdefault(test[0], "".join(test[1][:1]))
         if product.mentioned:
             self._mentions[kind].append((tool, product))
         if product.mentioned or any(tool is other for other, _ in kind.places[-1:]):

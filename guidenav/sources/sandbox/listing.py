@@ -13,16 +13,17 @@ from decimal import Decimal, InvalidOperation
 
 from guidenav.language.words import Words, name_words, singulars, vocabulary
 from guidenav.model import paths
-from guidenav.model.data import Json, as_list
+from guidenav.model.data import Json, as_list, scalars
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool
-from guidenav.sources.replies.controls import Control, Paging
+from guidenav.sources.inference.roles import SEARCH_TEXT
+from guidenav.sources.replies.controls import Control, Paging, as_count
 from guidenav.sources.replies.envelope import id_of
 from guidenav.sources.sandbox.kinds import link_name, plain_name
 
 RowTest = Callable[[Json], bool]
 
-_SEARCHES = vocabulary("q query search keyword keywords term search_term search_query text")
+_SEARCHES = {*SEARCH_TEXT, "text"}
 _ORDERS = vocabulary("sort sort_by order_by orderby ordering sort_field")
 _DIRECTIONS = vocabulary("direction order sort_order sort_direction sort_dir")
 _SIZES = vocabulary("limit per_page page_size max_results count top")
@@ -64,12 +65,12 @@ class ListedRows:
         return f"{_TOKEN}{self.end}" if self.end < self.total else ""
 
 
-def listed(
+def listed_rows(
     rows: list[Json], tool: Tool, args: Mapping[str, Json], paging: Paging, most: int
 ) -> ListedRows:
     """Gives at most `most` rows, from where the arguments say that the page starts."""
     controls = (paging.page, paging.offset, paging.size_control, paging.last_id, *paging.tokens)
-    paged = {(*control.within, control.name)[0] for control in controls if control}
+    paged = {control.way[0] for control in controls if control}
     unapplied = []
     for name, value in args.items():
         plain = plain_name(name)
@@ -96,26 +97,24 @@ def shows_field(rows: list[Json], name: str, value: Json) -> bool:
 def page_size(args: Mapping[str, Json], paging: Paging) -> int:
     """Gives the size that a call asks for, or 0."""
     named = (value for name, value in args.items() if plain_name(name) in _SIZES)
-    return _whole(_given(args, paging.size_control) or next(named, None))
+    return as_count(_given(args, paging.size_control) or next(named, None)) or 0
 
 
 def _start(rows: list[Json], args: Mapping[str, Json], paging: Paging) -> int:
     for control in (*paging.tokens, paging.last_id):
         if token := text_of(_given(args, control)):
             ids = [text_of(id_of(row)) for row in rows]
-            return ids.index(token) + 1 if token in ids else _whole(token.removeprefix(_TOKEN))
-    if page := _whole(_given(args, paging.page)):
+            return (
+                ids.index(token) + 1 if token in ids else as_count(token.removeprefix(_TOKEN)) or 0
+            )
+    if page := as_count(_given(args, paging.page)):
         first = 1 if paging.first is None else paging.first
         return max(0, page - first) * (page_size(args, paging) or paging.usual_size or len(rows))
-    return max(0, _whole(_given(args, paging.offset)) - (paging.first or 0))
+    return max(0, (as_count(_given(args, paging.offset)) or 0) - (paging.first or 0))
 
 
 def _given(args: Mapping[str, Json], control: Control | None) -> Json:
-    return paths.find(paths.of(*control.within, control.name), args) if control else None
-
-
-def _whole(value: Json) -> int:
-    return int(text) if (text := text_of(value)).isdecimal() and len(text) < 10 else 0
+    return paths.value_at(dict(args), control.way) if control else None
 
 
 def _test(rows: list[Json], name: str, value: Json) -> RowTest | None:
@@ -187,11 +186,7 @@ def _search(rows: list[Json], value: Json) -> RowTest:
 
 
 def _texts(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for held in value.values() if isinstance(value, dict) else value:
-            yield from _texts(held)
-    elif value is not None:
-        yield text_of(value).casefold()
+    return (text_of(leaf).casefold() for leaf in scalars(value) if leaf is not None)
 
 
 def _magnitude(value: Json) -> Decimal | None:

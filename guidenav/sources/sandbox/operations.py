@@ -15,6 +15,7 @@ from typing import Literal
 
 from guidenav.language.words import Words, is_plural, name_words, singulars, vocabulary
 from guidenav.model.data import replace
+from guidenav.model.paths import EACH
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
 from guidenav.sources.inference.keys import IDS, parts_of
@@ -22,7 +23,7 @@ from guidenav.sources.inference.roles import CHANGING, DESTROYING, READING
 from guidenav.sources.kit.locations import PARAMETER
 from guidenav.sources.replies.envelope import CONTAINERS
 from guidenav.sources.sandbox.compiling import add_schema
-from guidenav.sources.sandbox.forms import EACH, Steps, ValueForm, item_steps
+from guidenav.sources.sandbox.forms import Steps, ValueForm, item_steps
 from guidenav.sources.sandbox.improvising import add_fields, schema_of_shape
 from guidenav.sources.sandbox.kinds import RecordKind, RecordKinds, plain_name, record_steps
 from guidenav.sources.sandbox.records import is_owned_by

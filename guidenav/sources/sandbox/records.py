@@ -16,7 +16,7 @@ from guidenav.model.results import text_of
 from guidenav.sources.inference.keys import IDS, parts_of
 from guidenav.sources.sandbox.forms import Steps
 from guidenav.sources.sandbox.kinds import RecordKind, link_name
-from guidenav.sources.sandbox.values import PEOPLE, Bearer, made_up
+from guidenav.sources.sandbox.values import Bearer, made_up, names_person
 
 SEEDED = 12
 SEEDED_CHILDREN = 8
@@ -240,7 +240,7 @@ class RecordStore:
         if known := record.owners.get(kind) or _at_hand(kind, record.line[1:]):
             return known
         if record.made_at:
-            return self.first(kind, record.line) if not PEOPLE.isdisjoint(kind.noun[-1:]) else None
+            return self.first(kind, record.line) if names_person(kind.noun) else None
         above = kind.parent
         parent = (_at_hand(above, [record]) or self._usual_owner(record, above)) if above else None
         seeded = self.family(kind, parent)[: _seeded(kind)]
@@ -314,7 +314,7 @@ def _is_mutual(kind: RecordKind, name: str, holder: MadeRecord | None) -> bool:
 
     A list with a name of its own, such as `followers`, has no such reverse.
     """
-    is_members = link_name(name) == "member+" and not PEOPLE.isdisjoint(kind.noun[-1:])
+    is_members = link_name(name) == "member+" and names_person(kind.noun)
     return holder is not None and holder.kind is not kind and (is_members or kind.goes_by(name))
 
 

@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 
 from guidenav.language.words import Words, is_plural, singulars, stem, vocabulary
 from guidenav.model.data import Json, as_list
+from guidenav.model.paths import EACH
 from guidenav.model.results import text_of
+from guidenav.sources.inference.json_schema.schemas import json_type
 from guidenav.sources.inference.keys import IDS, parts_of
-from guidenav.sources.sandbox.compiling import json_type
-from guidenav.sources.sandbox.forms import ANYTHING, EACH, Steps, ValueForm
+from guidenav.sources.sandbox.forms import ANYTHING, Steps, ValueForm
 from guidenav.sources.sandbox.kinds import FieldLink, RecordKind, RecordKinds, plain_name
 from guidenav.sources.sandbox.records import MadeRecord, RecordStore
 from guidenav.sources.sandbox.values import Bearer, converted, is_moment, made_up, written_moment

@@ -21,8 +21,8 @@ from typing import Any
 from guidenav.language.words import Words, name_words, singulars, vocabulary
 from guidenav.model.data import Json
 from guidenav.model.results import text_of
+from guidenav.sources.inference.json_schema.schemas import json_type
 from guidenav.sources.inference.keys import IDS
-from guidenav.sources.sandbox.compiling import json_type
 from guidenav.sources.sandbox.forms import ValueForm
 from guidenav.sources.sandbox.patterns import MAX_LENGTH, matches, text_matching
 
@@ -80,9 +80,9 @@ class Bearer:
     def roll(self, name: str) -> int:
         return int.from_bytes(blake2b(f"{self.seed} {name}".encode(), digest_size=8).digest())
 
-    @property
-    def is_person(self) -> bool:
-        return not PEOPLE.isdisjoint(self.noun[-1:])
+
+def names_person(noun: Words) -> bool:
+    return not PEOPLE.isdisjoint(noun[-1:])
 
 
 def made_up(name: str, form: ValueForm, bearer: Bearer, *, is_key: bool = False) -> Json:
@@ -317,7 +317,7 @@ def _naming(words: Words, seen: list[str], bearer: Bearer, is_key: bool) -> str:
     if about[-1:] in (("login",), ("screen",), ("user",)):
         about, last = (), "login"
     noun = about or bearer.noun
-    is_person = not PEOPLE.isdisjoint(noun[-1:]) and last != "title"
+    is_person = names_person(noun) and last != "title"
     start = 0 if is_person else bearer.shift
     theme = _numbered(phrases["themes"], bearer.index, start)
     if last in ("path", "filename") or noun[-1:] == ("file",):

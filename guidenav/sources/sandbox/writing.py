@@ -8,8 +8,8 @@ from itertools import islice
 from guidenav.language.words import name_words, singulars, stem
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import CallError
+from guidenav.model.paths import EACH
 from guidenav.model.results import text_of
-from guidenav.sources.sandbox.forms import EACH
 from guidenav.sources.sandbox.kinds import RecordKind, link_name, plain_name
 from guidenav.sources.sandbox.operations import PlayedTool
 from guidenav.sources.sandbox.records import MadeRecord, RecordStore, touch

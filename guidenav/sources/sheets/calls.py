@@ -4,8 +4,6 @@ from typing import Literal
 
 from guidenav.model.tools import Source, ToolCall
 
-"""These are the choices of the input `number_style`, each with its decimal mark."""
-
 
 class FolderSource(Source, tag="foldersource", frozen=True):
     is_folder = True

@@ -18,7 +18,6 @@ from guidenav.model.errors import (
     MAX_ERROR_CHARACTERS,
     CallError,
     GuidenavError,
-    RefusedError,
     UsageError,
     system_error,
 )
@@ -27,7 +26,13 @@ from guidenav.model.tools import Integration, TokenSupply
 from guidenav.sources.access.accounts import FORMAT, StoredLogin, TokenEndpoint
 from guidenav.sources.access.credentials import variables_in
 from guidenav.sources.access.trust import Trust, receiver, sending
-from guidenav.sources.signin.discovery import Provider, find_provider, is_loopback, register
+from guidenav.sources.signin.discovery import (
+    Provider,
+    find_provider,
+    is_loopback,
+    no_login,
+    register,
+)
 from guidenav.sources.signin.listener import USUAL_REDIRECT, RedirectListener
 from guidenav.sources.signin.tokens import PROVIDER_SECONDS, with_new_tokens
 from guidenav.sources.wire.client import Client, origin_of, parse_url
@@ -111,7 +116,7 @@ class LoginAttempt:
         self._timer.cancel()
         with self._lock:
             if not self.outcome.done():
-                self.outcome.set_exception(_failed("Nobody came back from the browser in time."))
+                self.outcome.set_exception(no_login("Nobody came back from the browser in time."))
         if self._listener:
             self._listener.close()
 
@@ -124,15 +129,13 @@ class LoginAttempt:
         client_id, origin = expand(supply.client_id, "id"), origin_of(expand(supply.address))
         secret = expand(supply.client_secret, "secret")
         if not (client_id or provider.register_url):
-            raise _failed(_how_to_register(supply, provider))
+            raise no_login(_how_to_register(supply, provider))
         trust.require_lines(_requests(supply, provider, origin, secret))
         added = (*self._present_scopes(origin), *more) if more else ()
         scopes = tuple(dict.fromkeys((*provider.scopes, *added)))
         self._provider = provider = replace(provider, scopes=scopes)
         self.redirect_uri = self._listen(supply.redirect_uri or USUAL_REDIRECT)
-        if client_id:
-            secret = expand(supply.client_secret, "secret")
-        else:
+        if not client_id:
             client_id, secret = register(provider, self.redirect_uri, client, limit)
             self._secrets.remember(secret)
         endpoint = TokenEndpoint(
@@ -170,11 +173,11 @@ class LoginAttempt:
     def _redeemed(self, given: dict[str, str]) -> StoredLogin:
         provider, named = self._provider, given.get("iss")
         if provider.issuer and (named or provider.names_itself) and named != provider.issuer:
-            raise _failed(f"The answer does not come from {provider.issuer}, which was asked.")
+            raise no_login(f"The answer does not come from {provider.issuer}, which was asked.")
         if "code" not in given:
             said = ": ".join(filter(None, map(given.get, ("error", "error_description"))))
             said = one_line(said)[:MAX_ERROR_CHARACTERS].rstrip(".") or "it gave no code"
-            raise _failed(f"{receiver(provider.authorize_url)} did not sign you in ({said}).")
+            raise no_login(f"{receiver(provider.authorize_url)} did not sign you in ({said}).")
         grant = {
             "grant_type": "authorization_code",
             "code": given["code"],
@@ -205,7 +208,3 @@ def _how_to_register(supply: TokenSupply, provider: Provider) -> str:
         f" there with the redirect address {supply.redirect_uri or USUAL_REDIRECT}, and"
         f" {', or '.join(ways)}."
     )
-
-
-def _failed(message: str) -> RefusedError:
-    return RefusedError("no_login", message)

@@ -52,7 +52,7 @@ def find_provider(supply: TokenSupply, client: Client, deadline: Deadline) -> Pr
     expand = client.secrets.expand
     address = expand(supply.address)
     if not is_url(address):
-        raise _refused('There is no address to sign in to. Give it a "url" in the world.')
+        raise no_login('There is no address to sign in to. Give it a "url" in the world.')
     issuer, *stated = (
         url and str(parse_url(expand(url), address))
         for url in (supply.issuer, supply.authorize_url, supply.token_url, supply.revoke_url)
@@ -89,7 +89,7 @@ def register(
         made = OAuthClientInformationFull.model_validate(answer.value)
     except (CallError, ValidationError) as error:
         said = error.message if isinstance(error, CallError) else "Its reply names no client."
-        raise _refused(f"{provider.register_url} did not register guidenav. {said}") from None
+        raise no_login(f"{provider.register_url} did not register guidenav. {said}") from None
     return made.client_id, made.client_secret or ""
 
 
@@ -118,9 +118,9 @@ class _ProviderSearch:
         parsed = parse_url(url)
         is_here = is_loopback(parsed.host)
         if is_here and not self.is_local:
-            raise _refused(f"A server elsewhere sends the sign-in to {origin_of(url)}.")
+            raise no_login(f"A server elsewhere sends the sign-in to {origin_of(url)}.")
         if parsed.scheme != "https" and not (parsed.scheme == "http" and is_here):
-            raise _refused(
+            raise no_login(
                 f'A sign-in needs https, or this machine. "{origin_of(url)}" is neither.'
             )
 
@@ -132,7 +132,7 @@ class _ProviderSearch:
             resource, issuer = str(described.resource), str(described.authorization_servers[0])
             scopes = scopes or described.scopes_supported or []
             if not check_resource_allowed(own, str(parse_url(resource))):
-                raise _refused(f"{origin_of(own)} asks for a token that is meant for {resource}.")
+                raise no_login(f"{origin_of(own)} asks for a token that is meant for {resource}.")
         metadata = self._metadata(issuer or origin_of(own))
         if scopes and "offline_access" in (metadata.scopes_supported or ()):
             scopes = [*scopes, "offline_access"]  # or such a provider gives no refresh token
@@ -154,16 +154,16 @@ class _ProviderSearch:
         metadata = self._first([issuer] if is_exact else urls, OAuthMetadata)
         if metadata is None:
             advice = 'Give "authorize_url" and "token_url" under "auth: oauth" in the world.'
-            raise _refused(f"{issuer} does not say where to sign in. {advice}")
+            raise no_login(f"{issuer} does not say where to sign in. {advice}")
         if not (is_exact or sdk.issuers_match(str(metadata.issuer), issuer)):
             advice = 'If that is right, give it as "issuer" under "auth: oauth" in the world.'
-            raise _refused(
+            raise no_login(
                 f"The sign-in of {issuer} claims to be that of {metadata.issuer}. {advice}"
             )
         # MCP has a client refuse a provider that is silent on PKCE. Elsewhere silence is usual.
         methods = metadata.code_challenge_methods_supported or ([] if self.is_mcp else ["S256"])
         if "S256" not in methods:
-            raise _refused(f"{issuer} does not offer PKCE with S256, which guards a sign-in.")
+            raise no_login(f"{issuer} does not offer PKCE with S256, which guards a sign-in.")
         return metadata
 
     def _challenge(self) -> tuple[str | None, str | None]:
@@ -193,5 +193,5 @@ def _resource(address: str) -> str:
     return origin_of(address) + parse_url(address).raw_path.decode().partition("?")[0].rstrip("/")
 
 
-def _refused(message: str) -> RefusedError:
+def no_login(message: str) -> RefusedError:
     return RefusedError("no_login", message)

@@ -17,7 +17,9 @@ from guidenav.sources.access.credentials import Secrets
 from guidenav.sources.wire.decoding import decoded, decoded_lines, is_json_lines
 
 _TEXTUAL = re.compile(r"^$|^text/|json|xml|yaml|javascript|urlencoded")
-_RATE_LIMIT = re.compile(r"rate.?limit.{0,12}(exceeded|reached)|exceeded.{0,20}rate.?limit", re.I)
+_RATE = r"(?-i:(?<![a-z])r|R)ate.?limit"
+"""It may be a part of a name, as in `userRateLimit`. A "corporate limit" is none."""
+_RATE_LIMIT = re.compile(rf"{_RATE}.{{0,12}}(exceeded|reached)|exceeded.{{0,20}}{_RATE}", re.I)
 _UNIX_TIMES = 10**9
 """A number past this is a moment since 2001, and no delay."""
 

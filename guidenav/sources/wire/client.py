@@ -125,8 +125,7 @@ def fetch(url: str, deadline: Deadline) -> bytes:
 
 
 def same_origin(first: str, second: str) -> bool:
-    one, other = parse_url(first), parse_url(second)
-    return (one.scheme, one.host, one.port) == (other.scheme, other.host, other.port)
+    return origin_of(first) == origin_of(second)
 
 
 def origin_of(url: str) -> str:

@@ -5,14 +5,14 @@ No single switch is enough: `mode=ro` lets ATTACH create a file, and a PRAGMA ca
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from http import HTTPStatus
 from operator import methodcaller
 from pathlib import Path
 
 from guidenav.language.words import vocabulary
 from guidenav.model.data import Json
-from guidenav.model.deadline import Deadline
+from guidenav.model.deadline import Deadline, stopping
 from guidenav.model.errors import CallError
 from guidenav.model.results import Table
 from guidenav.sources.wire.rows import take_rows
@@ -52,6 +52,15 @@ def connect(path: str | Path, *, writable: bool = False) -> sqlite3.Connection:
     except sqlite3.Error as error:
         raise CallError("unreachable", f"{path} cannot be opened: {error}.") from None
     connection.text_factory = methodcaller("decode", "utf-8", "replace")
+    return _confined(connection)
+
+
+def in_memory() -> sqlite3.Connection:
+    """Opens an empty database, with the limits of a file's. The caller closes it."""
+    return _confined(sqlite3.connect(":memory:", check_same_thread=False))
+
+
+def _confined(connection: sqlite3.Connection) -> sqlite3.Connection:
     connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
     connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)
     return connection
@@ -111,6 +120,18 @@ def limited(connection: sqlite3.Connection, deadline: Deadline) -> Iterator[None
         raise _failure(error, deadline) from None
     finally:
         connection.set_progress_handler(None, 0)
+
+
+def interruptible(
+    connection: sqlite3.Connection, deadline: Deadline
+) -> AbstractContextManager[None]:
+    """`limited` looks at the clock only now and then, and a person's query may have slow steps."""
+
+    def interrupt() -> None:
+        with suppress(sqlite3.ProgrammingError):  # it has just been closed
+            connection.interrupt()
+
+    return stopping(deadline, interrupt)
 
 
 def _failure(error: Exception, deadline: Deadline) -> CallError:

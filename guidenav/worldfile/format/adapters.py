@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from guidenav.model import paths
 from guidenav.model.paths import ROOT
+from guidenav.model.text import usual_title
 from guidenav.model.tools import CORE, Tool
 from guidenav.model.types import DECLARED, Field, Product, Shape
 from guidenav.sources.kit.settings import Mistakes
@@ -35,7 +36,7 @@ def adapter(
         id=f"{CORE}.{name}",
         integration=CORE,
         source_name=name,
-        label=stated.label or name.replace("_", " ").capitalize(),
+        label=stated.label or usual_title(name),
         call=_operation(at, stated, mistakes),
         effect="pure",
         cost=stated.cost,

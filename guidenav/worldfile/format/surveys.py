@@ -8,6 +8,7 @@ from guidenav.model.surveys import (
     SurveyQuestion,
     SurveyRule,
 )
+from guidenav.model.text import usual_title
 from guidenav.sources.kit.cycles import cycle_in
 from guidenav.sources.kit.settings import Mistakes
 from guidenav.storage.documents import Location
@@ -23,7 +24,7 @@ def compile_survey(name: str, stated: schema.SurveySection, mistakes: Mistakes) 
     start_first = sorted(stated.questions.items(), key=lambda entry: entry[0] in led_to)
     survey = Survey(
         name,
-        stated.title or name.replace("_", " ").capitalize(),
+        stated.title or usual_title(name),
         {
             key: SurveyQuestion(
                 key,

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from guidenav.model.errors import BadFileError
@@ -105,3 +108,10 @@ def test_a_file_that_is_no_database_is_named(tmp_path):
     path.write_text("Dear diary, " * 20)
     with pytest.raises(BadFileError, match=r"notes\.db: .*not a database"):
         load_database("shop", SqliteSource(str(path)))
+
+
+def test_a_label_has_the_plural_that_people_say_and_an_id_the_regular_one(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "a.db")) as database:
+        database.execute("CREATE TABLE staff (id INTEGER PRIMARY KEY)")
+    tools = load_database("shop", SqliteSource(str(tmp_path / "a.db"))).tools
+    assert {tool.id: tool.label for tool in tools}["shop.list_staffs"] == "List the staff"

@@ -76,6 +76,11 @@ def test_labels_are_short_and_none_are_alike():
         ("PUT /hives/{id}", {"summary": "Hive Frame Update"}, "Update Hive Frame"),
         ("PUT /hives/{id}", {"operationId": "apiary.sites.hives.move"}, "Move hives"),
         ("DELETE /hives/{id}", {"summary": "DEPRECATED"}, "Delete hive"),
+        ("PUT /hives/{id}", {"summary": "Deprecated operation"}, "Set hive"),
+        ("POST /hives", {"description": "Deprecated operation."}, "Post to hives"),
+        ("GET /hives", {"summary": "(Deprecated operation) Lists hives"}, "List hives"),
+        ("GET /hives", {"operationId": "DeprecatedOperation"}, "List hives"),
+        ("GET /hives", {"summary": "Returns a paginated list of hives"}, "List hives"),
         ("GET /hives/{id}", {"summary": "Single hive"}, "Get hive"),
         ("GET /invoices/{id}/lines", {"summary": "Invoice lines"}, "Get invoice lines"),
         ("GET /hives", {"summary": "Sites - Lists all hives"}, "List all hives"),
@@ -112,3 +117,9 @@ def test_columns_have_kinds_and_reach_into_mentioned_records():
         ("state", "string", ("open", "shut")),
         ("buyer.name", "string", ()),
     ]
+
+
+def test_a_column_is_named_by_the_way_to_it_under_an_envelope_of_any_name():
+    reply = record(**{"line-item": record(id=INT, title=TEXT)})
+    columns = tools({"GET /items/{id}": operation(reply)})["GET /items/{id}"].output.columns
+    assert [column.name for column in columns] == ["line-item.id", "line-item.title"]

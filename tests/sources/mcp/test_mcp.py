@@ -12,9 +12,11 @@ import pytest
 import uvicorn
 from mcp.server import MCPServer
 
+from guidenav.model.data import replace
 from guidenav.model.deadline import Cancellation, Deadline
 from guidenav.model.errors import CallError, RefusedError
 from guidenav.model.tools import Tool
+from guidenav.model.types import Field
 from guidenav.sources.access.credentials import Secrets
 from guidenav.sources.mcp.calls import McpCall, McpSource
 from guidenav.sources.mcp.connector import list_tools
@@ -56,6 +58,14 @@ def test_a_result_is_structured_content_or_json_in_text_or_prose(connect):
     with pytest.raises(CallError, match="No such branch") as caught:
         call(connector, "echo", {"result": texts("No such branch") | {"isError": True}})
     assert not caught.value.in_doubt
+
+
+def test_an_error_repeats_no_secret_member_of_an_input(connect):
+    login = Field("login", "object", members=(Field("password", sensitive=True),))
+    echo = replace(tool("echo"), inputs=(login,))
+    args = {"login": {"password": "hunter22"}, "result": texts("Bad: hunter22") | {"isError": True}}
+    with pytest.raises(CallError, match="Bad: <password>"):
+        connect(ROUGH, echo).call(request_for(echo, args))
 
 
 def test_a_child_gets_only_what_is_named(connect, monkeypatch):
@@ -266,6 +276,6 @@ def test_a_call_in_an_expired_session_has_not_run(web, connect):
 
 @pytest.mark.parametrize(("limit", "value"), [("MAX_PAGES", 1), ("MAX_LIST_BYTES", 10)])
 def test_an_overlong_tool_list_is_refused(monkeypatch, limit, value):
-    monkeypatch.setattr(f"guidenav.sources.mcp.connector.{limit}", value)
+    monkeypatch.setattr(f"guidenav.sources.mcp.tool_list.{limit}", value)
     with pytest.raises(CallError, match="past the limit"):
         list_tools(ROUGH, Deadline(30), Secrets())

@@ -182,3 +182,13 @@ def test_a_long_rate_limit_is_reported_as_one(call, waits):
         call, LISTING, (403, {}, {"X-RateLimit-Remaining": 0, "X-RateLimit-Reset": 900})
     )
     assert (error.code, waits) == ("http_error", []) and "lifts in 900 s" in error.message
+
+
+@pytest.mark.parametrize("status", [200, 403])
+@pytest.mark.parametrize(
+    ("said", "is_waited_out"),
+    [("Corporate limit exceeded", False), ("userRateLimitExceeded", True)],
+)
+def test_only_a_rate_limit_has_a_write_sent_again(call, web, waits, status, said, is_waited_out):
+    error = failure(call, MAKING, (status, {"error": said}, {}), "POST /things")
+    assert error.throttled == is_waited_out == (len(web.seen) > 1)

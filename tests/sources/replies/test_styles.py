@@ -306,3 +306,9 @@ def test_falling_ids_are_followed_past_a_silent_cap(read, name, cap, is_inclusiv
 
     listing = operation(LIST, parameter("since_id"), parameter(name), parameter("limit", INT))
     assert read(listing, answer, args=args) == (rows, "")
+
+
+@pytest.mark.parametrize("name", ["things", "hydra:member", "odata.value"])
+def test_a_bare_list_in_the_place_of_a_wrapped_one_keeps_its_rows(read, name):
+    rows = [{"id": "1", "name": "x"}]
+    assert read(operation(record(**{name: LIST})), lambda asked: rows) == (rows, "")

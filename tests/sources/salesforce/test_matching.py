@@ -1,6 +1,7 @@
 """What a local org cannot match is reported, and never read as empty."""
 
 import json
+import os
 
 import openpyxl
 import pytest
@@ -106,3 +107,13 @@ def test_an_org_states_its_number_style_and_tells_of_hidden_rows(org, tmp_path):
             "Opportunity.xlsx has 1 hidden or filtered row, included here.",
         )
     assert ask(NEW) == [(3,)]
+
+
+def test_a_file_that_is_replaced_under_its_old_size_and_date_is_read_again(org, tmp_path):
+    ask, _ = org("Opportunity.csv", "Type")
+    file = tmp_path / "Opportunity.csv"
+    was = file.stat()
+    assert ask(NEW) == [(0.3,)]
+    file.write_text(file.read_text().replace("0.2", "0.7"))
+    os.utime(file, ns=(was.st_atime_ns, was.st_mtime_ns))
+    assert ask(NEW) == [(0.8,)]

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Literal
 
-from guidenav.model.data import Json
+from guidenav.model.data import Json, is_empty
 from guidenav.model.errors import CallError
 from guidenav.model.numbers import Number, exact
 from guidenav.model.results import text_of
@@ -144,10 +144,6 @@ def in_order(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn:
     numbers = (None if is_long(n := as_number(cell)) else n for cell in cells)
     words = zip(numbers, folded(field, cells).values, strict=True)
     return TypedColumn(field.name, "text", cells, [w if n is None else n for n, w in words], "")
-
-
-def is_empty(value: Json) -> bool:
-    return value is None or value in ("", [], {})
 
 
 def as_number(value: Json) -> Number | None:

@@ -1,6 +1,5 @@
 """A SQLite database in memory that lives for one query, and reckons exactly."""
 
-import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import tzinfo
 from decimal import DecimalException
@@ -9,7 +8,7 @@ from typing import Any
 
 from guidenav.dialects.sql.tokens import quoted, strictly_quoted
 from guidenav.model.data import Json
-from guidenav.model.deadline import Deadline, stopping
+from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
 from guidenav.model.numbers import Number, as_decimal
 from guidenav.model.results import Table
@@ -18,7 +17,7 @@ from guidenav.sources.builtin.engine.moments import moment_functions
 from guidenav.sources.builtin.engine.numbers import ExactNumbers, ExactSum, has_long
 from guidenav.sources.wire import sqlite_guard as guard
 
-Tables = Mapping[str, Mapping[str, TypedColumn]]
+TypedTables = Mapping[str, Mapping[str, TypedColumn]]
 """This holds each table's columns by their names in SQL. A row's `rowid` counts from 1."""
 
 
@@ -29,9 +28,7 @@ class MemoryDatabase:
         self.numbers = ExactNumbers()
         self._deadline = deadline
         self._failure: CallError | None = None
-        self._connection = sqlite3.connect(":memory:", check_same_thread=False)
-        self._connection.setlimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
-        self._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, guard.MAX_VALUE_BYTES)
+        self._connection = guard.in_memory()
         for name, function in (self.numbers.functions() | moment_functions(zone)).items():
             self.define(name, function)
         self._connection.create_collation("by_value", self._by_value)
@@ -42,7 +39,7 @@ class MemoryDatabase:
     def define(self, name: str, function: Callable[..., Json]) -> None:
         self._connection.create_function(name, -1, self._reporting(function), deterministic=True)
 
-    def load(self, tables: Tables, literals: Iterable[Number] = ()) -> None:
+    def load(self, tables: TypedTables, literals: Iterable[Number] = ()) -> None:
         """`literals` are the query's own numbers, which must fall in order among the tables'."""
         every = [column for columns in tables.values() for column in columns.values()]
         long = [c for c in every if c.type == "number" and has_long(c.values)]
@@ -62,7 +59,7 @@ class MemoryDatabase:
         """Runs one statement that can only read. Raises `CallError`."""
         connection, deadline = self._connection, self._deadline
         try:
-            with stopping(deadline, connection.interrupt):
+            with guard.interruptible(connection, deadline):
                 return guard.read_rows(connection, strictly_quoted(sql), values, deadline, max_rows)
         except CallError as error:
             raise self._failure or error from None

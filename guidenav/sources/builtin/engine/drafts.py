@@ -5,19 +5,19 @@ nested and private fields, which never enter the database. As in SQL, an empty c
 an aggregate. It passes only `is empty` and the negations, and comes last in either order.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import tzinfo
 
-from guidenav.model.data import Json
+from guidenav.model.data import Json, is_empty, scalars
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import UsageError
 from guidenav.model.numbers import Number
 from guidenav.model.results import text_of
 from guidenav.model.types import Field, Shape
 from guidenav.sources.builtin.engine import columns
-from guidenav.sources.builtin.engine.columns import TypedColumn, is_empty
+from guidenav.sources.builtin.engine.columns import TypedColumn
 from guidenav.sources.builtin.engine.conditions import condition
 from guidenav.sources.builtin.engine.database import MemoryDatabase
 from guidenav.workflow.shaping.calls import AGGREGATES, EDGE_OPERATORS, EMPTY, OPERATORS
@@ -47,7 +47,7 @@ class ShapedRows:
         else:
             # A list, such as an issue's labels, passes by any value in it.
             if how in ("is", "contains", *EDGE_OPERATORS):
-                found = [(place, leaf) for place, whole in found for leaf in _leaves(whole)]
+                found = [(n, c) for n, whole in found for c in scalars(whole) if not is_empty(c)]
             test = condition(self._field(column), [c for _, c in found], how, wanted, self.zone)
             sql = f"SELECT rowid - 1 FROM cells WHERE {test.sql}"
             passed = {found[n][0] for (n,) in self._select(sql, test.values, cell=test.column)}
@@ -111,11 +111,3 @@ class ShapedRows:
             bound = [numbers.stored(v) if isinstance(v, Number) else v for v in values]
             rows = database.select(sql, bound, len(cells["cell"].values)).rows
         return [[*map(numbers.meant, row)] for row in rows] if numbers.has_stand_ins else rows
-
-
-def _leaves(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _leaves(part)
-    elif not is_empty(value):
-        yield value

@@ -202,5 +202,5 @@ def _is_short(value: float) -> bool:
 
 def _is_rounded(number: Number) -> bool:
     if type(number) is not float or _is_short(number):
-        return not isfinite(number) if type(number) is float else False
+        return type(number) is float and not isfinite(number)
     return round(number, _MEANT_PLACES) != number or abs(number) >= 2**53

@@ -31,7 +31,7 @@ from guidenav.sources.builtin.engine.columns import (
     as_number,
     is_local,
 )
-from guidenav.sources.builtin.engine.database import Tables
+from guidenav.sources.builtin.engine.database import TypedTables
 from guidenav.sources.builtin.engine.moments import DATE
 from guidenav.sources.builtin.engine.numbers import is_long
 
@@ -56,13 +56,13 @@ _HANDING_ON = (
 _ORDERS = (exp.LT, exp.LTE, exp.GT, exp.GTE)
 _EQUALITIES = (exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ)
 
-_Change = Callable[[exp.Expr], exp.Expr]
+_Rewrite = Callable[[exp.Expr], exp.Expr]
 
 
 class TypedScopes(ResultScopes):
     """Follows a value back to the column whose true type it has."""
 
-    def __init__(self, catalog: ResultCatalog, tables: Tables) -> None:
+    def __init__(self, catalog: ResultCatalog, tables: TypedTables) -> None:
         super().__init__(catalog)
         self._tables = tables
 
@@ -112,7 +112,7 @@ class Rewriting:
         """These are the literals that are bound by name, since SQLite would round some of them."""
         self.spelled: list[TypedColumn | None] = []
         """`as_written(value, n)` in the query spells a value as the nth of these columns does."""
-        self._changes: dict[int, list[_Change]] = {}
+        self._changes: dict[int, list[_Rewrite]] = {}
         for now in [*tree.find_all(exp.AtTimeZone)]:  # this is sqlglot's reading of 'now'
             if isinstance(now.this, exp.CurrentTimestamp):
                 now.replace(exp.Literal.string("now"))
@@ -125,7 +125,7 @@ class Rewriting:
                 node = place.replace(change(node))
         self.sql = tree.sql("sqlite", copy=False)
 
-    def _change(self, node: exp.Expr, change: _Change, *, first: bool = False) -> None:
+    def _change(self, node: exp.Expr, change: _Rewrite, *, first: bool = False) -> None:
         changes = self._changes.setdefault(id(node), [])
         changes.insert(0 if first else len(changes), change)
 
@@ -338,7 +338,7 @@ class Rewriting:
         if "text" in types or any(side.is_string and not side.name for side in sides):
             return
         for side, kind, end in zip(sides, types, ends, strict=True):
-            change: _Change = _day_of if end == "day" else partial(_call, f"{end}_moment")
+            change: _Rewrite = _day_of if end == "day" else partial(_call, f"{end}_moment")
             if kind == ("date" if end == "day" else "moment"):
                 continue
             if isinstance(node, exp.In) and isinstance(side, exp.Subquery):

@@ -2,7 +2,7 @@
 
 import sqlite3
 import threading
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from datetime import UTC, tzinfo
 from functools import lru_cache, partial
 from zoneinfo import ZoneInfo
@@ -11,7 +11,7 @@ from guidenav.dialects.sql.moments import compare_moments
 from guidenav.dialects.sql.schema import Relation
 from guidenav.dialects.sql.tokens import strictly_quoted
 from guidenav.model.data import Json
-from guidenav.model.deadline import Deadline, stopping
+from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
 from guidenav.model.results import Table
 from guidenav.sources.base import Context
@@ -79,8 +79,7 @@ class SqliteSession(DatabaseSession):
     def read(
         self, sql: str, values: Values, deadline: Deadline, max_rows: int, generated: bool = False
     ) -> Table:
-        # The guard looks at the clock only now and then, and a person's query may have slow steps.
-        with nullcontext() if generated else stopping(deadline, self._interrupt):
+        with nullcontext() if generated else guard.interruptible(self._connection, deadline):
             return guard.read_rows(self._connection, *self._bound(sql, values), deadline, max_rows)
 
     def write(self, sql: str, values: Values, deadline: Deadline, max_rows: int) -> Table:
@@ -118,7 +117,3 @@ class SqliteSession(DatabaseSession):
     def _bound(self, sql: str, values: Values) -> tuple[str, list[Json]]:
         """Strictly quoted, or a row rule with a misspelt column could let every row through."""
         return bound(_strictly_quoted(sql), values, "sqlite")
-
-    def _interrupt(self) -> None:
-        with suppress(sqlite3.ProgrammingError):  # it has just been closed
-            self._connection.interrupt()

@@ -8,10 +8,10 @@ from guidenav.dialects.graphql.drafts.filters import bare, filters_of
 from guidenav.dialects.graphql.schema import Named
 from guidenav.model.types import Field
 from guidenav.sources.graphql.calls import Search, Way
+from guidenav.sources.inference.roles import SEARCH_TEXT
 
 MAX_SCANNED = 1000
 """Where the server cannot search, this many rows are read and looked through."""
-_SEARCH_TEXT = ("q", "query", "search", "keyword", "keywords", "term", "searchterm", "searchquery")
 _PATTERNS = ("ilike", "likeinsensitive")
 """Only tests that ignore case are of use, since people do not type it."""
 
@@ -21,7 +21,7 @@ def searched_by(inputs: Iterable[Field]) -> str:
     texts = {
         bare(f.name): f.name for f in inputs if f.kind == "string" and not (f.many or f.choices)
     }
-    return next((texts[name] for name in _SEARCH_TEXT if name in texts), "")
+    return next((texts[name] for name in map(bare, SEARCH_TEXT) if name in texts), "")
 
 
 def search_in(field: gql.GraphQLField, item: Named, label: str) -> tuple[Search, Way]:

@@ -4,7 +4,7 @@ import graphql as gql
 
 from guidenav.dialects.graphql.schema import RecordSchema, named, noun_of
 from guidenav.language.words import name_words
-from guidenav.model.text import regular_plural
+from guidenav.model.text import capitalized, plural
 from guidenav.sources.inference.roles import CHANGING, READING
 
 _VERBS = CHANGING | {"insert", "upsert", "complete", "merge", "reopen", "duplicate", "restore"}
@@ -28,7 +28,7 @@ def edge_label(name: str, field: gql.GraphQLField, whose: str, schema: RecordSch
         listing = schema.listing(field)
         noun = noun_of(listing.item if listing else named(field.type))
         verb = words if words[-2].endswith("s") else ("is", *words)
-        return _sentence(regular_plural(noun) if listing else noun, "that", whose, *verb)
+        return _sentence(plural(noun) if listing else noun, "that", whose, *verb)
     if "by" not in words[1:-1] or words[-1] != "id":
         return _sentence(*words, "of", whose)
     cut = words.index("by", 1)
@@ -47,5 +47,4 @@ def write_label(name: str) -> str:
 
 
 def _sentence(*words: str) -> str:
-    text = " ".join(words)
-    return text[:1].upper() + text[1:]
+    return capitalized(" ".join(words))

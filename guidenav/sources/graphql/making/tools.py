@@ -48,8 +48,8 @@ from guidenav.sources.inference import MAX_DESCRIPTION
 from guidenav.sources.inference.json_schema.prose import plain_text
 from guidenav.sources.inference.roles import DESTROYING
 
-_MAX_KEYWORDS = 40
 _MAX_VARIANTS = 8
+_GROUPS = {"mutation", "mutations", "ops", "namespace"}
 
 
 class _Start(NamedTuple):
@@ -220,12 +220,7 @@ class SchemaTools:
         inner = named(field.type)
         if field.args or not isinstance(inner, gql.GraphQLObjectType) or self._schema.keys(inner):
             return False
-        is_named = name_words(inner.name)[-1:] in (
-            ("mutation",),
-            ("mutations",),
-            ("ops",),
-            ("namespace",),
-        )
+        is_named = not _GROUPS.isdisjoint(name_words(inner.name)[-1:])
         return is_named or any(map(needs_arguments, inner.fields.values()))
 
     def _call(
@@ -309,9 +304,6 @@ class SchemaTools:
 
     def _passthrough(self) -> Tool:
         description = "Query the API in GraphQL, with any fields, filters and nesting."
-        tool = passthrough_of(self._schema.integration, description, "A GraphQL query.")
-        return replace(
-            tool,
-            call=GraphqlQueryCall(),
-            keywords=tuple(each.label for each in self.types[:_MAX_KEYWORDS]),
-        )
+        nouns = [each.label for each in self.types]
+        tool = passthrough_of(self._schema.integration, description, "A GraphQL query.", nouns)
+        return replace(tool, call=GraphqlQueryCall())

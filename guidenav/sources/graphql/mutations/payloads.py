@@ -31,15 +31,11 @@ class Payload:
     record: tuple[Asked, ...] = ()
     """The fields that lead to the record that was written, where the payload wraps one."""
 
-    def record_in(self, value: Json) -> Json:
-        way = [each.key for each in self.record]
-        return paths.find(paths.of(*way), value) if way else None
-
     def row(self, value: Json) -> Json:
         """Gives the record, with whatever else the payload says beside it."""
         if not (self.record and isinstance(value, dict)):
             return value
-        record = self.record_in(value) or {}
+        record = paths.value_at(value, (each.key for each in self.record)) or {}
         return record | {c.key: value.get(c.key) for c in self.beside if c.key not in record}
 
     @property

@@ -7,12 +7,12 @@ from guidenav.language.words import Words, name_words, singulars, vocabulary
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.mesh import Mesh
-from guidenav.model.results import Reply, redact
+from guidenav.model.results import Reply
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field
 from guidenav.sources.base import Request
 from guidenav.sources.graphql.calls import GraphqlCall
-from guidenav.sources.http.overwriting import MAX_DELETED_FIELDS
+from guidenav.sources.http.overwriting import as_previewed, deletion_of
 from guidenav.workflow.receipts import Change
 
 _FILLER = "mutation by and pk one"
@@ -38,9 +38,7 @@ def changes_by(request: Request, mesh: Mesh, read: Callable[[Request], Reply]) -
             if is_shown and name in held and held[name] != args[slot.input]:
                 yield Change(slot.input, held[name], args[slot.input])
     elif tool.effect == "destructive" and len(deed) == 1:  # `removeLabelFromIssue` deletes no issue
-        record = _present(request, addresses, mesh, read)
-        plain = [(k, v) for k, v in record.items() if v and not isinstance(v, dict | list)]
-        yield from (Change(name, value) for name, value in plain[:MAX_DELETED_FIELDS])
+        yield from deletion_of(_present(request, addresses, mesh, read))
 
 
 def _by_words(record: dict[str, Json]) -> dict[Words, Json]:
@@ -68,7 +66,7 @@ def _present(
             except CallError:
                 request.deadline.check()
                 return {}
-            return {} if reply.truncated else redact(reply.value, tool.output)
+            return {} if reply.truncated else as_previewed(reply.value, tool.output)
     return {}
 
 

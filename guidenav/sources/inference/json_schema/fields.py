@@ -12,13 +12,9 @@ LEADING_COLUMNS = 40
 MAX_COLUMN_CHOICES = 12
 """A column keeps its choices only where they are few, as those of a status are."""
 
-_KINDS: dict[str, Kind] = {
-    "integer": "integer",
-    "number": "number",
-    "boolean": "boolean",
-    "object": "object",
-    "array": "object",
-}
+JSON_KINDS: dict[str, Kind] = {"integer": "integer", "number": "number", "boolean": "boolean"}
+JSON_KINDS |= {"object": "object", "array": "object"}
+"""The kind of each JSON type but text, whose kind its format tells."""
 _FORMATS: dict[str, Kind] = {"date": "date", "date-time": "datetime"}
 _LABELS = [
     *map(
@@ -30,8 +26,8 @@ _LABELS = [
 
 
 def kind_of(schema: Schema) -> Kind:
-    if schema.type in _KINDS:
-        return _KINDS[schema.type]
+    if schema.type in JSON_KINDS:
+        return JSON_KINDS[schema.type]
     return _FORMATS.get(str(schema.form.keyword("format")), "string")
 
 

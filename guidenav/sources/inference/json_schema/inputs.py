@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from guidenav.language.values import ANY_FORMS
 from guidenav.model.data import Json, replace
 from guidenav.model.types import Field, Kind
-from guidenav.sources.inference.json_schema.fields import is_binary, is_secret, kind_of
+from guidenav.sources.inference.json_schema.fields import JSON_KINDS, is_binary, is_secret, kind_of
 from guidenav.sources.inference.json_schema.prose import plain_text
 from guidenav.sources.inference.json_schema.schemas import Schema
 
@@ -21,12 +21,6 @@ MAX_MEMBERS = 250
 """About this many members of one input are described, the shallow ones first. Others can be set."""
 _MAX_DEPTH = 6
 """A schema that holds itself is described this far down."""
-_SCALARS: dict[str, Kind] = {
-    "string": "string",
-    "integer": "integer",
-    "number": "number",
-    "boolean": "boolean",
-}
 
 Members = dict[str, list[Schema]]
 
@@ -106,7 +100,9 @@ def _other_kinds(schema: Schema) -> list[tuple[Kind, bool]]:
     if schema.takes_anything:
         return [(form.kind, form.many) for form in ANY_FORMS]
     others = (name for name in schema.types if name not in (schema.type, "null"))
-    return [(_SCALARS.get(name, "object"), name == "array") for name in others]
+    return [
+        ("string" if n == "string" else JSON_KINDS.get(n, "object"), n == "array") for n in others
+    ]
 
 
 def _form(

@@ -47,7 +47,7 @@ class References:
         except ValueError:
             raise _broken(reference, "is not a valid address") from None
         value = self._document(file, reference)
-        steps = [unquote(s).replace("~1", "/").replace("~0", "~") for s in pointer.split("/")[1:]]
+        steps = pointer_steps(pointer)[1:]
         try:
             for step in steps:
                 value = value[int(step) if isinstance(value, list) else step]
@@ -71,6 +71,11 @@ class References:
         if file in self._unreadable:
             raise _broken(reference, f"cannot be read: {self._unreadable[file]}")
         return self.documents[file]
+
+
+def pointer_steps(pointer: str) -> tuple[str, ...]:
+    """Splits a JSON pointer, as an address spells it, at each slash (RFC 6901)."""
+    return tuple(unquote(s).replace("~1", "/").replace("~0", "~") for s in pointer.split("/"))
 
 
 def _locate(file: str, address: str) -> str:

@@ -3,6 +3,7 @@
 Published schemas break their own rules, so a keyword of the wrong form reads as absent.
 """
 
+from decimal import Decimal
 from functools import cached_property
 from typing import TypeVar
 
@@ -17,6 +18,8 @@ MAX_COMPOSITION = 20
 """How deep allOf, oneOf and anyOf are followed."""
 _NOTHING: dict[str, Json] = {}
 _TYPES = {"string", "integer", "number", "boolean", "object", "array", "null", "file"}
+_TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", Decimal: "number"}
+_TYPE_NAMES |= {str: "string", list: "array", dict: "object"}
 _REFINEMENTS = {"readOnly", "writeOnly", "properties", "required", "enum", "const", "format"}
 """Beside a `$ref`, these make a schema of its own that extends the one referred to."""
 _REMARKS = {"description", "default"}
@@ -29,7 +32,12 @@ def get(node: Json, key: str, kind: type[T]) -> T:
     return value if isinstance(value, kind) else kind()
 
 
-def is_set(node: Json, key: str) -> bool:
+def json_type(value: Json) -> str:
+    """Names the type of a value as a schema would."""
+    return _TYPE_NAMES.get(type(value), "null")
+
+
+def is_true(node: Json, key: str) -> bool:
     return node.get(key) in (True, "true")
 
 
@@ -160,8 +168,8 @@ class Schema:
         nodes = [part.node for part in self._forms()]
         options = [m for n in nodes for key in ("oneOf", "anyOf") for m in get(n, key, list)]
         return any(
-            is_set(node, "nullable")
-            or is_set(node, "x-nullable")
+            is_true(node, "nullable")
+            or is_true(node, "x-nullable")
             or "null" in as_list(node.get("type"))
             or None in get(node, "enum", list)
             for node in (*nodes, *options)
@@ -243,7 +251,7 @@ class Schema:
     @cached_property
     def is_deprecated(self) -> bool:
         said = get(self.node, "description", str)[:10].lower() == "deprecated"
-        return said or is_set(self.node, "deprecated")
+        return said or is_true(self.node, "deprecated")
 
 
 def _spoken(name: str) -> Words:

@@ -7,7 +7,7 @@ import re
 from collections import Counter, defaultdict
 
 from guidenav.language.words import Words, name_words, singular
-from guidenav.model.text import uncapitalized
+from guidenav.model.text import capitalized, uncapitalized
 from guidenav.sources.inference.json_schema.prose import plain_text
 from guidenav.sources.inference.labels.commands import (
     SHORT,
@@ -66,8 +66,7 @@ def _label(sketch: Sketch) -> str:
     commands = [titled, named, described] if is_command else [titled, described, named]
     fitting = (command for command in commands if 0 < len(command) <= MAX_LABEL)
     label = next(fitting, "") or titled or _by_protocol(sketch, described, reads) or title or name
-    label = plain_text(label or sketch.source_name, MAX_LABEL)
-    return label[:1].upper() + label[1:]
+    return capitalized(plain_text(label or sketch.source_name, MAX_LABEL))
 
 
 def _singly_plural(name: str, path: str) -> str:

@@ -34,7 +34,8 @@ _AUXILIARY = re.compile(
     r"(?:bulk|batch|partial|fast|force|\w{3,}(?<!pp)(?<!rep)ly)[ -](?=(\w+))", re.I
 )
 _OPENINGS = re.compile(
-    r"""^(?:\W*deprecated\W+ | \w{1,24}\ -\ (?=(?-i:[A-Z]))
+    r"""^(?:\W*deprecated(?:\ (?:operation|endpoint)(?:$|(?=[:,)]))\W*|\W+)
+    | \w{1,24}\ -\ (?=(?-i:[A-Z]))
     | (?:this|the)\ (?:api\ )?(?:endpoint|method|operation|tool|call|api|request|route)\ (?!is\ )
       (?:will\ |can\ be\ (?=used))?
     | (?:[^.]{0,60},\ )?you\ (?:can|may)\ (?!not|only) | to\ [^.,]{0,90},\ (?:you\ )?(?=create\ )
@@ -46,7 +47,7 @@ _OPENINGS = re.compile(
     )+""",
     re.I | re.X,
 )
-_A_LIST_OF = re.compile(r"^(returns?|retrieves?|gets?) (a |the )?list of ", re.I)
+_A_LIST_OF = re.compile(r"^(returns?|retrieves?|gets?) (a |the )?(paginated )?list of ", re.I)
 _IDLE_ENDING = re.compile(
     r"""(?:\ by\ (?:setting|using|passing|providing|specifying) | \ using\ (?:a|an|the|its)\b
     | \ (?:with|by)\ (?:the|a|its)\ (?:given|specified|provided|unique)\ id
@@ -57,7 +58,9 @@ _IDLE_ENDING = re.compile(
       \ (?:been\ )?created).*""",
     re.I | re.X,
 )
-_EMPTY = re.compile(r"\W*(deprecated\W*)?$|use \S+ instead|this is |/?\w+/\S*$", re.I)
+_EMPTY = re.compile(
+    r"\W*(deprecated( operation| endpoint)?\W*)?$|use \S+ instead|this is |/?\w+/\S*$", re.I
+)
 _SECOND_VERB = re.compile(r"(^\S+ (?:or|and) |, (?:or|and) )(\w+s)\b")
 _ONE = re.compile(r"\ba (?:specific|single|particular) (?=(\w+))")
 _IDENTIFIER = re.compile(r"[\w.-]*(?:[a-z][A-Z]|[a-z][_.][a-z])[\w.-]*(?:\(\))?")

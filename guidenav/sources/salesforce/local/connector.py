@@ -1,6 +1,5 @@
 """Runs SOQL on a local org's rows. A world's own SQL tools go to the SQLite connector."""
 
-import sqlite3
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -31,7 +30,7 @@ class LocalOrgConnector(OrgConnector):
         self._source = context.source(LocalOrgSource)
         self._rows = self._source.rows and context.storage(self._source.rows)
         self._lock = threading.Lock()
-        self._memory = sqlite3.connect(":memory:", check_same_thread=False)
+        self._memory = guard.in_memory()
         self._copied: dict[str, CopiedSheet] = {}
 
     def org(self) -> Org:

@@ -24,7 +24,7 @@ from guidenav.model.data import Json
 from guidenav.model.errors import CallError
 from guidenav.model.results import Reply
 from guidenav.model.text import listed
-from guidenav.sources.salesforce.connector import Rows
+from guidenav.sources.salesforce.connector import OrgRows
 from guidenav.sources.salesforce.local.conditions import condition_sql
 from guidenav.sources.salesforce.local.functions import registered
 from guidenav.sources.salesforce.local.source import JoinedObjects, Statement, refuse
@@ -141,7 +141,7 @@ class _Level:
 
 def _records(
     rows: list[list[Json]], columns: Sequence[ResultColumn], source: JoinedObjects
-) -> Rows:
+) -> OrgRows:
     for n, column in enumerate(columns):
         if isinstance(column.value, Query):
             children = _children(column.value, column, source, {row[n] for row in rows})
@@ -162,7 +162,7 @@ def _compound(text: str) -> Json:
 
 def _children(
     query: Query, column: ResultColumn, parent: JoinedObjects, ids: set[Json]
-) -> dict[Json, Rows]:
+) -> dict[Json, OrgRows]:
     """Every parent's children, in one pass over their table."""
     tables, relationship = parent.statement.tables, parent.scope.relationship(query)
     source = JoinedObjects(parent.statement, query, parent.scope.below(query))

@@ -5,15 +5,16 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date, datetime
-from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import Any
 
 import msgspec
 
 from guidenav.dialects.soql.dates import DATE_FUNCTIONS, Calendar, instant
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
-from guidenav.model.numbers import as_decimal, exact
+from guidenav.model.numbers import Number, exact
+from guidenav.sources.builtin.engine.numbers import ExactNumbers, ExactSum, is_long
 
 _CHECK_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ012345"
 _TRUTH = {"true": 1, "1": 1, "yes": 1, "false": 0, "0": 0, "no": 0}
@@ -49,8 +50,9 @@ def registered(connection: sqlite3.Connection, calendar: Calendar) -> Iterator[N
     }
     for name, function in functions.items():
         connection.create_function(f"soql_{name}", -1, _passing_null(function), deterministic=True)
-    connection.create_aggregate("soql_sum", 1, _SoqlSum)
-    connection.create_aggregate("soql_avg", 1, _ExactMean)
+    for name in ("sum", "avg"):
+        aggregate: Any = partial(ExactSum, name, _FloatNumbers())
+        connection.create_aggregate(f"soql_{name}", 1, aggregate)
     try:
         yield
     except CallError:
@@ -59,27 +61,11 @@ def registered(connection: sqlite3.Connection, calendar: Calendar) -> Iterator[N
         raise
 
 
-class _SoqlSum:
-    """Adds in decimal, as Salesforce does, so that 0.1 and 0.2 make 0.3."""
+class _FloatNumbers(ExactNumbers):
+    """Sums are made in decimal, as Salesforce makes them. A long outcome is the nearest float."""
 
-    def __init__(self) -> None:
-        self.total, self.count, self.is_whole = Decimal(), 0, True
-
-    def step(self, value: Json) -> None:
-        if value is not None:
-            self.total += as_decimal(value)
-            self.count += 1
-            self.is_whole &= type(value) is int
-
-    def finalize(self) -> Json:
-        if not self.count:
-            return None
-        return int(self.total) if self.is_whole else float(self.total)
-
-
-class _ExactMean(_SoqlSum):
-    def finalize(self) -> Json:
-        return float(self.total / self.count) if self.count else None
+    def stored(self, number: Number) -> int | float:
+        return float(number) if is_long(number) else super().stored(number)
 
 
 def parsed(text: str, kind: str) -> Json:

@@ -23,6 +23,7 @@ from guidenav.sources.salesforce.local.matching import (
     unmatched,
 )
 from guidenav.sources.wire import sqlite_guard as guard
+from guidenav.storage.files import file_stamp
 from guidenav.storage.sheets import Sheet
 
 
@@ -110,7 +111,7 @@ class Tables:
         return replace(calendar, fiscal_start=int(month or 1), fiscal_named_by_start=by_start)
 
     def _copy(self, path: Path, found: OrgObject) -> None:
-        stamp = (path, path.stat().st_mtime_ns, path.stat().st_size, found) if path.exists() else ()
+        stamp = path, file_stamp(path), found
         was, strays, note = self.copied.pop(found.name, CopiedSheet())
         if was != stamp:
             sheet, name = open_sheet(path, self.number_style), quoted(found.name)
