@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from fitting.encoder.halves import HALVES, stranger_to, train_half, train_whole
+from fitting.encoder.sketching import fit_sketcher
 from fitting.examples import read_examples
 from fitting.measuring import measure_unseen, validate
 from fitting.provenance import GOAL_FILES, write_weights
@@ -22,6 +23,11 @@ def encoder():
     train_whole(GOAL_FILES)
 
 
+def sketches():
+    """Fits the sketches of tools to the shipped encoder."""
+    fit_sketcher(GOAL_FILES)
+
+
 def scorers():
     """Fits both sets of scorers, and trains no encoder."""
     print("Fitting with the embedding model", file=sys.stderr)
@@ -35,7 +41,7 @@ def _examples(embedder_for):
     return [example for examples in by_file for example in examples]
 
 
-FITTING = {"halves": halves, "encoder": encoder, "scorers": scorers}
+FITTING = {"halves": halves, "encoder": encoder, "sketches": sketches, "scorers": scorers}
 MEASURING = {"unseen": measure_unseen, "validate": lambda: validate(_examples(stranger_to))}
 
 

@@ -42,11 +42,15 @@ class Example(NamedTuple):
         return self.match.index.graph
 
 
+def mesh_for(file):
+    location = location_of(file.stem)
+    return load_mesh(location, HOME, Trust(HOME, location))
+
+
 def read_examples(file, embedder, *, enlarged=False):
     """Returns the file's goals. For the scorers they are `enlarged` by chains and repeats."""
-    location, walks = location_of(file.stem), read_walks(file)
-    mesh = load_mesh(location, HOME, Trust(HOME, location))
-    index = ToolIndex(mesh, embedder, Cache(HOME.cache), silent)
+    walks = read_walks(file)
+    index = ToolIndex(mesh_for(file), embedder, Cache(HOME.cache), silent)
     numbers = {tool.source_name: number for number, tool in enumerate(index.graph.steps)}
     weight = max(len(walks), SMALL_FILE) ** -0.5
     examples, written = [], len(walks)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Self
 
 from guidenav.guide.places.atlas import Atlas
@@ -58,7 +59,7 @@ class World:
     """Whatever is slow to import or to build waits until it is first used."""
 
     def __init__(self, name_or_path: str, options: Options) -> None:
-        self.options = options
+        self.options, self._closed = options, Event()
         self.subject = options.subject
         self.home = options.home or Home.default()
         self.path = locate_world(name_or_path)
@@ -125,7 +126,7 @@ class World:
         self._planners.catalog_changed()
 
     def warm_up(self) -> None:
-        """Load now what the first goal and the first calls would wait for.
+        """Load now what goals and the first calls would wait for. On a large mesh that takes long.
 
         It starts no thread, since two threads that import at once need `ui.import_lock`.
         """
@@ -141,6 +142,7 @@ class World:
         if self.mesh.with_role("passthrough"):
             import_module("guidenav.planning.drafting.sources")
         import_module("guidenav.storage.yaml_text")
+        self.planner.encode_the_rest(self._closed)
 
     def reopen(self, options: Options) -> None:
         """Load the world again, in place. Where that fails, it stays as it was."""
@@ -149,6 +151,7 @@ class World:
         vars(self).update(vars(loaded))
 
     def close(self) -> None:
+        self._closed.set()
         self._performer.close()
         self.walks.close()
         self.terrain.glossary.close()

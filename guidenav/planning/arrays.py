@@ -26,6 +26,11 @@ def share(part: ArrayLike, whole: ArrayLike) -> Floats:
     return floats(floats(part) / np.maximum(floats(whole), 1e-6))
 
 
+def unit(vectors: Floats) -> Floats:
+    """Scales each vector, which runs along the last axis, to a length of 1."""
+    return share(vectors, np.linalg.norm(vectors, axis=-1, keepdims=True))
+
+
 def relative(values: Floats) -> Floats:
     """Returns each value as a share of the largest in its row."""
     return share(values, values.max(axis=-1, keepdims=True))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace as evolve
 from functools import lru_cache, partial
+from threading import Event
 
 from guidenav.language.goal import Goal
 from guidenav.model.data import replace
@@ -74,8 +75,15 @@ class Planner:
         """These in place of its own. One that is the very same object is not read again."""
         mesh, index = _joined(self._bare, skills), self._index
         other = copy(self)
-        other._use(ToolIndex(mesh, index.meanings.embedder, self._cache, silent, index.corpus))
+        other._use(ToolIndex(mesh, index.meanings.embedder, self._cache, silent, index))
         return other
+
+    def encode_the_rest(self, stop: Event) -> None:
+        """Does now, while no goal is being read, what later goals on a large mesh would wait for.
+
+        It changes no ranking, and may take many seconds.
+        """
+        self._index.vectors.encode_the_rest(stop)
 
     def _use(self, index: ToolIndex) -> None:
         self.mesh, self._index, scorers = index.graph.mesh, index, self._scorers

@@ -11,10 +11,14 @@ import pytest
 
 from guidenav.language.goal import read_goal
 from guidenav.model.deadline import silent
+from guidenav.planning.arrays import unit
 from guidenav.planning.index import hub
+from guidenav.planning.index.documents import documents_of
 from guidenav.planning.index.embeddings import (
     DEFAULT_MODEL,
     DEFAULT_REVISION,
+    STORED,
+    CachedVectors,
     Embedder,
     load_embedder,
 )
@@ -45,7 +49,8 @@ def test_only_texts_that_the_cache_lacks_are_embedded(cache):
 
     def store(*texts):
         embedded.clear()
-        rows = Embedder("counting", encode, str.split).cached_vectors(texts, cache, "crm")
+        embedder = Embedder("counting", encode, str.split)
+        rows = CachedVectors(embedder, cache, "crm", texts).rows(texts)
         assert (rows[:, 0] / rows[:, 1]).round().tolist() == [*map(len, texts)]
         return sorted(embedded)
 
@@ -82,6 +87,22 @@ def test_a_model_on_disk_loads_without_the_hubs_client():
 @pytest.mark.real
 def test_the_model_finds_a_tool_that_shares_no_word_with_the_text(cache):
     assert Planner(shop(), cache).recall(read_goal("merchandise"), 1) == ["shop.list_products"]
+
+
+@pytest.mark.real
+def test_the_shipped_sketches_and_words_are_near_the_encoders_own_vectors():
+    embedder, mesh = load_embedder("", silent), shop()
+    assert embedder.sketcher, "run `make fit ARGS=sketches`"
+
+    def encoded(texts):
+        return np.array([np.frombuffer(embedder.packed(text), STORED) for text in texts], "f4")
+
+    words = ["refund", "invoices", "list"]
+    assert (embedder.sketcher.common_vectors(words) * encoded(words)).sum(axis=1).min() > 0.995
+    documents = documents_of(list(mesh.tools.values()), mesh, None, "")
+    titles, _ = embedder.sketcher.sketches(documents, encoded)
+    nearest = (unit(titles) @ encoded(each.title for each in documents).T).argmax(axis=1)
+    assert np.mean(nearest == range(len(documents))) > 0.8
 
 
 @pytest.mark.real

@@ -1,6 +1,7 @@
 """What is cached, what is made again, and what is kept in memory."""
 
 import weakref
+from threading import Event
 
 import numpy as np
 import pytest
@@ -9,9 +10,11 @@ from guidenav.language.goal import read_goal
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.planning import planner
-from guidenav.planning.index import documents
+from guidenav.planning.index import documents, embeddings, tool_vectors
 from guidenav.planning.index.embeddings import Embedder
+from guidenav.planning.index.sketches import Sketcher
 from guidenav.planning.planner import KEPT_GOALS, Planner
+from guidenav.planning.ranking import clause_match
 from guidenav.storage.cache import Cache
 from tests.support.meshes import shop, tool
 
@@ -23,12 +26,13 @@ def cache(home):
     return Cache(home.cache)
 
 
+def letters_in(text):
+    return np.bincount([*text.lower().encode(), 0], minlength=256).astype(np.float32)
+
+
 @pytest.fixture(autouse=True)
 def letters_model(monkeypatch):
-    def encode(text):
-        return np.bincount([*text.lower().encode(), 0], minlength=256).astype(np.float32)
-
-    embedder = Embedder("letters", encode, str.split)
+    embedder = Embedder("letters", letters_in, str.split)
     monkeypatch.setattr(planner, "load_embedder", lambda *_: embedder)
 
 
@@ -104,3 +108,68 @@ def test_a_tool_whose_title_has_no_english_word_is_still_offered(cache, label):
     assert [s.tool for s in ranked(Planner(Mesh("tiny", tools={only.id: only}), cache))] == [
         only.id
     ]
+
+
+class TestASketchedMesh:
+    @pytest.fixture(autouse=True)
+    def encoded(self, monkeypatch, letters_model):
+        """The texts of several words that the model was given. A sketch is its words' letters."""
+        texts = []
+
+        def encode(text):
+            texts.extend([text] * (" " in text))
+            return letters_in(text)
+
+        weights = np.vstack([np.eye(512), np.zeros(512)]).astype(np.float16) / 2
+        sketcher = Sketcher([], np.zeros((0, 256), np.int8), weights)
+        embedder = Embedder("letters", encode, str.split, sketcher)
+        monkeypatch.setattr(planner, "load_embedder", lambda *_: embedder)
+        monkeypatch.setattr(embeddings, "IDLE_SECONDS", 0)
+        monkeypatch.setattr(tool_vectors, "MAX_ENCODED", 3)
+        monkeypatch.setattr(clause_match, "SHORTLIST", 2)
+        monkeypatch.setattr(clause_match, "SHORTLIST_A_CLAUSE", 1)
+        return texts
+
+    def test_a_goal_encodes_its_shortlist_alone_and_only_once(self, cache, encoded):
+        first = Planner(shop(), cache)
+        assert encoded == []
+        ranked(first, "list the coupons")
+        titles = {document.title for document in first._index.corpus.documents}
+        assert len(titles.intersection(encoded)) == 3
+        assert any("coupons" in title for title in titles.intersection(encoded))
+        encoded.clear()
+        ranked(Planner(shop(), cache), "list the coupons")
+        assert encoded == []
+
+    def test_the_ranking_is_the_same_whatever_is_cached(self, cache, encoded):
+        cold = ranked(Planner(shop(), cache))
+        Planner(shop(), cache).encode_the_rest(Event())
+        encoded.clear()
+        later = Planner(shop(), cache)
+        ranked(later, "coupons")
+        assert ranked(later) == cold
+        assert encoded == ["first find: coupons"]
+
+    def test_encoding_the_rest_can_be_stopped(self, cache, encoded):
+        (stop := Event()).set()
+        Planner(shop(), cache).encode_the_rest(stop)
+        assert encoded == []
+
+    def test_a_shortlist_of_all_tools_gives_the_true_cosines(self, cache, monkeypatch):
+        def cosines():
+            goal = read_goal(REFUND)
+            match = Planner(shop(), cache)._clause_scores(goal).match
+            return [*match.closeness[goal.text].plain, match.tool_vectors.closeness_to(1)]
+
+        sketched = cosines()
+        monkeypatch.setattr(clause_match, "SHORTLIST", 100)
+        listed = cosines()
+        monkeypatch.setattr(tool_vectors, "MAX_ENCODED", 100)
+        assert np.allclose(listed, cosines(), atol=1e-5)
+        assert not np.allclose(sketched, listed, atol=0.01)
+
+    def test_a_saved_skill_ranks_as_in_a_new_launch(self, cache):
+        saved = [skill("new", REFUND)]
+        after = ranked(Planner(shop(), cache).with_skills(saved))
+        assert after == ranked(Planner(shop(), cache, skills=saved))
+        assert after[0].tool == "skill.new"

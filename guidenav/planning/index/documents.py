@@ -19,7 +19,7 @@ from guidenav.language.words import STOP_WORDS, split, stem, vocabulary
 from guidenav.model.data import Data
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
-from guidenav.planning.index.keyed_cache import cached_by_key
+from guidenav.planning.index.keyed_cache import KeyedCache
 from guidenav.storage.cache import Cache, code_version
 
 # A description says what its tool does at the start. These limits keep a long one, or a tool with
@@ -108,7 +108,8 @@ def documents_of(
         return [_document(by_key[key], mesh) for key in missing]
 
     stamp = f"{code_version('planning', 'language', 'model')} {Stemmer.version()}"
-    return cached_by_key(cache, f"documents {entry}", stamp, dict[str, ToolDocument], keys, compute)
+    kept = KeyedCache(cache, f"documents {entry}", stamp, dict[str, ToolDocument], keys)
+    return kept.values(keys, compute)
 
 
 def seems_to_write(tool: Tool) -> bool:

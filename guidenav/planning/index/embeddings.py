@@ -1,19 +1,20 @@
 """Sentence vectors: the default model on onnxruntime, any other through sentence-transformers."""
 
 import os
+import time
 from collections.abc import Callable, Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock
 
 import numpy as np
-from numpy.typing import NDArray
 
 from guidenav.model.deadline import Progress
 from guidenav.model.errors import RefusedError
-from guidenav.planning.arrays import Floats, floats
-from guidenav.planning.index.keyed_cache import cached_by_key
+from guidenav.planning.arrays import Floats, floats, unit
+from guidenav.planning.index.keyed_cache import KeyedCache
+from guidenav.planning.index.sketches import Sketcher
 from guidenav.planning.index.update import UPDATE
 from guidenav.storage.cache import Cache
 
@@ -22,18 +23,28 @@ DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 """The update is for the very bytes of this commit's file, so a change to it needs `make fit`."""
 MAX_WORKERS = 4
 """Texts are embedded on this many threads at most, which leaves a large machine's other cores."""
-_FORMAT = "1"
-_STORED = "<f2"
+STORED = "<f2"
 """Half precision halves the cache, and moves a cosine by under a thousandth."""
+IDLE_SECONDS = 0.2
+"""Work that nobody waits for holds off until no text has been asked for in so long."""
+_FORMAT = "1"
 _BATCH = 200
+_SAVES = 8
+"""Filling an entry writes it at most so many times, as each write is of the whole entry."""
 
 
 class Embedder:
     def __init__(
-        self, name: str, encode: Callable[[str], Floats], pieces: Callable[[str], Sized]
+        self,
+        name: str,
+        encode: Callable[[str], Floats],
+        pieces: Callable[[str], Sized],
+        sketcher: Sketcher | None = None,
     ) -> None:
-        self.name = name
+        self.name, self.sketcher = name, sketcher
         self._encode, self._pieces = encode, pieces
+        self._shipped = sketcher.common if sketcher else {}
+        self._asked_at = time.monotonic()
         self.vector = lru_cache(maxsize=1024)(self._vector)
         self.workers = ThreadPoolExecutor(min(MAX_WORKERS, os.cpu_count() or 1))
 
@@ -41,31 +52,68 @@ class Embedder:
         """Whether the model knows the word whole. Few names are common."""
         return len(self._pieces(word)) == 1
 
-    def cached_vectors(
-        self,
-        texts: Sequence[str],
-        cache: Cache | None,
-        entry: str,
-        report: Callable[[int], None] = lambda done: None,
-    ) -> NDArray[np.float16]:
-        """Returns a row for each text. Only those that the cache's entry lacks are computed."""
+    def word_vectors(self, words: Sequence[str], cache: Cache, entry: str) -> Floats:
+        """Returns a row for each word: the package's, the cache's, or else the encoder's."""
+        shipped = [word for word in words if word in self._shipped]
+        others = [word for word in words if word not in self._shipped]
+        rows = dict(
+            zip(others, CachedVectors(self, cache, entry, others).rows(others), strict=True)
+        )
+        if self.sketcher:
+            rows.update(zip(shipped, self.sketcher.common_vectors(shipped), strict=True))
+        return floats([rows[word] for word in words])
 
+    def packed(self, text: str) -> bytes:
+        return unit(self._encode(text)).astype(STORED).tobytes()
+
+    def wait_until_idle(self, stop: Event) -> bool:
+        """Returns False where it was stopped instead."""
+        while (left := self._asked_at + IDLE_SECONDS - time.monotonic()) > 0:
+            time.sleep(left)
+        return not stop.is_set()
+
+    def _vector(self, text: str) -> Floats:
+        self._asked_at = time.monotonic()
+        if self.sketcher and text in self._shipped:
+            return floats(self.sketcher.common_vectors([text])[0])
+        return unit(self._encode(text))
+
+
+class CachedVectors:
+    """The vectors of some texts, each of which is encoded when it is first asked for."""
+
+    def __init__(
+        self, embedder: Embedder, cache: Cache | None, entry: str, texts: Sequence[str]
+    ) -> None:
+        self._embedder, name = embedder, f"vectors {embedder.name} {entry}"
+        self._kept = KeyedCache(cache, name, _FORMAT, dict[str, bytes], texts)
+
+    def rows(
+        self, texts: Sequence[str], report: Callable[[int], None] = lambda done: None
+    ) -> Floats:
         def compute(missing: list[str]) -> Iterator[bytes]:
             # In batches, so that an interrupt need not wait for every text.
             for start in range(0, len(missing), _BATCH):
                 report(len(texts) - len(missing) + start)
-                yield from self.workers.map(self._packed, missing[start : start + _BATCH])
+                batch = missing[start : start + _BATCH]
+                yield from self._embedder.workers.map(self._embedder.packed, batch)
 
-        name = f"vectors {self.name} {entry}"
-        packed = cached_by_key(cache, name, _FORMAT, dict[str, bytes], texts, compute)
-        return np.frombuffer(b"".join(packed), _STORED).reshape(len(texts), -1)
+        packed = b"".join(self._kept.values(texts, compute))
+        return floats(np.frombuffer(packed, STORED)).reshape(len(texts), -1 if texts else 0)
 
-    def _vector(self, text: str) -> Floats:
-        vector: Floats = self._encode(text)
-        return vector / np.linalg.norm(vector)
-
-    def _packed(self, text: str) -> bytes:
-        return self._vector(text).astype(_STORED).tobytes()
+    def fill_while_idle(self, stop: Event) -> None:
+        """Encodes the texts that are still lacking, on one core, and gives way to each goal."""
+        embedder, kept = self._embedder, self._kept
+        lacking = kept.lacking(kept.in_use)
+        between_saves = max(_BATCH, len(lacking) // _SAVES)
+        for done, text in enumerate(lacking, 1):
+            if not embedder.wait_until_idle(stop):
+                return
+            if kept.lacking([text]):  # a goal may have needed it meanwhile
+                # Python waits for a worker at exit. It would cut this thread off inside the model.
+                kept.add({text: embedder.workers.submit(embedder.packed, text).result()})
+            if done % between_saves == 0 or done == len(lacking):
+                kept.save()
 
 
 def load_embedder(model: str, progress: Progress) -> Embedder:
@@ -91,7 +139,7 @@ def tuned_model(update: Path = UPDATE) -> Embedder:
     from guidenav.planning.index.minilm import MiniLM
 
     model = MiniLM(DEFAULT_MODEL, DEFAULT_REVISION, update)
-    return Embedder(model.name, model.encode, model.pieces)
+    return Embedder(model.name, model.encode, model.pieces, Sketcher.stored_for(model.name))
 
 
 @lru_cache

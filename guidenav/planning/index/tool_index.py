@@ -1,8 +1,8 @@
 """A mesh's tools, arranged for search by words and by meaning.
 
-Each tool becomes a `ToolDocument`, and the `Corpus` holds them all with their vectors. Both are
-cached. From the corpus, every launch builds the `Postings` (which tools have a term), the
-`ToolVectors` (cosines), the type graph and the `Traits`. A tool has the same number in all.
+Each tool becomes a `ToolDocument`, and the `Corpus` holds them all. The documents are cached, and
+so are the `WordVectors` and `ToolVectors` (cosines). From the corpus, every launch builds the
+`Postings` (which tools have a term), the type graph and the `Traits`. A tool has one number in all.
 """
 
 from difflib import get_close_matches
@@ -18,8 +18,9 @@ from guidenav.planning.index.corpus import Corpus, build_corpus
 from guidenav.planning.index.embeddings import Embedder
 from guidenav.planning.index.facts import Graph
 from guidenav.planning.index.postings import Postings
+from guidenav.planning.index.tool_vectors import ToolVectors
 from guidenav.planning.index.traits import Traits
-from guidenav.planning.index.vectors import ToolVectors
+from guidenav.planning.index.word_vectors import WordVectors
 from guidenav.storage.cache import Cache
 
 SYNONYM = 0.8
@@ -37,15 +38,22 @@ class ToolIndex:
         embedder: Embedder | None,
         cache: Cache,
         progress: Progress,
-        earlier: Corpus | None = None,
+        earlier: "ToolIndex | None" = None,
     ) -> None:
-        self.corpus = corpus = build_corpus(mesh, embedder, cache, progress, earlier)
+        """`earlier` is an index of the same mesh with other skills, whose work is used again."""
+        # A few new skills are not worth rewriting their cache entry for. The next launch does that.
+        store = None if earlier else cache
+        corpus = build_corpus(mesh, store, progress, earlier.corpus if earlier else None)
+        self.corpus: Corpus = corpus
         self.size = len(corpus.documents)
         skills = [number for number, tool in enumerate(corpus.tools) if tool.role == "skill"]
         self.graph = Graph(mesh, corpus)
         self.postings = Postings(corpus.documents, skills)
         self.traits = Traits(self.graph, corpus.documents, skills, self.postings)
-        self.meanings = meanings = ToolVectors(corpus, embedder, cache, f"{mesh.name} words")
+        self.meanings = meanings = WordVectors(corpus, embedder, cache, f"{mesh.name} words")
+        self.vectors: ToolVectors = ToolVectors(
+            corpus, meanings, store, progress, earlier.vectors if earlier else None
+        )
         by_word = floats([self.postings.rarity.get(stem(word), 0) for word in meanings.words])
         rarities = by_word[meanings.title_words]
         self._title_shares = share(rarities, rarities.sum(axis=0))

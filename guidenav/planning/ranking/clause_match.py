@@ -16,6 +16,9 @@ from guidenav.planning.ranking.features.text import (
 )
 from guidenav.planning.ranking.word_match import WordMatch
 
+SHORTLIST, SHORTLIST_A_CLAUSE = 32, 16
+"""A goal sees the true vectors of so many of a sketched mesh's tools. Twice as many gain little."""
+
 
 def lookup_query(text: str) -> str:
     """Returns the text that the model was taught to put near the look-ups that these words need."""
@@ -48,7 +51,9 @@ class GoalMatch:
         ]
 
         # Meaning comes last, so that the model has had all this time on its own threads.
-        self.closeness = dict(zip(texts, index.meanings.closeness([*vectors]), strict=True))
+        shortlisted = SHORTLIST + SHORTLIST_A_CLAUSE * len(clauses)
+        self.tool_vectors, closeness = index.vectors.around([*vectors], shortlisted)
+        self.closeness = dict(zip(texts, closeness, strict=True))
         whole = MeaningEvidence(match, self.words, self.closeness[goal.text])
         self.overall |= MEANING_FEATURES.of(whole)
         self.as_lookup = AS_LOOKUP_FEATURES.of(

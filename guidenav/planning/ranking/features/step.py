@@ -7,7 +7,7 @@ chances are passed through a square root or a logarithm, which spreads the small
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guidenav.planning.arrays import Floats, floats, log_chance, relative, share
+from guidenav.planning.arrays import Floats, floats, log_chance, relative, share, unit
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.ranking.progress import WalkProgress
 from guidenav.planning.ranking.routes import Routes
@@ -23,7 +23,7 @@ class StepEvidence:
         self.walk, self.paths = walk, routes.paths
         self.index, self.match = walk.clause_scores.index, walk.clause_scores.match
         self.writes = self.index.traits.tools["writes"]
-        self.near_target = self.index.meanings.closeness_to(int(walk.targets.argmax()))
+        self.near_target = self.match.tool_vectors.closeness_to(int(walk.targets.argmax()))
         self.left_over = walk.unsaid > LEAST_WEIGHT
 
     def by_first_tool(self, by_path: list[float]) -> Floats:
@@ -75,7 +75,7 @@ def near_target(step: StepEvidence) -> ArrayLike:
 @STEP_FEATURES.add
 def near_last(step: StepEvidence) -> ArrayLike:
     """The cosine between this tool's title and the last step's."""
-    return step.index.meanings.closeness_to(step.walk.done[-1]) if step.walk.taken else 0
+    return step.match.tool_vectors.closeness_to(step.walk.done[-1]) if step.walk.taken else 0
 
 
 @STEP_FEATURES.add
@@ -153,8 +153,7 @@ def head_unsaid(step: StepEvidence) -> ArrayLike:
 def near_rest(step: StepEvidence) -> ArrayLike:
     """The cosine between this tool and the sum of the unsaid words' vectors."""
     rest = step.walk.unsaid @ step.match.vectors
-    [closeness] = step.index.meanings.closeness([share(rest, np.linalg.norm(rest))])
-    return floats(closeness.distinct.mean(axis=0))
+    return floats(step.match.tool_vectors.closeness(unit(rest)).distinct.mean(axis=0))
 
 
 @STEP_FEATURES.add
@@ -173,4 +172,4 @@ def says_rest_late(step: StepEvidence) -> ArrayLike:
 @STEP_FEATURES.add
 def near_steps(step: StepEvidence) -> ArrayLike:
     """The cosine between this tool and the mean of the steps so far, seen from the centre."""
-    return step.index.meanings.closeness_to_mean(1 - step.walk.not_taken) if step.walk.taken else 0
+    return step.match.tool_vectors.closeness_to_mean(step.walk.done) if step.walk.taken else 0

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from guidenav.planning.arrays import Floats, floats, share, softmax
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.index.documents import DocumentPart
-from guidenav.planning.index.vectors import Closeness
+from guidenav.planning.index.tool_vectors import Closeness
 from guidenav.planning.ranking.word_match import WordMatch, word_mask
 
 PEAK_SHARPNESS = 15
