@@ -8,6 +8,7 @@ from guidenav.language.values import type_name
 from guidenav.model.data import Data, Json
 from guidenav.model.errors import GuidenavError, RefusedError
 from guidenav.model.mesh import Mesh
+from guidenav.model.text import has_words
 from guidenav.model.tools import Effect
 from guidenav.skills.cautions import cautions
 from guidenav.skills.keeping import export
@@ -87,14 +88,12 @@ def holder_of(catalog: Catalog, reference: str) -> Catalog:
 
 def list_skills(catalog: Catalog, search: str = "", mesh: Mesh | None = None) -> list[Listing]:
     """List the skills with every word of `search`, and only those that a given mesh can run."""
-    counts, words = SkillLedger(catalog.home).run_counts(), search.casefold().split()
+    counts = SkillLedger(catalog.home).run_counts()
     found = []
     for entry in catalog.entries():
         name, card = entry.name, entry.card
         text = f"{name} {card.world} {card.description} {card.goal}" if card else name
-        if not all(word in text.casefold() for word in words):
-            continue
-        if mesh and not (card and card.fits(mesh)):
+        if not has_words(text, search) or (mesh and not (card and card.fits(mesh))):
             continue
         if card is None:
             found.append(Listing(name, entry.status, description=entry.reason))

@@ -15,9 +15,7 @@ from guidenav.app.commands.session import PageWriter, PlaySession
 from guidenav.app.offers import Offers
 from guidenav.app.world import World
 from guidenav.dialects.base import Dialect
-from guidenav.guide.modes import (
-    Reviewing,
-)
+from guidenav.guide.modes import Reviewing
 from guidenav.guide.navigator import AGENT, PERSON, Navigator
 from guidenav.guide.room import MapNode, Room
 from guidenav.guide.rooms.opening import open_walks, opening_room
@@ -136,13 +134,8 @@ class Game:
 
     def review_inputs(self) -> list[tuple[Field, Json]]:
         """Return the inputs that the walk's skill would have, each with its value on the walk."""
-        from guidenav.app.skills import draft  # signing is slow to import
-
         with self._turn:
-            nav = self._nav
-            drafted, recorded = draft(
-                self.world, nav.workflow, nav.goal.text, nav.days, nav.state.origin
-            )
+            drafted, recorded = self._session.drafted()
         return [(field, recorded.get(field.name)) for field in drafted.inputs]
 
     def steps(self) -> list[tuple[Step, Tool]]:

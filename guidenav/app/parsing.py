@@ -8,13 +8,7 @@ gives each as a typed command. It changes nothing, so a line that is refused has
 
 import re
 
-from guidenav.app.commands.base import (
-    DECLARED,
-    Command,
-    CommandSpec,
-    read_command,
-    split_command,
-)
+from guidenav.app.commands.base import DECLARED, Command, CommandSpec, read_command, split_command
 from guidenav.app.commands.control import ConditionCommand
 from guidenav.app.commands.exploring import Visit
 from guidenav.app.commands.looking import Look
@@ -22,9 +16,7 @@ from guidenav.app.commands.session import PlaySession
 from guidenav.app.commands.table import COMMANDS
 from guidenav.app.commands.walking import Go
 from guidenav.dialects.base import MAX_QUERY_LENGTH
-from guidenav.guide.modes import (
-    Reviewing,
-)
+from guidenav.guide.modes import Reviewing
 from guidenav.guide.places.compass import direction_named
 from guidenav.guide.room import Question
 from guidenav.guide.rooms.menu import Choice

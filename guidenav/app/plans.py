@@ -1,8 +1,6 @@
 """The autonomous interface: ranked plans with typed holes, each certified under a handle."""
 
 from collections.abc import Iterator
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from guidenav.app.catalog import HANDLE_PREFIX, InputView, input_views, plan_catalog
 from guidenav.app.skills import built_on, draft, publish
@@ -110,7 +108,7 @@ def _drafted(world: World, goal: Goal) -> Iterator[tuple[Workflow, Workflow]]:
         walked = extend(Scope(Workflow(), world.mesh), tool, given)
         shape = world.connectors.dialect(tool).shape(text)
         walked = walked.with_steps(replace(walked.steps[-1], output=shape))
-        today = datetime.now(ZoneInfo(world.mesh.timezone)).date()
+        today = world.mesh.now().date()
         yield walked, draft(world, walked, goal.text, [today])[0]
 
 

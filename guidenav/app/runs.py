@@ -19,12 +19,7 @@ from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageErr
 from guidenav.model.text import listed
 from guidenav.running.keeping.journal import Journal
 from guidenav.running.keeping.state import RunRequest, UnfinishedError
-from guidenav.running.pauses import (
-    NeedsApproval,
-    Pause,
-    PauseAnswer,
-    pause_of,
-)
+from guidenav.running.pauses import NeedsApproval, Pause, PauseAnswer, pause_of
 from guidenav.skills.cautions import Acceptance, cautions
 from guidenav.skills.keeping.catalog import Catalog, VerifiedSkill
 from guidenav.skills.keeping.ledger import SkillLedger

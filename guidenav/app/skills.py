@@ -17,7 +17,7 @@ from guidenav.model.results import text_of
 from guidenav.model.text import counted
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
-from guidenav.running.preparing import check_query
+from guidenav.running.preparing import check_query, output_today
 from guidenav.skills.cautions import Acceptance
 from guidenav.skills.format.skill import Skill, checked_name
 from guidenav.skills.keeping.catalog import Catalog
@@ -266,16 +266,11 @@ def _queries(world: World, workflow: Workflow) -> Iterator[tuple[Step, str, Dial
 
 def _refitted(workflow: Workflow, mesh: Mesh, connectors: Connectors) -> edit.Edited:
     """Gives each step its present output, and names the queries and settings that are refused."""
-    flows = [flow for step in workflow.steps if (flow := mesh.tool(step.tool).flow)]
-    selected = {need.tool: need.select for flow in flows for need in flow.depends_on}
+    tools = (mesh.tool(step.tool) for step in workflow.steps)
+    selected = {need.tool: need.select for tool in tools for need in tool.dependencies}
 
     def present_output(step: Step, tool: Tool) -> Shape:
-        shape = selected.get(tool.id) or tool.output
-        if (text := workflow.constant(query_of(step, tool))) is not None:
-            dialect = connectors.dialect(tool).for_step(step, workflow, mesh)
-            check_query(text, dialect)
-            shape = dialect.shape(text)
-        return shape.hiding(step.output) if shape.columns else step.output
+        return output_today(step, selected.get(tool.id) or tool.output, workflow, mesh, connectors)
 
     return edit.refit(workflow, mesh, present_output)
 

@@ -1,19 +1,24 @@
 """The one interface behind which every query language stands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from datetime import date
+from typing import TypeVar
 
 from guidenav.dialects.literals import QueryLiteral, inputs_of, replacements
 from guidenav.dialects.outline import Outline, RecordSets, UnreadableError
 from guidenav.dialects.selection import RecordSet, Selection, SetName
-from guidenav.model.data import Data, Json
+from guidenav.model.data import Data, Json, replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.queries import Completion, Diagnostic, Entity, Span
 from guidenav.model.types import Field, Shape
 from guidenav.workflow.steps import Step, Workflow
 
 MAX_QUERY_LENGTH = 100_000
+MAX_COMPLETIONS = 200
+"""This is room for most tables' columns. A longer list is narrowed by typing."""
+
+T = TypeVar("T")
 
 
 class Place(Data, frozen=True):
@@ -97,3 +102,18 @@ def splice(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
         pieces += [text[done:start], new]
         done = end
     return "".join(pieces) + text[done:]
+
+
+def narrowed(options: Iterable[T], typed: str, name: Callable[[T], str] = str) -> list[T]:
+    """Keeps the completions whose names hold what is typed, and puts first those that start so."""
+    wanted = typed.lower()
+    found = [option for option in options if wanted in name(option).lower()]
+    found.sort(key=lambda option: not name(option).lower().startswith(wanted))
+    return found[:MAX_COMPLETIONS]
+
+
+def with_known_types(shape: Shape, known: Container[str]) -> Shape:
+    """Takes out of a query's shape the types that a world has hidden, or given other names."""
+    columns = (c if c.type in known else replace(c, type="", key="") for c in shape.columns)
+    products = (product for product in shape.products if product.type in known)
+    return replace(shape, products=tuple(products), columns=tuple(columns))

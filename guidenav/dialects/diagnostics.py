@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from guidenav.dialects.base import MAX_QUERY_LENGTH, Place
 from guidenav.model.errors import CallError, Severity, nearest
-from guidenav.model.queries import Diagnostic, Fix
+from guidenav.model.queries import Diagnostic, Fix, first_error
 
 MAX_DIAGNOSTICS = 50
 """Nobody reads more, and the limit bounds the work on a text that is wrong throughout."""
@@ -83,9 +83,14 @@ def too_long(text: str) -> list[Diagnostic]:
     return report.diagnostics
 
 
+def empty_or_too_long(text: str) -> list[Diagnostic]:
+    report = DiagnosticReport(text)
+    if not text.strip():
+        report.error("syntax", "The query is empty.", Place(0, len(text)))
+    return too_long(text) or report.diagnostics
+
+
 def require_clean(diagnostics: Iterable[Diagnostic]) -> None:
     """Raises the first error among the diagnostics. Warnings pass."""
-    for found in diagnostics:
-        if found.severity == "error":
-            place = f"Line {found.line}, column {found.column}"
-            raise CallError(found.code, f"{place}: {found.message}")
+    if found := first_error(diagnostics):
+        raise CallError(found.code, f"Line {found.line}, column {found.column}: {found.message}")

@@ -3,8 +3,8 @@
 import json
 from itertools import accumulate
 
-from guidenav.dialects.base import Dialect, Place
-from guidenav.dialects.diagnostics import DiagnosticReport, too_long
+from guidenav.dialects.base import Dialect
+from guidenav.dialects.diagnostics import empty_or_too_long
 from guidenav.model.queries import Diagnostic
 from guidenav.model.text import one_line
 from guidenav.model.tools import Tool
@@ -20,10 +20,7 @@ class FreeText(Dialect):
         self._tool = tool
 
     def check(self, text: str, *, typing: bool = False) -> list[Diagnostic]:
-        report = DiagnosticReport(text)
-        if not text.strip():
-            report.error("syntax", "The query is empty.", Place(0, len(text)))
-        return too_long(text) or report.diagnostics
+        return empty_or_too_long(text)
 
     def limits(self) -> tuple[str, ...]:
         query = self._tool.query_input or Field("query")

@@ -15,7 +15,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime
 from typing import TYPE_CHECKING
-from zoneinfo import ZoneInfo
 
 from guidenav.guide.modes import (
     Asking,
@@ -31,13 +30,14 @@ from guidenav.guide.places.atlas import Atlas
 from guidenav.guide.room import Exit, LoggedPhrase
 from guidenav.guide.terrain import Terrain
 from guidenav.guide.terrain.performer import Performer
-from guidenav.guide.walk.history import Kind
+from guidenav.guide.walk.history import LessonKind
 from guidenav.guide.walk.moves import (
     AddedStep,
     AnsweredSurvey,
     EditedPlan,
     HandedOver,
     Move,
+    OpenedSkill,
     PickedItem,
     RanWalk,
     SavedWalk,
@@ -56,10 +56,8 @@ from guidenav.model.errors import GuidenavError, RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.surveys import Survey, offers
 from guidenav.model.tools import Tool
-from guidenav.running.pauses import (
-    Pause,
-    pause_of,
-)
+from guidenav.model.types import Shape
+from guidenav.running.pauses import Pause, pause_of
 from guidenav.workflow.receipts import Receipt
 from guidenav.workflow.steps import Step, Workflow, query_of
 
@@ -162,10 +160,19 @@ class Navigator:
         return self._goal
 
     @property
+    def moves(self) -> list[Move]:
+        """The moves that lead to the present room."""
+        return self._tree.path() if self._tree else []
+
+    @property
+    def opening(self) -> OpenedSkill | None:
+        """The move that opened a saved skill, where the walk began with one."""
+        return next((move for move in self.moves if isinstance(move, OpenedSkill)), None)
+
+    @property
     def days(self) -> list[date]:
         """The days on which the moves that lead here were made, the latest first."""
-        moves = reversed(self._tree.path() if self._tree else [])
-        zone = ZoneInfo(self.terrain.mesh.timezone)
+        moves, zone = reversed(self.moves), self.terrain.mesh.zone
         return list(dict.fromkeys(datetime.fromtimestamp(move.at, zone).date() for move in moves))
 
     @property
@@ -379,15 +386,18 @@ class Navigator:
         return workflow.with_steps(*typed)
 
     def _requeried(self, step: Step, workflow: Workflow) -> Step:
-        from guidenav.running.preparing import check_query
+        from guidenav.running.preparing import output_today
 
-        tool = self.tool(step)
-        if (text := workflow.constant(query_of(step, tool))) is None:
-            return step
-        dialect = self.performer.dialect(tool).for_step(step, workflow, self.mesh)
-        check_query(text, dialect)
-        shape = self.mesh.with_shared_types(step.tool, dialect.shape(text))
-        return replace(step, output=shape.hiding(step.output)) if shape.columns else step
+        output = output_today(step, Shape(), workflow, self.mesh, self.performer.connectors)
+        return replace(step, output=output)
+
+    def require_unwritten(self, step: Step) -> None:
+        if step.id in self._state.written:
+            raise RefusedError("performed", f'"{step.label}" has been performed as it stands.')
+
+    def require_steps(self, to: str) -> None:
+        if not self.workflow.steps:
+            raise RefusedError("no_step", f"There is nothing to {to} yet. Take an exit first.")
 
     def require_unbroken(self) -> None:
         if faults := self._state.faults:
@@ -452,7 +462,7 @@ class Navigator:
         if not self.terrain.walks.is_current(self.require_turn()):
             raise moved_first()
 
-    def learn(self, kind: Kind, tools: Sequence[str], start: int, skill: str = "") -> None:
+    def learn(self, kind: LessonKind, tools: Sequence[str], start: int, skill: str = "") -> None:
         if self.terrain.history and self.goal and tools[start:]:
             self.terrain.history.learn(kind, self.goal.text, tools, start, self.clock(), skill)
 
@@ -463,7 +473,7 @@ class Navigator:
     def _enter(self, tree: WalkTree | None) -> None:
         self._tree = tree
         self._goal = None
-        self._state = fold(tree.path() if tree else ())
+        self._state = fold(self.moves)
         self._view = View()
         self._on_offer = ()
         self._rooms: dict[int, tuple[State, View]] = {}  # as each was left

@@ -29,7 +29,7 @@ from guidenav.sources.kit.retrying import USUAL_RETRY, wait_after
 from guidenav.workflow.control.conditions import in_words, own_names_sought
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
 from guidenav.workflow.shaping.shapes import shape_after
-from guidenav.workflow.steps import Binding, Const, Hole, ObjectOf, Ref, Step
+from guidenav.workflow.steps import Binding, Hole, ObjectOf, Ref, Step
 
 CONCURRENCY = 4
 """A loop has this many calls under way: enough to hide latency, and gentle on a rate limit."""
@@ -279,7 +279,7 @@ class StepCall:
 
     def _shown_change(self, change: Change) -> Change:
         shape, field = self.step.output, self.tool.input(change.field) or Field(change.field)
-        if paths.of(change.field) in shape.private + shape.opaque:
+        if paths.of(change.field) in shape.hidden:
             return Change(change.field, HIDDEN, HIDDEN)
         after = self._kept(self._changes).get(change.field, change.after)
         sides = (self._bindings.mask.value(concealed(field, s)) for s in (change.before, after))
@@ -293,8 +293,7 @@ class StepCall:
 
     def _literal(self, field: Field, binding: Binding, dialect: Dialect) -> Json:
         value = self._bindings.literal(field, binding, self.cursor)
-        typed = binding.value if isinstance(binding, Const) else value
-        typed = self._bindings.inputs.get(binding.name) if isinstance(binding, Hole) else typed
+        typed = self._bindings.as_stated(binding, value)
         if not dialect.takes_as_given(field, typed):
             return value
         for name in (field.name, binding.name if isinstance(binding, Hole) else ""):
@@ -327,14 +326,12 @@ class StepCall:
             return paths.find(argument.path, self._shown) if argument.path else argument.value
         workflow = self._bindings.workflow
         entries = [*self._bindings.picked.values(), *self.cursor.values()]
-        order = [step.id for step in workflow.steps]
-        earlier = order[: order.index(self.step.id)]
-        for step_id in reversed(earlier):
-            entry = next((e for e in reversed(entries) if e.source.step == step_id), None)
+        for earlier in reversed(workflow.steps[: workflow.place_of(self.step.id)]):
+            entry = next((e for e in reversed(entries) if e.source.step == earlier.id), None)
             if entry and fact.fact in entry.item.facts:
                 return entry.item.facts[fact.fact]
-            result = self._bindings.results.get(key_of(workflow.step(step_id), self.cursor))
-            if result and fact.dependency == workflow.step(step_id).tool:
+            result = self._bindings.results.get(key_of(earlier, self.cursor))
+            if result and fact.dependency == earlier.tool:
                 shown = entry.shown if entry else redact_reply(result.value, result.shape)
                 return paths.find(fact.path, shown)
         return None

@@ -35,7 +35,7 @@ from guidenav.running.keeping.state import (
     UNWRITTEN,
     AwaitedConfirmation,
     AwaitedSelection,
-    Pause,
+    Paused,
     Run,
     RunRequest,
     UnfinishedError,
@@ -190,7 +190,7 @@ class Executor:
             if _values(second.reads) == _values(run.reads):
                 return True
             return self._pass(run, watch).aims() <= second.aims()
-        except (Pause, GuidenavError):  # the pass that follows meets it too, and reports it
+        except (Paused, GuidenavError):  # the pass that follows meets it too, and reports it
             return False
 
     def _advance(self, run: Run, watch: Watch, approved: str = "") -> Receipt:
@@ -207,7 +207,7 @@ class Executor:
         awaits = None
         try:
             receipt = attempt.go()
-        except Pause as pause:
+        except Paused as pause:
             receipt, awaits = pause.receipt, pause.awaits
         except GuidenavError as error:
             if approved and is_stale(error, self.mesh.tool(attempt.current.tool)):

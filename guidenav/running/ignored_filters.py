@@ -14,8 +14,8 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from guidenav.language.words import name_words, singular, vocabulary
-from guidenav.model.data import Json, as_list
+from guidenav.language.words import name_words, singulars, vocabulary
+from guidenav.model.data import Json, as_list, scalars
 from guidenav.model.errors import did_you_mean
 from guidenav.model.results import describe_item, items_in, redact, text_of
 from guidenav.model.text import counted, shortened
@@ -57,7 +57,7 @@ def why_ignored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Shape)
 def why_not_stored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Shape) -> str:
     """Says which of a write's values its reply plainly lacks, or gives "" where none is so."""
     is_remote = tool.call.route or tool.call.may_change
-    words = {word.lower() for word in name_words(f"{tool.source_name} {tool.label}")}
+    words = set(name_words(f"{tool.source_name} {tool.label}"))
     if not is_remote or tool.call.deletes or tool.call.may_only_read or words & _REMOVALS:
         return ""
     record = _written_record(tool, reply)
@@ -201,11 +201,8 @@ def _namesakes(item: dict[str, Json], noun: frozenset[str]) -> list[Json]:
 
 def _texts(value: Json) -> Iterator[str]:
     """Yields every text and number within a value, except addresses, which spell out anything."""
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts(part)
-    elif type(value) in (str, int) and "://" not in (text := text_of(value)) and text:
-        yield text
+    texts = (text_of(part) for part in scalars(value) if type(part) in (str, int))
+    return (text for text in texts if text and "://" not in text)
 
 
 def _sort_of(text: str) -> str:
@@ -217,8 +214,7 @@ def _sort_of(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _noun(name: str) -> frozenset[str]:
-    words = (word.lower() for word in name_words(name))
-    return frozenset("id" if word == "ids" else singular(word) for word in words) - _AFFIXES
+    return frozenset(singulars(name)) - _AFFIXES
 
 
 def _words(text: str) -> set[str]:

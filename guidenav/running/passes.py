@@ -25,7 +25,7 @@ from guidenav.running.context import PassContext
 from guidenav.running.control.skipping import may_be_skipped, settle_skips, why_idle
 from guidenav.running.keeping.journal import Journal
 from guidenav.running.keeping.secrecy import blank_reply
-from guidenav.running.keeping.state import AwaitedConfirmation, Pause, Run
+from guidenav.running.keeping.state import AwaitedConfirmation, Paused, Run
 from guidenav.running.reading import reply_of
 from guidenav.running.values.bindings import Cursor, key_of
 from guidenav.running.writing import Writer
@@ -60,7 +60,7 @@ class Pass:
         self.current: Step = self._steps[0]
 
     def go(self) -> Receipt:
-        """Makes every call that is due. It raises `Pause`, or the error that ends the pass."""
+        """Makes every call that is due. It raises `Paused`, or the error that ends the pass."""
         place = 0
         while place < len(self._steps):
             step = self.current = self._steps[place]
@@ -77,13 +77,12 @@ class Pass:
             place += len(stretch)
         self._require_all_done()
         empty = (step for step in self._steps if self.bindings.cursors(step) == [])
-        idle = (step for step in empty if not why_idle(step, self.bindings))
-        self.bindings.warnings += [f'"{step.label}" had no items to run for.' for step in idle]
+        idle = tuple(step.label for step in empty if not why_idle(step, self.bindings))
         preview = self._preview() if self._run.dry_run else ()
         result = self._result()
         if result.why_cut:
             self.bindings.warnings.append(f"The list is cut. {result.why_cut}")
-        return Receipt("completed", preview=preview, result=result)
+        return Receipt("completed", preview=preview, result=result, idle=idle)
 
     def read_ahead(self) -> None:
         """Makes the calls that come before the next write, and decides what they let be decided."""
@@ -229,7 +228,7 @@ class Pass:
         self.current = step
         self._check_limits(skips_settled=True)
         if self._run.dry_run:
-            raise Pause(Receipt("completed", preview=self._preview()))
+            raise Paused(Receipt("completed", preview=self._preview()))
         calls = [call for s in rest if s.effect != "pure" for call in self._waiting(s)]
         preview = tuple(call.preview for call in calls)
         proposal = self._proposal(calls)
@@ -241,7 +240,7 @@ class Pass:
             )
             offer = AwaitedConfirmation(secrets.token_hex(8), proposal, time.time() + ttl)
             receipt = Receipt("needs_confirmation", preview=preview, confirmation=offer.token)
-            raise Pause(receipt, offer)
+            raise Paused(receipt, offer)
         self._previewed = {call.key: call for call in calls}
         self._confirmed = {s.id for s in rest if self.bindings.cursors(s) is not None}
 

@@ -7,6 +7,7 @@ from guidenav.language.values import coerce
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
+from guidenav.model.queries import first_error
 from guidenav.model.text import listed
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
@@ -52,11 +53,25 @@ def prepared(
 def check_query(text: str, dialect: Dialect) -> list[str]:
     """Raises at the query's first error, and otherwise returns its warnings."""
     diagnostics = dialect.check(text)
-    for found in diagnostics:
-        if found.severity == "error":
-            place = f"line {found.line}, column {found.column}"
-            raise RefusedError(found.code, f"The query is refused at {place}: {found.message}")
+    if found := first_error(diagnostics):
+        place = f"line {found.line}, column {found.column}"
+        raise RefusedError(found.code, f"The query is refused at {place}: {found.message}")
     return [found.message for found in diagnostics]
+
+
+def output_today(
+    step: Step, declared: Shape, workflow: Workflow, mesh: Mesh, connectors: Connectors
+) -> Shape:
+    """Gives the columns of the step's query, which it checks, or else the `declared` ones.
+
+    Where neither tells any, the step keeps the output that it has.
+    """
+    tool, shape = mesh.tool(step.tool), declared
+    if (text := workflow.constant(query_of(step, tool))) is not None:
+        dialect = connectors.dialect(tool).for_step(step, workflow, mesh)
+        check_query(text, dialect)
+        shape = mesh.with_shared_types(tool.id, dialect.shape(text))
+    return shape.hiding(step.output) if shape.columns else step.output
 
 
 def _recorded_output(step: Step, tool: Tool) -> Shape:

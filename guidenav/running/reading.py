@@ -10,7 +10,7 @@ from guidenav.model.tools import writes
 from guidenav.running import waiting
 from guidenav.running.calls import StepCall, calls_of, for_each
 from guidenav.running.context import PassContext
-from guidenav.running.keeping.state import Pause
+from guidenav.running.keeping.state import Paused
 from guidenav.running.values.bindings import Bindings, key_of
 from guidenav.workflow.steps import Step
 
@@ -33,7 +33,7 @@ def read_step(context: PassContext, max_rows: int | None) -> Reply:
         for step in steps:
             since = time.monotonic()
             for_each(calls_of(context, step), make, context.watch.progress, in_turn=False)
-    except Pause as pause:
+    except Paused as pause:
         assert pause.receipt.selection
         raise RefusedError("needs_selection", pause.receipt.selection.message) from None
     except GuidenavError as error:

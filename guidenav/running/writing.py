@@ -13,7 +13,7 @@ from guidenav.model.errors import CallError, GuidenavError
 from guidenav.running.calls import StepCall
 from guidenav.running.keeping.journal import Journal, Write
 from guidenav.running.keeping.secrecy import for_the_audit
-from guidenav.running.keeping.state import AuditEntry, Pause, Run, WriteState
+from guidenav.running.keeping.state import AuditEntry, Paused, Run, WriteState
 from guidenav.running.values.bindings import Bindings
 from guidenav.sources.access.masking import HIDDEN, Mask
 from guidenav.sources.base import Connector
@@ -71,7 +71,7 @@ class Writer:
             with connector.transaction() as self.in_transaction:
                 try:
                     yield
-                except Pause as reached:
+                except Paused as reached:
                     pause = reached
                 committing = True
                 for call, _ in self._uncommitted:

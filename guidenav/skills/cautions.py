@@ -1,6 +1,7 @@
 """What a plan leaves open, in the words that stand before its preview wherever that is shown."""
 
 from collections.abc import Iterable, Sequence
+from unicodedata import normalize
 
 from guidenav.model.data import Data
 from guidenav.model.text import listed, one_line, shortened
@@ -20,7 +21,8 @@ def cautions(
     goal: str, still_open: Sequence[str], accepted: Sequence[Acceptance] = ()
 ) -> tuple[str, ...]:
     """An open text that is no part of the goal is something that a step does unasked."""
-    unmet = [text for text in still_open if text in one_line(goal)]
+    said = one_line(normalize("NFC", goal))  # as `read_goal` has it, and so its phrases
+    unmet = [text for text in still_open if text in said]
     unasked = [text for text in still_open if text not in unmet]
     by_agent = [each.text for each in accepted if "agent" in each.author]
     sentences = (

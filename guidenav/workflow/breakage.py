@@ -12,7 +12,7 @@ from guidenav.model.errors import did_you_mean
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
-from guidenav.workflow.dataflow import picked_lists, reaches
+from guidenav.workflow.dataflow import picks_of, reaches
 from guidenav.workflow.steps import Ref, Step, Workflow, refs
 
 
@@ -64,7 +64,7 @@ def _outputs_read(step: Step, workflow: Workflow) -> Iterator[Ref]:
     yield from (ref for ref in refs(step) if ref.side == "output")
     if step.each:
         yield Ref(step.each.step, items=step.each.path)
-    for pick in filter(None, map(workflow.pick, picked_lists(step))):
+    for pick in picks_of(step, workflow):
         if pick.match:
             yield Ref(pick.source.step, pick.match, items=pick.source.path)
 

@@ -42,6 +42,11 @@ def numbered_steps(workflow: Workflow, before: str = "") -> dict[str, Step]:
     return {f"s{number}": step for number, step in enumerate(chosen[:end], 1)}
 
 
+def names_by_id(workflow: Workflow) -> dict[str, str]:
+    """Maps each step's id to the name of its table, as the plan numbers it now."""
+    return {step.id: name for name, step in numbered_steps(workflow).items()}
+
+
 def loose_lists(workflow: Workflow) -> int:
     """Counts the lists that no later step has used."""
     used = {step_id for step in workflow.steps for step_id in sources(step, workflow)}
@@ -65,7 +70,7 @@ def main_source(step: Step, workflow: Workflow) -> Step | None:
     first = next(map(workflow.step, tables_of(step).values()), None)
     own, theirs = step.output.subject(), first and first.output.subject()
     if first and own and theirs and own.type == theirs.type:
-        return first if {*workflow.loops(first)} <= {*workflow.loops(step)} else None
+        return first if workflow.runs_once_for(first, step) else None
     return None
 
 

@@ -17,6 +17,7 @@ from guidenav.workflow.steps import (
     Items,
     Leaf,
     ObjectOf,
+    Pick,
     Ref,
     Step,
     Template,
@@ -33,7 +34,12 @@ Rewrite = Callable[[Leaf], Binding | None]
 def picked_lists(step: Step) -> list[Items]:
     """Returns the lists from which the step takes `one`."""
     taken = (ref for ref in refs(step) if ref.side == "output" and ref.items and ref.take == "one")
-    return list(dict.fromkeys(Items(ref.step, ref.items) for ref in taken))
+    return list(dict.fromkeys(ref.source for ref in taken))
+
+
+def picks_of(step: Step, workflow: Workflow) -> list[Pick]:
+    """Returns the picks that the step relies on."""
+    return [*filter(None, map(workflow.pick, picked_lists(step)))]
 
 
 def enclosing_list(source: Items, lists: Iterable[Items]) -> tuple[Items, str] | None:
@@ -78,7 +84,7 @@ def leaves_of(step: Step, workflow: Workflow) -> Iterator[Leaf]:
     # A pick may match an input of the very step that takes the item, which is no cycle.
     picks = [
         pick.value
-        for pick in filter(None, map(workflow.pick, picked_lists(step)))
+        for pick in picks_of(step, workflow)
         if not (isinstance(pick.value, Ref) and pick.value.step == step.id)
     ]
     yield from own_leaves(step)
@@ -109,6 +115,26 @@ def replies_taken(step: Step, workflow: Workflow) -> Iterator[Ref]:
                 yield from behind(inner)
 
     return (ref for leaf in leaves_of(step, workflow) for ref in behind(leaf))
+
+
+def holes_in(steps: Iterable[Step], workflow: Workflow) -> set[str]:
+    """Names the inputs of the workflow that these steps use."""
+    every = (leaf for step in steps for leaf in leaves_of(step, workflow))
+    return {leaf.name for leaf in every if isinstance(leaf, Hole)}
+
+
+def steps_read(workflow: Workflow) -> set[str]:
+    """Returns the ids of the steps whose replies another takes from, or loops over."""
+    taken = {ref.step for step in workflow.steps for ref in refs(step) if ref.side == "output"}
+    return taken | {loop.step for step in workflow.steps for loop in workflow.loops(step)}
+
+
+def loops_varying(step: Step, workflow: Workflow) -> set[Items]:
+    """Returns the loops with whose items the step's values change."""
+    varying = {ref.source for ref in refs(step) if ref.take == "each"}
+    return varying | {
+        loop for ref in refs(step) for loop in workflow.loops(workflow.step(ref.step))
+    }
 
 
 def upstream(workflow: Workflow, step_ids: Iterable[str]) -> set[str]:

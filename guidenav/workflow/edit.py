@@ -29,9 +29,12 @@ from guidenav.workflow.control.guards import with_guards_following
 from guidenav.workflow.dataflow import (
     binding_at,
     downstream,
-    leaves_of,
+    holes_in,
+    loops_varying,
     picked_lists,
+    picks_of,
     rewritten,
+    steps_read,
     unbound,
 )
 from guidenav.workflow.scope import Scope
@@ -45,6 +48,7 @@ from guidenav.workflow.steps import (
     Step,
     Workflow,
     leaves,
+    reads_input_of,
     refs,
     rows_of,
 )
@@ -69,7 +73,7 @@ def change(workflow: Workflow, step: Step, mesh: Mesh) -> Edited:
 
     The caller states the step's output, unless it is a shaping step.
     """
-    earlier = {found.id for found in workflow.steps[: _place(workflow, step.id)]}
+    earlier = {found.id for found in workflow.steps[: workflow.place_of(step.id)]}
     needed = {ref.step for ref in refs(step)} | {s.step for s in (step.each, *step.around) if s}
     if ahead := sorted(needed - earlier):
         message = f'"{step.label}" needs "{ahead[0]}", which is no earlier step.'
@@ -87,7 +91,7 @@ def insert(
     each: Items | None = None,
 ) -> Edited:
     """Wires the tool in after the step with that id, or first of all where `after` is None."""
-    place = 0 if after is None else _place(workflow, after) + 1
+    place = 0 if after is None else workflow.place_of(after) + 1
     before, later = replace(workflow, steps=workflow.steps[:place]), workflow.steps[place:]
     later_ids = frozenset(step.id for step in later)
     front = extend(Scope(before, mesh, each=each, reserved_ids=later_ids), tool, given)
@@ -104,7 +108,7 @@ def continued(front: Workflow, whole: Workflow, later_ids: Collection[str], mesh
     for new in (step for step in front.steps if step.id not in known):
         source = _rows_handed_on(new, longer, mesh)
         if source and not _takes_items_singly(front.steps, source):
-            longer = _redirected(longer, later_ids, source, Items(new.id, new.output.items))
+            longer = _redirected(longer, later_ids, source, new.main_list)
     return longer
 
 
@@ -143,9 +147,9 @@ def still_lost(broken: Collection[Breakage], before: Workflow, after: Workflow) 
 
 def rewire(workflow: Workflow, step_id: str, mesh: Mesh, *, needs_loop: bool = False) -> Edited:
     """Fills the step's open inputs as a new step's would be, in a loop over the latest list."""
-    place = _place(workflow, step_id)
+    place = workflow.place_of(step_id)
     step, front = workflow.steps[place], replace(workflow, steps=workflow.steps[:place])
-    lists = (Items(s.id, s.output.items) for s in reversed(front.steps) if s.output.items)
+    lists = (s.main_list for s in reversed(front.steps) if s.output.items)
     loops = workflow.loops(step)
     if needs_loop:
         # The steps of one loop are mended in turn, and each joins the one before it.
@@ -168,8 +172,7 @@ def rewire(workflow: Workflow, step_id: str, mesh: Mesh, *, needs_loop: bool = F
 
 def in_loops_needed(lookup: Step, served: Step, workflow: Workflow) -> Step:
     """Puts a look-up into only those loops of the step that it serves in which its values vary."""
-    varying = {Items(ref.step, ref.items) for ref in refs(lookup) if ref.take == "each"}
-    varying |= {loop for ref in refs(lookup) for loop in workflow.loops(workflow.step(ref.step))}
+    varying = loops_varying(lookup, workflow)
     each, around = workflow.placing([loop for loop in workflow.loops(served) if loop in varying])
     return replace(lookup, each=each, around=around)
 
@@ -177,21 +180,19 @@ def in_loops_needed(lookup: Step, served: Step, workflow: Workflow) -> Step:
 def without_unneeded(workflow: Workflow, step_ids: Sequence[str], mesh: Mesh) -> Workflow:
     """Drops those of the steps whose replies no other step takes."""
     for step_id in reversed(step_ids):
-        needed = {ref.step for step in workflow.steps for ref in refs(step) if ref.side == "output"}
-        needed |= {loop.step for step in workflow.steps for loop in workflow.loops(step)}
-        if step_id not in needed:
+        if step_id not in steps_read(workflow):
             workflow = drop(workflow, step_id, mesh).workflow
     return workflow
 
 
 def drop(workflow: Workflow, step_id: str, mesh: Mesh) -> Edited:
     """Removes the step. A later step that read one of its inputs gets that value as its own."""
-    gone = workflow.steps[_place(workflow, step_id)]
+    gone = workflow.steps[workflow.place_of(step_id)]
     followers = downstream(workflow, [step_id]) - {step_id}
     shorter = workflow
     source = _rows_handed_on(gone, workflow, mesh)
     if source and not (workflow.pick(source) or _takes_items_singly(workflow.steps, source)):
-        shorter = _redirected(workflow, followers, Items(step_id, gone.output.items), source)
+        shorter = _redirected(workflow, followers, gone.main_list, source)
     looped, shorter = shorter, _with_inputs_of(gone, shorter).without_steps([step_id])
     lost = list(_losses(gone, shorter))
     shorter = unbound(shorter, lambda leaf: isinstance(leaf, Ref) and leaf.step == step_id)
@@ -252,7 +253,7 @@ def _settled(
     for step in (step for step in after.steps if step.id in touched):
         problems = reference_problems(step, after, mesh)
         broken += [Breakage(step.id, f'"{step.label}": {problem}') for problem in problems]
-    in_order = sorted(dict.fromkeys(broken), key=lambda found: _place(after, found.step))
+    in_order = sorted(dict.fromkeys(broken), key=lambda found: after.place_of(found.step))
     return Edited(_without_inputs(after, _inputs_used(before) - _inputs_used(after)), (*in_order,))
 
 
@@ -268,13 +269,6 @@ def _in_turn(workflow: Workflow, step_ids: Collection[str], renewed: Renewal) ->
     return Edited(workflow, tuple(broken))
 
 
-def _place(workflow: Workflow, step_id: str) -> int:
-    ids = [step.id for step in workflow.steps]
-    if step_id not in ids:
-        raise UsageError("unknown_step", f'There is no step "{step_id}".')
-    return ids.index(step_id)
-
-
 def _rows_handed_on(step: Step, workflow: Workflow, mesh: Mesh) -> Items | None:
     """Returns the list of which the step gives some or all rows, with their columns unchanged."""
     rows = rows_of(step, mesh.tool(step.tool))
@@ -282,7 +276,7 @@ def _rows_handed_on(step: Step, workflow: Workflow, mesh: Mesh) -> Items | None:
         return None
     source = workflow.step(rows.step)
     alike = (source.output.columns, source.each) == (step.output.columns, step.each)
-    return Items(rows.step, rows.items) if alike else None
+    return rows.source if alike else None
 
 
 def _takes_items_singly(steps: tuple[Step, ...], source: Items) -> bool:
@@ -294,7 +288,7 @@ def _redirected(workflow: Workflow, step_ids: Collection[str], old: Items, new: 
     """Makes those steps take from, loop over and pick in the new list instead of the old."""
 
     def moved(leaf: Leaf) -> Leaf:
-        if isinstance(leaf, Ref) and leaf.side == "output" and Items(leaf.step, leaf.items) == old:
+        if isinstance(leaf, Ref) and leaf.side == "output" and leaf.source == old:
             return replace(leaf, step=new.step, items=new.path)
         return leaf
 
@@ -311,7 +305,7 @@ def _with_inputs_of(gone: Step, workflow: Workflow) -> Workflow:
     """Replaces each reference to the step's inputs with what that input is bound to."""
 
     def own(leaf: Leaf) -> Binding:
-        if isinstance(leaf, Ref) and (leaf.step, leaf.side) == (gone.id, "input"):
+        if reads_input_of(leaf, gone.id):
             return binding_at(leaf, gone) or leaf
         return leaf
 
@@ -323,7 +317,7 @@ def _with_inputs_of(gone: Step, workflow: Workflow) -> Workflow:
 def _losses(gone: Step, workflow: Workflow) -> Iterator[Breakage]:
     """Names what each step still needs of one that has been dropped."""
     for step in workflow.steps:
-        picks = filter(None, map(workflow.pick, picked_lists(step)))
+        picks = picks_of(step, workflow)
         uses = [*step.args.items(), *step.literals.items(), *(("its pick", p.value) for p in picks)]
         uses += [(CONDITION, used) for c in step.conditions for used in c.uses.values()]
         lost = [
@@ -340,8 +334,7 @@ def _losses(gone: Step, workflow: Workflow) -> Iterator[Breakage]:
 
 
 def _inputs_used(workflow: Workflow) -> set[str]:
-    every = (leaf for step in workflow.steps for leaf in leaves_of(step, workflow))
-    used = {leaf.name for leaf in every if isinstance(leaf, Hole)}
+    used = holes_in(workflow.steps, workflow)
     return used | {f.derivation.source for f in workflow.inputs if f.derivation and f.name in used}
 
 

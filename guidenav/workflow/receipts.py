@@ -121,6 +121,8 @@ class Receipt(Data, frozen=True):
     warnings: tuple[str, ...] = ()
     replies: dict[str, Replies] = {}
     """For each write of a walk, this holds what the walk's later steps can take from it."""
+    idle: tuple[str, ...] = ()
+    """These are the labels of the steps in a loop over an empty list, which is no fault."""
 
     @property
     def ended(self) -> bool:
@@ -128,7 +130,7 @@ class Receipt(Data, frozen=True):
 
     @property
     def skips(self) -> list[str]:
-        """A sentence for each step with skipped calls, and for each reason."""
+        """A sentence for each reason that a step's calls were skipped, and for each idle step."""
         calls = Counter(outcome.step for outcome in self.outcomes)
         items: dict[tuple[str, str, str], list[str]] = {}
         for o in (outcome for outcome in self.outcomes if outcome.state == "skipped"):
@@ -136,7 +138,7 @@ class Receipt(Data, frozen=True):
         return [
             f'"{label}" is skipped{_for_items(names, calls[step])}. {why}'
             for (step, label, why), names in items.items()
-        ]
+        ] + [f'"{label}" had no items to run for.' for label in self.idle]
 
     @property
     def wrote(self) -> bool:

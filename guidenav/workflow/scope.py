@@ -22,7 +22,17 @@ from guidenav.model.type_graph import can_feed, products_in
 from guidenav.model.types import TABLE, Field, Product
 from guidenav.workflow.combining import main_source
 from guidenav.workflow.shaping.calls import COMBINE
-from guidenav.workflow.steps import Binding, Items, Ref, Step, Take, Workflow, refs, rows_of
+from guidenav.workflow.steps import (
+    Binding,
+    Items,
+    Ref,
+    Step,
+    Take,
+    Workflow,
+    input_ref,
+    refs,
+    rows_of,
+)
 
 
 @dataclass(frozen=True)
@@ -216,9 +226,9 @@ class Scope:
         origin = step.args.get(same[0])
         if isinstance(origin, Ref) and writes(step.effect):
             return origin
-        return Ref(step.id, paths.of(same[0]), "input")
+        return input_ref(step.id, same[0])
 
     @cached_property
     def _used(self) -> set[Items]:
         every = (ref for step in self.workflow.steps for ref in refs(step))
-        return {Items(ref.step, ref.items) for ref in every if ref.side == "output"}
+        return {ref.source for ref in every if ref.side == "output"}

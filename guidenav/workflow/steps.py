@@ -13,16 +13,18 @@ to them needs a new format in `versions.py`, once the latest has been released.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
-from typing import Literal
+from typing import Literal, TypeGuard
 
 from msgspec.structs import astuple
 
+from guidenav.model import paths
 from guidenav.model.data import Data, Json, Variant, replace
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.paths import ROOT
 from guidenav.model.text import listed
 from guidenav.model.tools import Effect, Role, Tool, writes
 from guidenav.model.types import TABLE, Field, Shape
+from guidenav.workflow.shaping.calls import COMBINE
 
 Take = Literal["one", "all", "each"]
 
@@ -65,6 +67,10 @@ class Ref(Variant, tag="ref", frozen=True, forbid_unknown_fields=True):
     side: Literal["output", "input"] = "output"
     items: str = ""
     take: Take = "one"
+
+    @property
+    def source(self) -> "Items":
+        return Items(self.step, self.items)
 
 
 class Template(Variant, tag="template", frozen=True, forbid_unknown_fields=True):
@@ -174,6 +180,15 @@ class Step(Data, frozen=True, forbid_unknown_fields=True):
     wait_seconds: int = 0
 
     @property
+    def main_list(self) -> Items:
+        return Items(self.id, self.output.items)
+
+    @property
+    def is_query(self) -> bool:
+        """Whether it runs a query: at a source, or over the results of earlier steps."""
+        return self.role == "passthrough" or self.tool == COMBINE
+
+    @property
     def conditions(self) -> tuple[Condition, ...]:
         return (*self.when, self.until) if self.until else self.when
 
@@ -205,6 +220,13 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
 
     def step(self, step_id: str) -> Step:
         return next(step for step in self.steps if step.id == step_id)
+
+    def place_of(self, step_id: str) -> int:
+        """Returns the step's index among all the steps."""
+        ids = [step.id for step in self.steps]
+        if step_id not in ids:
+            raise UsageError("unknown_step", f'There is no step "{step_id}".')
+        return ids.index(step_id)
 
     def pick(self, source: Items) -> Pick | None:
         return next((pick for pick in self.picks if pick.source == source), None)
@@ -278,6 +300,10 @@ class Workflow(Data, frozen=True, forbid_unknown_fields=True):
         """Returns the loops of a step that would have this `each` and `around`."""
         return [each, *(around or self.loops(self.step(each.step)))] if each else []
 
+    def runs_once_for(self, source: Step, reader: Step) -> bool:
+        """Tells whether each call of the reader sees one call of the source, and not several."""
+        return {*self.loops(source)} <= {*self.loops(reader)}
+
     def placing(self, loops: Sequence[Items]) -> tuple[Items | None, tuple[Items, ...]]:
         """Returns the `each` and the `around` of a step in these loops, the innermost first."""
         if not loops:
@@ -297,6 +323,21 @@ def leaves(binding: Binding) -> tuple[Leaf, ...]:
     if isinstance(binding, Leaf):
         return (binding,)
     return tuple(leaf for part in parts_of(binding) for leaf in leaves(part))
+
+
+def is_given(binding: Binding) -> bool:
+    """Tells whether any of it was typed or is yet to be, and so would be an input of a skill."""
+    return any(
+        leaf == UNGIVEN or (isinstance(leaf, Const) and leaf.given) for leaf in leaves(binding)
+    )
+
+
+def input_ref(step_id: str, name: str) -> Ref:
+    return Ref(step_id, paths.of(name), "input")
+
+
+def reads_input_of(binding: Binding | None, step_id: str) -> TypeGuard[Ref]:
+    return isinstance(binding, Ref) and (binding.step, binding.side) == (step_id, "input")
 
 
 def own_leaves(step: Step) -> Iterator[Leaf]:

@@ -14,14 +14,13 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.text import with_article
 from guidenav.model.types import DECLARED, Field
 from guidenav.workflow.control.conditions import control_problems
-from guidenav.workflow.dataflow import leaves_of, sources
+from guidenav.workflow.dataflow import holes_in, sources
 from guidenav.workflow.steps import (
     ArrayOf,
     Binding,
     Computed,
     Const,
     Hole,
-    Items,
     ObjectOf,
     Ref,
     Step,
@@ -77,16 +76,20 @@ def reference_problems(
     for name, binding in step.args.items():
         for part, target in _placed(binding, tool.input(name) or Field(name)):
             if isinstance(part, Ref):
-                try:
-                    paths.check(part.path)
-                except UsageError as error:
-                    yield error.message
+                yield from _path_problems(part.path)
                 wrong = list(_other_type(target, _types_at(part, workflow, mesh), mesh))
                 if typed and wrong and (tool.id, name) not in _declared_inputs(workflow, mesh):
                     yield from wrong
     for ref in refs(step):
-        if ref.take == "each" and Items(ref.step, ref.items) not in workflow.loops(step):
+        if ref.take == "each" and ref.source not in workflow.loops(step):
             yield f'it takes each item of "{ref.step}" but does not run for each.'
+
+
+def _path_problems(path: str) -> Iterator[str]:
+    try:
+        paths.check(path)
+    except UsageError as error:
+        yield error.message
 
 
 def _without_inferred_types(workflow: Workflow, mesh: Mesh) -> Mesh:
@@ -127,11 +130,8 @@ def _step(step: Step, workflow: Workflow, mesh: Mesh) -> Iterator[str]:
                 yield from _value(part, field, workflow, mesh)
         else:
             yield f'it has no input "{name}".{did_you_mean(name, (f.name for f in tool.inputs))}'
-    for path in (*step.output.private, *step.output.opaque):
-        try:
-            paths.check(path)
-        except UsageError as error:
-            yield error.message
+    for path in step.output.hidden:
+        yield from _path_problems(path)
     yield from control_problems(step, tool, workflow)
     if step.literals and not tool.query_input:
         yield "it has literals but no query."
@@ -219,8 +219,7 @@ def _declared_inputs(workflow: Workflow, mesh: Mesh) -> set[tuple[str, str]]:
 
 def _inputs(workflow: Workflow, mesh: Mesh) -> Iterator[str]:
     names = Counter(field.name for field in workflow.inputs)
-    leaves = [leaf for step in workflow.steps for leaf in leaves_of(step, workflow)]
-    used = {leaf.name for leaf in leaves if isinstance(leaf, Hole)}
+    used = holes_in(workflow.steps, workflow)
     underived = {field.name for field in workflow.inputs if not field.derivation}
     adapters = {tool.id for tool in mesh.with_role("adapter")}
     for field in workflow.inputs:

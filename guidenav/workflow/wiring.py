@@ -13,17 +13,17 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace as evolve
 
-from guidenav.language.words import unaccented
+from guidenav.language.words import distinct, unaccented
 from guidenav.model import paths
 from guidenav.model.data import Json, replace
 from guidenav.model.flow import Argument, Dependency
 from guidenav.model.mesh import Mesh
-from guidenav.model.tools import CORE, Tool, writes
+from guidenav.model.tools import Tool, writes
 from guidenav.model.type_graph import products_in
 from guidenav.model.types import TABLE, Field, Shape, Way
 from guidenav.workflow.combining import TABLES, binding_of, numbered_steps
 from guidenav.workflow.scope import RecordInScope, Scope
-from guidenav.workflow.shaping.calls import COMBINE
+from guidenav.workflow.shaping.calls import COMBINE, FILTER
 from guidenav.workflow.shaping.shapes import inputs_for, shape_after
 from guidenav.workflow.shaping.testable import tested_column
 from guidenav.workflow.steps import (
@@ -36,6 +36,7 @@ from guidenav.workflow.steps import (
     Ref,
     Step,
     Workflow,
+    input_ref,
     leaves,
     rows_of,
 )
@@ -64,11 +65,10 @@ def extend(scope: Scope, tool: Tool, given: Mapping[str, Binding] = {}) -> Workf
         args[TABLES] = binding_of(numbered_steps(scope.workflow))
     args |= given
     matches: list[tuple[Items, Dependency]] = []
-    for dependency in tool.flow.depends_on if tool.flow else ():
+    for dependency in tool.dependencies:
         if dependency.when == "always" or not dependency.map.keys() <= args.keys():
             scope = evolve(scope, workflow=_depend(scope, dependency, tool, args))
-            needed = scope.workflow.steps[-1]
-            matches.append((Items(needed.id, needed.output.items), dependency))
+            matches.append((scope.workflow.steps[-1].main_list, dependency))
     # The deepest record decides its ancestors' keys: an issue says which repository is meant.
     for field in sorted(_bindable(tool), key=lambda field: -len(mesh.lineage(field.type))):
         if field.name not in args:
@@ -114,7 +114,7 @@ def inputs_of(step: Step, workflow: Workflow, mesh: Mesh) -> tuple[Field, ...]:
 
 def column_tested(step: Step, workflow: Workflow, mesh: Mesh) -> tuple[Field | None, str]:
     """Gives a filter's column and operator, as far as they are known."""
-    if step.tool != f"{CORE}.filter":
+    if step.tool != FILTER:
         return None, ""
     settings = _settings(step, workflow)
     rows = _rows_shape(step, mesh.tool(step.tool), workflow)
@@ -195,7 +195,7 @@ def _bind_parts(scope: Scope, tool: Tool, args: dict[str, Binding]) -> None:
         # As if it were optional: a record that an earlier step has used is not meant unasked.
         record = scope.obvious_record(replace(part, required=False), for_write=True)
         bound = (leaf for binding in args.values() for leaf in leaves(binding))
-        taken = {Items(leaf.step, leaf.items) for leaf in bound if isinstance(leaf, Ref)}
+        taken = {leaf.source for leaf in bound if isinstance(leaf, Ref)}
         if (
             record
             and record.source not in taken
@@ -223,7 +223,7 @@ def _adapted(scope: Scope, field: Field) -> Scope:
     """Adds the adapters that make the field's type from the latest step that has a way to it."""
     for step in scope.steps:
         # Of a list that a loop reads anew for each item, one record would be a question each time.
-        is_taken_whole = step.each and Items(step.id, step.output.items) not in scope.loops
+        is_taken_whole = step.each and step.main_list not in scope.loops
         chains = [
             (chain, Items(step.id, product.items))
             for product in products_in(step.output)
@@ -236,7 +236,7 @@ def _adapted(scope: Scope, field: Field) -> Scope:
             workflow = scope.workflow
             for adapter in chain:
                 workflow = extend(evolve(scope, workflow=workflow, focus=source), adapter)
-                source = Items(workflow.steps[-1].id, workflow.steps[-1].output.items)
+                source = workflow.steps[-1].main_list
             return evolve(scope, workflow=workflow)
     return scope
 
@@ -257,7 +257,7 @@ def _depend(scope: Scope, dependency: Dependency, tool: Tool, args: dict[str, Bi
     workflow = extend(scope, needed, given)
     step = replace(workflow.steps[-1], output=dependency.select or needed.output)
     # The dependency runs first, so a value that both steps take is asked for there.
-    args |= {own: Ref(step.id, paths.of(name), "input") for own, name in shared.items()}
+    args |= {own: input_ref(step.id, name) for own, name in shared.items()}
     for name, path in dependency.map.items():
         if dependency.when == "always" or name not in args:
             args[name] = Ref(step.id, path, items=step.output.items)
@@ -269,5 +269,4 @@ def _new_id(tool: Tool, scope: Scope) -> str:
     words = [word for word in re.findall(r"[a-z0-9]+", label) if word not in _FILLER]
     stem = "_".join(words[:_MAX_ID_WORDS]) or "step"
     taken = {step.id for step in scope.workflow.steps} | scope.reserved_ids
-    numbered = (f"{stem}_{number}" for number in range(2, len(taken) + 3))
-    return next(name for name in (stem, *numbered) if name not in taken)
+    return distinct([*taken, stem])[-1]

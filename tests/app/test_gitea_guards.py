@@ -25,17 +25,8 @@ def org(gitea):
 
 @pytest.fixture
 def walk(play, forge):  # noqa: F811
-    """Says each line, or takes the exit of each label, which starts with a capital."""
-
     def walk(*lines, goal="open an issue unless it exists"):
-        player = play(forge, f"goal {goal}")
-        for line in lines:
-            if line[0].isupper():
-                player.say(f"search {line}")
-                player.take(line)
-            else:
-                player.say(line)
-        return player
+        return play(forge, f"goal {goal}").walk(*lines)
 
     return walk
 

@@ -45,7 +45,7 @@ def test_a_line_is_parsed_into_a_typed_command(desk, line, command):
 def test_again_may_be_sent_and_repeats_the_last_line(desk):
     game = charging(Game(desk.world))
     note = game.say("inventory").note
-    assert "Charge a fee" in note
+    assert "1  Charge a fee (cost 1, writes)" in note
     assert game.send(Again()).note == note
 
 

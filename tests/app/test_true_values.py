@@ -28,10 +28,7 @@ def walk(play, database, tmp_path):
     world = write_world(tmp_path, f"name: s\nintegrations: {{s: {integration}}}")
 
     def walk(*lines, goal="do the books"):
-        player = play(world, f"goal {goal}")
-        for line in lines:
-            player.say(*((f"search {line}", f"go {line}") if line[0].isupper() else (line,)))
-        return player
+        return play(world, f"goal {goal}").walk(*lines)
 
     return walk
 

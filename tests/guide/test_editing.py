@@ -1,6 +1,8 @@
 """Changing, inserting and dropping the steps of a walk and of a saved skill."""
 
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import jsonschema
@@ -9,6 +11,7 @@ import yaml
 
 from guidenav.app.skills import sign_again
 from guidenav.skills.format.schema import json_schema
+from tests.support.worlds import write_world
 
 LIST, COMMENT, FILTER = "List the tickets", "Comment on the ticket", "Keep only some of them"
 
@@ -195,3 +198,15 @@ def test_like_inputs_of_like_steps_are_told_apart_by_number(desk, player):
     player.take(COMMENT)
     player.say("set body=Bye", "save chore")
     assert [field.name for field in saved(desk).workflow.inputs] == ["body_2", "body_3"]
+
+
+def test_a_query_keeps_its_shared_types_when_its_skill_is_opened_or_signed_again(play, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "s.db")) as connection:
+        connection.execute("CREATE TABLE buyer (id INTEGER PRIMARY KEY, email TEXT)")
+    shared = "types: {post.address: {keys: address, fields: ['s.*.email']}}"
+    world = write_world(tmp_path, f"integrations: {{s: {{sqlite: s.db}}}}\n{shared}")
+    player = play(world, "query SELECT email FROM buyer", "save emails", "edit emails")
+    [(opened, _)] = player.game.steps()
+    [signed] = sign_again(player.game.world, "emails", "ann").workflow.steps
+    for step in (opened, signed):
+        assert [column.type for column in step.output.columns] == ["post.address@1"]

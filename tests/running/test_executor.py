@@ -171,7 +171,8 @@ def test_each_stops_before_any_write_where_the_list_is_too_long(desk, policy, co
 def test_an_empty_list_says_so_and_a_page_of_text_is_no_list(desk):
     desk.scripted["/tickets"] = [[], (200, b"<p>Log in</p>", {"Content-Type": "text/html"})]
     empty, page = (desk.start(desk.walk(*COMMENT_ON_EACH)) for _ in range(2))
-    assert empty.warnings == ('"Comment on the ticket" had no items to run for.',)
+    assert empty.skips == ['"Comment on the ticket" had no items to run for.']
+    assert (empty.status, empty.warnings) == ("completed", ())
     assert page.error.code == "auth_rejected"
 
 

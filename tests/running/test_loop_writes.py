@@ -30,10 +30,7 @@ def for_each_unit(play, tmp_path):
     world = write_world(tmp_path, "name: s\nintegrations: {s: {sqlite: s.db, writable: ['*']}}")
 
     def walk(goal, *lines):
-        player = play(world, f"goal {goal}")
-        for line in ("List units", "each", *lines):
-            player.say(*([f"search {line}", f"go {line}"] if line[0].isupper() else [line]))
-        return player
+        return play(world, f"goal {goal}").walk("List units", "each", *lines)
 
     return walk
 

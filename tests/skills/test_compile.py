@@ -6,8 +6,10 @@ from guidenav.app.runs import Runner
 from guidenav.app.skills import InvalidWorkflowError, save_skill, sign_again
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, UsageError
+from guidenav.skills.cautions import cautions
 from guidenav.skills.making.review import InputEdit
-from guidenav.workflow.steps import Const, Ref, Template
+from guidenav.skills.telling.description import description_of
+from guidenav.workflow.steps import Const, Ref, Step, Template, Workflow
 from tests.support.desk import TICKETS
 
 QUERY = "SELECT id, name, price FROM item WHERE price > 10 ORDER BY id"
@@ -23,6 +25,15 @@ def run(desk, name, **values):
     if report.confirmation:
         report = runner.answer(report.run_id, confirmation=report.confirmation)
     return report
+
+
+def test_a_name_keeps_its_capitals_within_a_description():
+    steps = (Step(label, "t", label, "read", 1) for label in ("List it", "GitHub teams", "Add it"))
+    assert description_of(Workflow(tuple(steps))) == "List it; then GitHub teams; then add it."
+
+
+def test_a_phrase_is_the_goals_however_its_accents_were_typed():
+    assert cautions("list the cafe\u0301s", ["caf\u00e9s"]) == ('Still open: "caf\u00e9s".',)
 
 
 def test_given_and_open_values_become_required_inputs(desk):

@@ -49,6 +49,12 @@ class Player:
         tools = self.game.world.mesh.tools.values() if exit.tools else ()
         return any(wanted in (t.label, t.source_name) for t in tools if t.source_name in exit.tools)
 
+    def walk(self, *lines):
+        """Says each line, or seeks and takes the exit of each label, which has a capital."""
+        for line in lines:
+            self.say(*((f"search {line}", f"go {line}") if line[0].isupper() else (line,)))
+        return self
+
     def take(self, *wanted):
         for each in wanted:
             room = self.say(self.exit(each).id)

@@ -13,9 +13,7 @@ from typing import ClassVar, Literal, Self, TypeVar, get_args
 from msgspec.structs import astuple
 
 from guidenav.app.commands.session import PlaySession
-from guidenav.guide.modes import (
-    Reviewing,
-)
+from guidenav.guide.modes import Reviewing
 from guidenav.guide.room import Exit
 from guidenav.guide.rooms.menu import Choice
 from guidenav.language.words import MAX_GOAL_LENGTH

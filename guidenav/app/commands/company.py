@@ -6,13 +6,9 @@ from functools import partial
 from guidenav.app.commands import autopilot
 from guidenav.app.commands.base import Command, CommandSpec, Response
 from guidenav.app.commands.session import PlaySession, one_of
-from guidenav.guide.modes import (
-    Dreaming,
-)
+from guidenav.guide.modes import Dreaming
 from guidenav.guide.navigator import AGENT, PERSON
-from guidenav.guide.walk.moves import (
-    HandedOver,
-)
+from guidenav.guide.walk.moves import HandedOver
 from guidenav.model.errors import RefusedError
 from guidenav.model.text import shortened
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from zoneinfo import ZoneInfo
 
 from guidenav.app.commands.base import Command, CommandSpec, Response, perform
 from guidenav.app.commands.inputs import SetInput
@@ -141,6 +140,6 @@ class Export(Command, frozen=True):
         if (table := session.here.result) is None:
             raise RefusedError("no_rows", "There are no rows on show. Say query or run first.")
         table = table if session.here.query else unwrapped_table(table)
-        export_table(table, path, ZoneInfo(session.world.mesh.timezone))
+        export_table(table, path, session.world.mesh.zone)
         cut = " They are only the first of more." if table.truncated else ""
         return Response(f"Wrote {counted(len(table.rows), 'row')} to {path}.{cut}")

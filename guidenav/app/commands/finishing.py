@@ -11,11 +11,11 @@ from guidenav.guide.actions.accepting import accept
 from guidenav.guide.modes import Reviewing
 from guidenav.guide.quest.judging import judged, open_texts
 from guidenav.guide.verdict import acceptances
-from guidenav.guide.walk.moves import HandedOver, Move, OpenedSkill, PickedItem, SavedWalk, steps_of
+from guidenav.guide.walk.moves import HandedOver, Move, PickedItem, SavedWalk, steps_of
 from guidenav.language.goal import read_goal
 from guidenav.language.values import type_name
 from guidenav.model.data import Json, replace
-from guidenav.model.errors import GuidenavError, RefusedError, UsageError
+from guidenav.model.errors import GuidenavError, UsageError
 from guidenav.model.results import text_of
 from guidenav.model.text import counted, has_words, shortened, with_article
 from guidenav.model.types import Field
@@ -94,8 +94,8 @@ class SaveSkill(Command, frozen=True):
         from guidenav.skills.keeping.difference import latest_difference
 
         nav = session.nav
-        if not (nav.tree and nav.workflow.steps):
-            raise RefusedError("no_step", "There is nothing to save yet. Take an exit first.")
+        nav.require_steps("save")
+        assert nav.walk
         nav.require_unbroken()
         edits = self.edits or _edits_so_far(session)
         if not self.name:
@@ -108,8 +108,8 @@ class SaveSkill(Command, frozen=True):
             goal=nav.goal.text,
             unexpressed=_left_open(session),
             accepted=acceptances(nav),
-            trail=list(_trail(nav.tree.path())),
-            walk_id=nav.tree.walk.id,
+            trail=list(_trail(nav.moves)),
+            walk_id=nav.walk.id,
             days=nav.days,
             edits=edits,
             origin=nav.state.origin,
@@ -126,9 +126,7 @@ def _left_open(session: PlaySession) -> tuple[str, ...]:
     Those phrases stay closed as long as each of its steps is there, with all that it was given.
     """
     nav, texts = session.nav, open_texts(session.nav.coverage)
-    moves = nav.tree.path() if nav.tree else ()
-    opening = next((move for move in moves if isinstance(move, OpenedSkill)), None)
-    if not (opening and (origin := nav.state.origin)):
+    if not ((opening := nav.opening) and (origin := nav.state.origin)):
         return texts
     opened, now = Workflow(opening.steps, opening.picks), {s.id: s for s in nav.workflow.steps}
     if not all(s.id in now and s.args.keys() <= now[s.id].args.keys() for s in opened.steps):
@@ -184,12 +182,8 @@ class GiveDefault(_ReviewInput, frozen=True):
     def obey(self, session: PlaySession) -> Response:
         if (self.input, self.value) != ("all", ""):
             return super().obey(session)
-        from guidenav.app.skills import draft
-
-        nav, edits = session.nav, _edits_so_far(session)
-        drafted, recorded = draft(
-            session.world, nav.workflow, nav.goal.text, nav.days, nav.state.origin
-        )
+        edits = _edits_so_far(session)
+        drafted, recorded = session.drafted()
         settled = {edit.input for edit in edits if edit.fixed or edit.default is not None}
         kept = (
             InputEdit(field.name, default=recorded[field.name])
@@ -245,16 +239,11 @@ def _edits_so_far(session: PlaySession) -> tuple[InputEdit, ...]:
 
 def _review(session: PlaySession, edits: tuple[InputEdit, ...]) -> Response:
     """Open the review with these edits made, and list the inputs that the skill would have."""
-    from guidenav.app.skills import draft
-
-    nav = session.nav
-    drafted, recorded = draft(
-        session.world, nav.workflow, nav.goal.text, nav.days, nav.state.origin
-    )
+    drafted, recorded = session.drafted()
     inputs = edited(drafted, edits, recorded).inputs
     if len({field.name for field in inputs}) < len(inputs):
         raise UsageError("bad_name", "Another input has that name.")
-    nav.switch_to(Reviewing(edits))
+    session.nav.switch_to(Reviewing(edits))
     recorded |= {edit.rename: recorded.get(edit.input) for edit in edits if edit.rename}
     lines = [f"  {_about(field, recorded.get(field.name))}" for field in inputs]
     return Response("\n".join([f"It will have {counted(len(inputs), 'input')}.", *lines]))

@@ -9,15 +9,10 @@ from guidenav.app.commands.finishing import SaveSkill
 from guidenav.app.commands.session import PlaySession
 from guidenav.guide.actions import combining, inputs, lookups, querying, run_walk
 from guidenav.guide.actions.templates import has_holes, parse_template
-from guidenav.guide.modes import (
-    Asking,
-    Reviewing,
-)
+from guidenav.guide.modes import Asking, Reviewing
 from guidenav.model.errors import UsageError
 from guidenav.model.results import text_of
-from guidenav.running.pauses import (
-    NeedsInputs,
-)
+from guidenav.running.pauses import NeedsInputs
 
 command = partial(CommandSpec, group="Inputs")
 

@@ -94,13 +94,7 @@ class Inventory(Command, frozen=True):
         room = session.here
         lines = [f"You carry {listed(room.inventory) or 'nothing'}."]
         for number, line in enumerate(room.plan, 1):
-            marks = [
-                f"cost {line.cost}",
-                "writes" * line.writes,
-                "for each" * line.each,
-                *line.guards,
-            ]
-            marks += [f"open: {', '.join(line.open)}"] if line.open else []
+            marks = [f"cost {line.cost}", *line.marks]
             lines.append(f"{number}  {line.label} ({', '.join(marks)})")
         return Response("\n".join(lines))
 

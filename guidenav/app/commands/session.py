@@ -7,22 +7,19 @@ from typing import TYPE_CHECKING
 
 from guidenav.app.world import Options, World
 from guidenav.dialects.base import Dialect
-from guidenav.guide.modes import (
-    Browsing,
-    Dreaming,
-    Wandering,
-)
+from guidenav.guide.modes import Browsing, Dreaming, Wandering
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import MapNode, Room
 from guidenav.guide.rooms.menu import Choice, Menu
 from guidenav.guide.rooms.opening import opening_room
 from guidenav.guide.walk.move_tree import walk_map
 from guidenav.guide.walk.store import WalkTree
-from guidenav.model.data import replace
-from guidenav.model.errors import GuidenavError, UsageError, did_you_mean
+from guidenav.model.data import Json, replace
+from guidenav.model.errors import GuidenavError, UsageError, did_you_mean, suggest_instead
 from guidenav.model.mesh import Mesh
 from guidenav.model.text import listed, shortened
 from guidenav.sources.access.accounts import Account
+from guidenav.workflow.steps import Workflow
 
 if TYPE_CHECKING:
     from guidenav.sources.signin.attempt import LoginAttempt
@@ -132,6 +129,13 @@ class PlaySession:
             return combining.dialect(self.nav, text, as_new_step=word == "combine")
         return self.world.connectors.dialect(querying.passthrough(self.nav, text))
 
+    def drafted(self) -> tuple[Workflow, dict[str, Json]]:
+        """Return the walk as its skill would be, and the value that it gave to each input."""
+        from guidenav.app.skills import draft  # signing is slow to import
+
+        nav = self.nav
+        return draft(self.world, nav.workflow, nav.goal.text, nav.days, nav.state.origin)
+
     def map(self) -> MapNode:
         if self.nav.tree is None:
             return MapNode("start", "here")
@@ -153,8 +157,6 @@ class PlaySession:
 
 def one_of(word: str, valid: Iterable[str], noun: str) -> str:
     """Return the valid name that the word spells in any case, or raise `UsageError`."""
-    from guidenav.guide.actions.inputs import suggest_instead
-
     names = list(valid)
     if found := [name for name in names if name.casefold() == word.casefold()]:
         return found[0]

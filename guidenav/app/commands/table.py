@@ -1,6 +1,6 @@
 """The registry of commands. Importing a group's module declares the commands in it."""
 
-from guidenav.app.commands import (
+from guidenav.app.commands import (  # noqa: F401
     combining,
     company,
     control,
@@ -16,25 +16,6 @@ from guidenav.app.commands import (
     walking,
 )
 from guidenav.app.commands.base import DECLARED, declarations
-
-__all__ = [
-    "BY_WORD",
-    "CLASSES",
-    "COMMANDS",
-    "combining",
-    "company",
-    "control",
-    "data",
-    "editing",
-    "exploring",
-    "finishing",
-    "inputs",
-    "looking",
-    "readings",
-    "sandbox",
-    "signing_in",
-    "walking",
-]
 
 COMMANDS = tuple(declarations())
 CLASSES = tuple(dict.fromkeys(DECLARED.values()))

@@ -6,12 +6,7 @@ from typing import Self
 
 from guidenav.app.commands.base import Command, CommandSpec, Response, take_exit
 from guidenav.app.commands.session import PlaySession, one_of
-from guidenav.guide.modes import (
-    Browsing,
-    Choosing,
-    Dreaming,
-    Wandering,
-)
+from guidenav.guide.modes import Browsing, Choosing, Dreaming, Wandering
 from guidenav.guide.rooms.opening import open_walks
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.text import shortened

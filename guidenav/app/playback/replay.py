@@ -33,7 +33,6 @@ from guidenav.model.errors import RefusedError
 from guidenav.model.results import Table
 from guidenav.model.tools import writes
 from guidenav.storage.home import Home
-from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Const, Step
 
 LATEST = "last"
@@ -104,11 +103,7 @@ def world_name(walk: Walk) -> str:
 def query_in(step: Step) -> str:
     given = (arg.value for arg in step.args.values() if isinstance(arg, Const) and arg.given)
     texts = [value for value in given if isinstance(value, str)]
-    return (
-        max(texts, key=len, default="")
-        if step.role == "passthrough" or step.tool == COMBINE
-        else ""
-    )
+    return max(texts, key=len, default="") if step.is_query else ""
 
 
 def _caption(record: WalkTree, number: int) -> str:

@@ -16,6 +16,7 @@ from guidenav.model.data import Data, Json, replace
 from guidenav.model.results import text_of
 from guidenav.model.text import counted, listed, one_line, printable, shortened
 from guidenav.model.tools import writes
+from guidenav.workflow.shaping.conversions import markdown_table
 
 ROWS_SHOWN = 50
 """A transcript is for reading, so it holds about a page of each result."""
@@ -123,10 +124,12 @@ def _blocks(record: WalkTree) -> Iterator[str]:
     if plan := played[record.head].room.plan:
         yield "## The plan"
         rows = [[s.label, s.region, s.cost, "writes" if s.writes else "reads"] for s in plan]
-        yield _table(("step", "region", "cost", "effect"), rows)
+        yield markdown_table(("step", "region", "cost", "effect"), rows, _cell)
     if phrases := played[record.head].room.phrases:
         yield "## The quest log"
-        yield _table(("phrase", "state", "by"), [[p.text, p.state, p.standing] for p in phrases])
+        yield markdown_table(
+            ("phrase", "state", "by"), [[p.text, p.state, p.standing] for p in phrases], _cell
+        )
 
 
 def _exit(exit: Exit) -> str:
@@ -138,13 +141,15 @@ def _sights(room: Room) -> Iterator[str]:
     if room.query:
         yield textwrap.indent(room.query, "    ")  # unlike a fence, no text can end this
     if room.record:
-        yield _table(("field", "value"), [list(pair) for pair in room.record.items()])
+        yield markdown_table(
+            ("field", "value"), [list(pair) for pair in room.record.items()], _cell
+        )
     if room.outcomes:
         rows: list[list[Json]] = [[o.label, o.item, o.state, o.message] for o in room.outcomes]
-        yield _table(("call", "item", "outcome", "message"), rows)
+        yield markdown_table(("call", "item", "outcome", "message"), rows, _cell)
     if (result := room.result) is not None:
         if result.rows:
-            yield _table(result.columns, result.rows[:ROWS_SHOWN])
+            yield markdown_table(result.columns, result.rows[:ROWS_SHOWN], _cell)
         first = f" The first {ROWS_SHOWN} are shown." * (len(result.rows) > ROWS_SHOWN)
         cut = " The source had more." * result.truncated
         read = f"{counted(len(result.rows), 'row')}, read {moment(room.read_at or 0)}."
@@ -158,11 +163,6 @@ def moment(seconds: float) -> str:
 def _cell(value: Json) -> str:
     text = text_of(round(value, 4) if type(value) is float else value)
     return _escaped(shortened(text, _CELL_WIDTH))
-
-
-def _table(columns: Sequence[str], rows: Sequence[Sequence[Json]]) -> str:
-    lines = [columns, ["---"] * len(columns), *rows]
-    return "\n".join(f"| {' | '.join(map(_cell, cells))} |" for cells in lines)
 
 
 def _escaped(words: str) -> str:

@@ -10,7 +10,7 @@ from guidenav.dialects.sql.tokens import code_tokens
 from guidenav.model.data import replace
 from guidenav.model.errors import UsageError
 from guidenav.model.paths import ROOT
-from guidenav.model.queries import Completion, Diagnostic
+from guidenav.model.queries import Completion, Diagnostic, first_error
 from guidenav.model.text import shortened
 from guidenav.model.types import Field, Shape
 from guidenav.workflow.control.conditions import (
@@ -48,9 +48,8 @@ def check_condition(text: str, shapes: Mapping[str, Shape]) -> None:
     _require_one_expression(text)
     columns = tuple(map(Field, [PLACE, *value_columns(placeholders(text))]))
     dialect = CombineDialect({**shapes, CALLS: Shape(items=ROOT, columns=columns)})
-    for found in dialect.check(as_query(text)):
-        if found.severity == "error":
-            raise _refusal(text, found)
+    if found := first_error(dialect.check(as_query(text))):
+        raise _refusal(text, found)
 
 
 def check_choices(text: str, shapes: Mapping[str, Shape]) -> None:

@@ -1,13 +1,13 @@
 """Shows a query by the steps' present numbers, which an edit may have changed."""
 
 from guidenav.model.data import replace
-from guidenav.workflow.combining import numbered_steps, tables_of
+from guidenav.workflow.combining import names_by_id, tables_of
 from guidenav.workflow.steps import Binding, Const, Step, Workflow
 
 
 def text_as_numbered(step: Step, text: str, workflow: Workflow) -> str:
     """Return a step's query with its tables named as the plan numbers their steps now."""
-    now = {source.id: name for name, source in numbered_steps(workflow).items()}
+    now = names_by_id(workflow)
     names = {n: now[source] for n, source in tables_of(step).items() if now.get(source, n) != n}
     if not names:
         return text

@@ -125,7 +125,4 @@ def _kept(product: Product, columns: Sequence[SelectedColumn]) -> Product | None
     def moved(path: str) -> str:
         return next(filter(None, (column.moved(path) for column in columns)), "")
 
-    keys = {key: moved(path) for key, path in product.keys.items()}
-    if not keys or not all(keys.values()):
-        return None
-    return replace(product, keys=keys, label=product.label and moved(product.label))
+    return product.moved(moved)

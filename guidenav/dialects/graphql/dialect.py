@@ -7,8 +7,8 @@ from functools import lru_cache
 import graphql as gql
 import rapidfuzz.process  # noqa: F401  (or the keystroke of the first mistake would pay for it)
 
-from guidenav.dialects.base import MAX_QUERY_LENGTH, Dialect, Place
-from guidenav.dialects.diagnostics import DiagnosticReport, require_clean, too_long
+from guidenav.dialects.base import MAX_QUERY_LENGTH, Dialect, with_known_types
+from guidenav.dialects.diagnostics import DiagnosticReport, empty_or_too_long, require_clean
 from guidenav.dialects.graphql.drafts.outlining import outline_of
 from guidenav.dialects.graphql.drafts.rendering import render
 from guidenav.dialects.graphql.drafts.sets import record_set_of
@@ -80,11 +80,7 @@ class GraphqlDialect(Dialect):
         way = way_to_rows(fields, self.schema)
         owner, children = (way[-1].type, way[-1].children) if way else (self.schema.query, fields)
         shape = ShapeFinder(self.schema, self.keys, self._taken).of(owner, children, paths.ROOT)
-        # A world may have hidden a type, or given it another name.
-        known = self._taken
-        columns = (c if c.type in known else replace(c, type="", key="") for c in shape.columns)
-        products = (product for product in shape.products if product.type in known)
-        return replace(shape, products=tuple(products), columns=tuple(columns))
+        return with_known_types(shape, self._taken)
 
     def entity_names(self) -> list[str]:
         """The root comes first, as where every query starts."""
@@ -163,12 +159,9 @@ class GraphqlDialect(Dialect):
         return literals_in(self.checked(text).document, self.schema)
 
     def _read_anew(self, text: str) -> tuple[TypedQuery | None, list[Diagnostic]]:
-        if refusal := too_long(text):
+        if refusal := empty_or_too_long(text):
             return None, refusal
         report = DiagnosticReport(text)
-        if not text.strip():
-            report.error("syntax", "The query is empty.", Place(0, len(text)))
-            return None, report.diagnostics
         return read_query(report, self.schema, is_whole=self._is_whole), report.diagnostics
 
 

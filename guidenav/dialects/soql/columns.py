@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import count
 
-from guidenav.dialects.soql.describes import OrgField, type_name
+from guidenav.dialects.soql.describes import NAMING, OrgField, type_name
 from guidenav.dialects.soql.scope import SoqlScope
 from guidenav.dialects.soql.tree import (
     PRESENTING,
@@ -18,9 +18,6 @@ from guidenav.dialects.soql.tree import (
 from guidenav.model import paths
 from guidenav.model.data import Data
 from guidenav.model.types import Field, Product, Shape
-
-_NAMING = ("Name", "Subject", "Title")
-"""A record is labelled by the first of these fields that the query selects."""
 
 
 class ResultColumn(Data, frozen=True):
@@ -114,7 +111,7 @@ def shape_of(query: Query, scope: SoqlScope, integration: str) -> Shape:
             )
         )
         if entity:
-            labels = [selected.get(f"{prefix}{name}".lower()) for name in _NAMING]
+            labels = [selected.get(f"{prefix}{name}".lower()) for name in NAMING]
             label = next((paths.of(name) for name in labels if name), "")
             keys = {"id": paths.of(column.name)}
             products.append(Product(fields[-1].type, keys, paths.ROOT, label, bool(prefix)))

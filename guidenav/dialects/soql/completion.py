@@ -10,16 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from guidenav.dialects.base import narrowed
 from guidenav.dialects.soql.dates import DATE_FUNCTIONS, RELATIVE_LITERALS
-from guidenav.dialects.soql.describes import Org, OrgField
+from guidenav.dialects.soql.describes import IDS, Org, OrgField
 from guidenav.dialects.soql.parser import MAX_NESTING
 from guidenav.dialects.soql.scope import SoqlScope
 from guidenav.dialects.soql.tokens import SoqlToken, tokens_of
 from guidenav.dialects.soql.tree import AGGREGATES, FromItem, Name, Query, quoted
 from guidenav.model.queries import Completion
-
-MAX_COMPLETIONS = 200
-"""This is room for most objects' fields. A longer list is narrowed by typing."""
 
 _Option = tuple[str, str]
 """A possible completion: its text, and the detail that is shown beside it."""
@@ -74,14 +72,11 @@ def complete(text: str, cursor: int, org: Org) -> list[Completion]:
     typed = text[start:cursor].lower()
     if typed.startswith("'"):
         options = (option for option in options if option[0].startswith("'"))
-    bare = typed.lstrip("'")
-    found = [option for option in options if bare in option[0].lower()]
-    found.sort(key=lambda option: not option[0].lower().lstrip("'").startswith(bare))
+    found = narrowed(options, typed.lstrip("'"), lambda option: option[0].lstrip("'"))
     # The editor replaces only up to the cursor, so a closing quote that is there already stays.
     closed = typed.startswith("'") and text[cursor : cursor + 1] == "'"
     return [
-        Completion(option[:-1] if closed else option, start, detail)
-        for option, detail in found[:MAX_COMPLETIONS]
+        Completion(option[:-1] if closed else option, start, detail) for option, detail in found
     ]
 
 
@@ -179,7 +174,7 @@ def _values(field: OrgField | None, listed: bool) -> Iterator[_Option]:
     yield from ((quoted(entry.value), entry.label or "") for entry in field.picklist_values)
     if field.type in ("date", "datetime"):
         yield from ((literal, "date literal") for literal in RELATIVE_LITERALS)
-    if listed and field.type in ("id", "reference"):
+    if listed and field.type in IDS:
         yield "SELECT", "semi-join"
     yield from _keywords(["true", "false"] if field.type == "boolean" else ["null"])
 

@@ -6,7 +6,7 @@ comparison with the ends of that range.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
@@ -41,6 +41,12 @@ def is_relative(literal: str) -> bool:
     return _parts(literal) is not None
 
 
+def as_relative(words: Iterable[str]) -> str:
+    """Spells words such as "last 30 days" as a relative literal, or gives "" where none is so."""
+    literal = re.sub(r"(LAST|NEXT)_(\d{1,4})_(\w+)", r"\1_N_\3:\2", "_".join(words).upper())
+    return literal if is_relative(literal) else ""
+
+
 def _parts(literal: str) -> tuple[str, str, int] | None:
     """Gives a relative literal's direction, unit and count, or None for any other text."""
     literal = "".join(literal.upper().split())
@@ -57,18 +63,22 @@ def instant(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds") + "+0000"
 
 
-def period_test(left: str, operator: str, first: str, after: str) -> str:
-    """Writes a comparison with the range from `first` up to, but without, `after`.
-
-    The result is SOQL. It is valid SQL too, for every operator but `!=`.
-    """
+def period_bounds(operator: str, first: str, after: str) -> tuple[tuple[str, str], ...]:
+    """Turns a comparison with the range from `first` up to `after` into those with its ends."""
     return {
-        "!=": f"({left} < {first} OR {left} >= {after} OR {left} = null)",
-        "<": f"{left} < {first}",
-        ">=": f"{left} >= {first}",
-        "<=": f"{left} < {after}",
-        ">": f"{left} >= {after}",
-    }.get(operator, f"({left} >= {first} AND {left} < {after})")
+        "<": (("<", first),),
+        ">=": ((">=", first),),
+        "<=": (("<", after),),
+        ">": ((">=", after),),
+    }.get(operator, ((">=", first), ("<", after)))
+
+
+def period_test(left: str, operator: str, first: str, after: str) -> str:
+    """Writes such a comparison in SOQL. It is valid SQL too, for every operator but `!=`."""
+    if operator == "!=":
+        return f"({left} < {first} OR {left} >= {after} OR {left} = null)"
+    tests = [f"{left} {sign} {end}" for sign, end in period_bounds(operator, first, after)]
+    return f"({' AND '.join(tests)})" if tests[1:] else tests[0]
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from guidenav.storage.documents import Location, read_document
 STANDARD_OBJECTS = ("Account", "Opportunity", "Contact", "Lead", "Case", "Campaign", "Task", "User")
 """These come first among an org's objects when a goal is matched with them."""
 
+NAMING = ("Name", "Subject", "Title")
+"""A record is known to people by the first of these fields that it has."""
 NUMBERS = frozenset({"int", "long", "double", "currency", "percent"})
 IDS = frozenset({"id", "reference"})
 COMPOUNDS = frozenset({"address", "location"})
@@ -105,7 +107,7 @@ class ChildRelationship(Data, frozen=True, rename="camel"):
     relationship_name: str | None = None
 
 
-class Named(Data, frozen=True):
+class NamedEntry(Data, frozen=True):
     """An entry of which only the name is needed, such as a scope for USING SCOPE."""
 
     name: str
@@ -119,7 +121,7 @@ class OrgObject(Data, frozen=True, rename="camel", dict=True):
     label: str | None = None
     queryable: bool = True
     child_relationships: tuple[ChildRelationship, ...] = ()
-    supported_scopes: tuple[Named, ...] | None = None
+    supported_scopes: tuple[NamedEntry, ...] | None = None
 
     def field(self, name: str) -> OrgField | None:
         return self._fields.get(name.lower())

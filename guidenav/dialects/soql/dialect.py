@@ -28,7 +28,7 @@ from guidenav.dialects.soql.tokens import spans_of
 from guidenav.dialects.soql.tree import Query
 from guidenav.model.data import Json
 from guidenav.model.errors import GuidenavError
-from guidenav.model.queries import Completion, Diagnostic, Entity, Span
+from guidenav.model.queries import Completion, Diagnostic, Entity, Span, first_error
 from guidenav.model.types import Field, Shape
 
 _LIMITS = (
@@ -79,7 +79,7 @@ class SoqlDialect(Dialect):
         """An org may not let a field be filtered or grouped by, which only the check can tell."""
         with suppress(UnsayableError, GuidenavError):
             text = render(selection, self._calendar())
-            if all(found.severity != "error" for found in self._diagnosed(text)):
+            if not first_error(self._diagnosed(text)):
                 return text
         return ""
 

@@ -3,12 +3,17 @@
 from collections.abc import Collection
 
 from guidenav.dialects.selection import RecordSet, Reference, SetName
-from guidenav.dialects.soql.describes import IDS, UNAGGREGATED, OrgField, OrgObject, type_name
+from guidenav.dialects.soql.describes import (
+    IDS,
+    NAMING,
+    UNAGGREGATED,
+    OrgField,
+    OrgObject,
+    type_name,
+)
 from guidenav.language.words import spoken
 from guidenav.model.queries import Entity
 from guidenav.model.types import Field
-
-_NAMING = ("Name", "Subject", "Title")
 
 
 def entity_of(found: OrgObject) -> Entity:
@@ -44,7 +49,7 @@ def record_set_of(
         name,
         tuple(map(_field, plain)),
         key=("Id",),
-        naming=tuple(each for each in _NAMING if found.field(each))[:1],
+        naming=tuple(each for each in NAMING if found.field(each))[:1],
         references=tuple(references),
         type=type_name(integration, found.name),
         nouns=(found.label,) if found.label else (),

@@ -10,7 +10,7 @@ from datetime import date, datetime, timedelta
 from decimal import Decimal
 
 from guidenav.dialects.literals import QueryLiteral
-from guidenav.dialects.soql.dates import Calendar, instant, is_relative, period_test
+from guidenav.dialects.soql.dates import Calendar, as_relative, instant, period_test
 from guidenav.dialects.soql.scope import SoqlScope
 from guidenav.dialects.soql.tree import Comparison, Query, ValueList, ValueNode, comparisons, quoted
 from guidenav.language.periods import Period, parse_period
@@ -107,8 +107,8 @@ def left_to_org(words: Json, calendar: Calendar) -> str:
     which days they mean. Otherwise it gives ""."""
     if not (calendar.is_remote and isinstance(words, str)):
         return ""
-    literal = re.sub(r"(LAST|NEXT)_(\d{1,4})_(\w+)", r"\1_N_\3:\2", "_".join(words.upper().split()))
-    return literal if is_relative(literal) and _in_words(literal, calendar) else ""
+    literal = as_relative(words.split())
+    return literal if literal and _in_words(literal, calendar) else ""
 
 
 def _written(value: Json, kind: Kind, operator: str) -> str:

@@ -35,7 +35,7 @@ from guidenav.dialects.selection import (
     Test,
 )
 from guidenav.dialects.soql import tree
-from guidenav.dialects.soql.dates import Calendar
+from guidenav.dialects.soql.dates import Calendar, period_bounds
 from guidenav.dialects.soql.scope import SoqlScope
 from guidenav.model.data import Json
 
@@ -157,12 +157,7 @@ class SoqlReader:
         if right.kind != "relative":
             return (FieldTest(left, sign, self._constant(right)),)
         first, after = map(str, self._calendar.days(right.text))
-        bounds = {
-            "=": ((">=", first), ("<", after)),
-            "<=": (("<", after),),
-            ">": ((">=", after),),
-        }.get(sign, ((sign, first),))
-        return tuple(FieldTest(left, *bound) for bound in bounds)
+        return tuple(FieldTest(left, *bound) for bound in period_bounds(sign, first, after))
 
     def _constant(self, node: tree.ValueNode) -> Json:
         if node.kind == "datetime":

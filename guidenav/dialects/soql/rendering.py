@@ -21,7 +21,7 @@ from guidenav.dialects.selection import (
     Test,
     parts_of,
 )
-from guidenav.dialects.soql.dates import Calendar, is_relative
+from guidenav.dialects.soql.dates import Calendar, as_relative
 from guidenav.dialects.soql.literals import days_test, spelt
 from guidenav.language.periods import DIRECTIONS, parse_period
 from guidenav.language.words import distinct
@@ -139,9 +139,8 @@ def _during(left: str, words: str, is_timed: bool, calendar: Calendar) -> str:
         for w in re.split("[ -]", words)
         if w != "calendar"
     ]
-    literal = re.sub(r"(LAST|NEXT)_(\d{1,3})_(\w+)", r"\1_N_\3:\2", "_".join(said).upper())
     period = parse_period(words, calendar.today)
-    if is_relative(literal):
+    if literal := as_relative(said):
         first, after = calendar.days(literal)
         if period in (None, (first, after - timedelta(1))):
             return f"{left} = {literal}"

@@ -1,12 +1,16 @@
 """Looks up tables and spells names by the engine's own rules of case and quoting."""
 
 import re
+from typing import TYPE_CHECKING
 
 from guidenav.dialects.sql.keywords import RESERVED
 from guidenav.dialects.sql.schema import DatabaseSchema, Relation
 from guidenav.dialects.sql.tokens import Engine, lowered, quoted
 from guidenav.model.data import replace
 from guidenav.model.queries import Entity
+
+if TYPE_CHECKING:  # the drafter renders without it
+    from sqlglot import exp
 
 _BARE = {"sqlite": re.compile(r"[^\W\d]\w*"), "postgres": re.compile(r"[a-z_][a-z0-9_]*")}
 """For each engine, this matches the names that keep their meaning without quotes."""
@@ -26,6 +30,9 @@ class SqlCatalog:
     def fold(self, name: str, in_quotes: bool = True) -> str:
         """Gives a form that is equal for two names that the engine takes for the same."""
         return name if in_quotes and self.engine == "postgres" else lowered(name)
+
+    def folded(self, identifier: "exp.Expr") -> str:
+        return self.fold(identifier.name, bool(identifier.args.get("quoted")))
 
     def spelled(self, *parts: str) -> str:
         """Writes a name for use in a query, with quotes only where it needs them."""

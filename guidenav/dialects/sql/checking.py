@@ -20,9 +20,8 @@ from guidenav.dialects.sql.keywords import CURRENT, FUNCTIONS, READ_ONLY
 from guidenav.dialects.sql.parsing import parse, report_syntax_error, span
 from guidenav.dialects.sql.scopes import Scopes, merges_columns
 from guidenav.dialects.sql.tokens import code_tokens, string
-from guidenav.model.errors import nearest
+from guidenav.model.errors import nearest, suggest_instead
 from guidenav.model.queries import Diagnostic
-from guidenav.model.text import listed, shortened
 
 Objection = Callable[[str], str]
 """A function that takes a query, and gives the engine's reason for not compiling it, or ""."""
@@ -154,8 +153,8 @@ class _Checker(DiagnosticReport):
             message += " Text goes in single quotes."
             self.error("unknown_column", message, place, string(column.name))
         else:
-            if names and not nearest(column.name, names):
-                message += f" Try {shortened(listed(dict.fromkeys(names), 'or'), 200)}."
+            if not nearest(column.name, names):
+                message += suggest_instead(column.name, [*dict.fromkeys(names)])
             spell = self.scopes.catalog.spelled
             self.unknown("unknown_column", message, place, names, spell=spell)
 

@@ -82,7 +82,7 @@ class Confinement:
         return cleared
 
     def _is_listed(self, table: exp.Table) -> bool:
-        parts = [self._whole.fold(p.name, bool(p.args.get("quoted"))) for p in table.parts]
+        parts = [*map(self._whole.folded, table.parts)]
         relation = self._whole.relation(*parts)
         is_system = any(map(_SYSTEM[self._whole.engine].match, parts[:-1]))
         return relation is not None and relation.name in self._listed and not is_system

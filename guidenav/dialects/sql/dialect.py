@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime
-from zoneinfo import ZoneInfo
+from datetime import date
 
 from sqlglot import exp
 
-from guidenav.dialects.base import Dialect
+from guidenav.dialects.base import Dialect, with_known_types
 from guidenav.dialects.literals import QueryLiteral
 from guidenav.dialects.outline import Outline, RecordSets
 from guidenav.dialects.selection import RecordSet, Reference, Selection, SetName
@@ -25,7 +24,7 @@ from guidenav.dialects.sql.scopes import OutputColumn, Scopes
 from guidenav.dialects.sql.tokens import Engine
 from guidenav.language.words import distinct
 from guidenav.model import paths
-from guidenav.model.data import Json, replace
+from guidenav.model.data import Json
 from guidenav.model.mesh import Mesh
 from guidenav.model.paths import ROOT
 from guidenav.model.queries import Completion, Diagnostic, Entity, Span
@@ -77,7 +76,7 @@ class SqlDialect(Dialect):
         return RecordSet(name, fields, relation.key, naming, references, schema.type_of(relation))
 
     def render(self, selection: Selection) -> str:
-        today = datetime.now(ZoneInfo(self._mesh.timezone)).date()
+        today = self._mesh.now().date()
         named = self._catalog.named
         return render(selection, self._catalog, today, lambda each: named[each.name].table)
 
@@ -96,12 +95,8 @@ class SqlDialect(Dialect):
         found = Scopes(self._catalog).outputs(tree) if isinstance(tree, exp.Expr) else None
         names = distinct(output.field.name for output in found or ())
         outputs = [output.named(name) for output, name in zip(found or (), names, strict=True)]
-        known = self._mesh.types
-        columns = [
-            o.field if o.field.type in known else replace(o.field, type="", key="") for o in outputs
-        ]
-        products = [product for product in self._products(outputs) if product.type in known]
-        return Shape(tuple(products), ROOT, tuple(columns))
+        shape = Shape(tuple(self._products(outputs)), ROOT, tuple(o.field for o in outputs))
+        return with_known_types(shape, self._mesh.types)
 
     def takes_as_given(self, literal: Field, value: Json) -> bool:
         return literal.kind == "datetime" and is_iso(value)

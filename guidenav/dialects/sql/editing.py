@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from guidenav.dialects.base import narrowed
 from guidenav.dialects.sql.catalog import SqlCatalog
 from guidenav.dialects.sql.keywords import COMMON_WORDS, FUNCTIONS, KEYWORDS
 from guidenav.dialects.sql.schema import Relation
 from guidenav.dialects.sql.tokens import Engine, SqlToken, code_tokens, string, tokens
 from guidenav.model.queries import Completion, Span
 
-MAX_COMPLETIONS = 50
-"""A list that is longer than this is narrowed by typing, not read."""
 _CLAUSES = ("SELECT", "FROM", "WHERE", "GROUP", "ORDER", "HAVING", "LIMIT")
 _DATE = re.compile(r"'\d{4}-\d\d-\d\d")
 
@@ -50,10 +49,8 @@ def complete(text: str, cursor: int, catalog: SqlCatalog) -> list[Completion]:
         offers = [(n, t[:-1] if closed else t, d) for n, t, d in _values(before, tables)]
     else:
         offers = list(_offers(before, tables, catalog))
-    wanted = (last.name or last.text[1:]).lower()
-    matches = [offer for offer in dict.fromkeys(offers) if wanted in offer[0].lower()]
-    matches.sort(key=lambda offer: not offer[0].lower().startswith(wanted))
-    return [Completion(new, last.start, detail) for _, new, detail in matches[:MAX_COMPLETIONS]]
+    matches = narrowed(dict.fromkeys(offers), last.name or last.text[1:], lambda offer: offer[0])
+    return [Completion(new, last.start, detail) for _, new, detail in matches]
 
 
 def _is_closed(token: SqlToken) -> bool:

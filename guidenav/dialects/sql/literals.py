@@ -16,7 +16,7 @@ from guidenav.dialects.sql.catalog import SqlCatalog
 from guidenav.dialects.sql.moments import END_OF_DAY, written_like
 from guidenav.dialects.sql.parsing import span
 from guidenav.dialects.sql.scopes import Scopes
-from guidenav.dialects.sql.tokens import string
+from guidenav.dialects.sql.tokens import mirrored, string
 from guidenav.model.data import Json, as_list
 from guidenav.model.numbers import exact
 from guidenav.model.types import Field, Kind
@@ -31,7 +31,6 @@ _OPERATORS: dict[type, str] = {
     exp.Like: "like",
     exp.ILike: "like",
 }
-_MIRRORED = str.maketrans("<>", "><")
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?")
 
 
@@ -52,7 +51,7 @@ def _comparisons(node: exp.Expr) -> Iterator[tuple[exp.Expr | None, str, list[ex
     if operator := _OPERATORS.get(type(node)):
         operator = negation + operator if operator == "like" else operator
         yield node.this, operator, [node.expression]
-        yield node.expression, operator.translate(_MIRRORED), [node.this]
+        yield node.expression, mirrored(operator), [node.this]
     elif isinstance(node, exp.Between):
         yield node.this, ">=", [node.args["low"]]
         yield node.this, "<=", [node.args["high"]]

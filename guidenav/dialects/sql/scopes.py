@@ -64,9 +64,6 @@ class Scopes:
         self._depth = 0
         self._sources: dict[int, list[FromEntry]] = {}
 
-    def fold(self, identifier: exp.Expr) -> str:
-        return self.catalog.fold(identifier.name, bool(identifier.args.get("quoted")))
-
     def around(self, node: exp.Expr) -> Iterator[exp.Select]:
         """Yields the queries that enclose the node, from the inside out."""
         while outer := node.find_ancestor(exp.Select):
@@ -75,8 +72,12 @@ class Scopes:
 
     def definition(self, table: exp.Table) -> exp.CTE | Relation | None:
         """Finds the CTE that a table's name stands for, or else the database's table."""
-        parts = [self.fold(part) for part in table.parts]
-        shared = (cte for cte in self.ctes(table) if [self.fold(cte.args["alias"].this)] == parts)
+        parts = [self.catalog.folded(part) for part in table.parts]
+        shared = (
+            cte
+            for cte in self.ctes(table)
+            if [self.catalog.folded(cte.args["alias"].this)] == parts
+        )
         return next(shared, None) or self.catalog.relation(*parts)
 
     def ctes(self, node: exp.Expr) -> Iterator[exp.CTE]:
@@ -107,7 +108,7 @@ class Scopes:
         self, column: exp.Column, select: exp.Select
     ) -> list[tuple[FromEntry, OutputColumn]]:
         """Lists the columns that a name could mean in a query. Several make it ambiguous."""
-        name = self.fold(column.this)
+        name = self.catalog.folded(column.this)
         return [
             (source, output)
             for source in self.qualified(column, select)
@@ -118,7 +119,9 @@ class Scopes:
     def qualified(self, column: exp.Column, select: exp.Select) -> list[FromEntry]:
         """Lists the entries that the column's prefix names, or all of them where it has none."""
         prefix = column.args.get("table")
-        return [s for s in self.sources(select) if not prefix or s.alias == self.fold(prefix)]
+        return [
+            s for s in self.sources(select) if not prefix or s.alias == self.catalog.folded(prefix)
+        ]
 
     def output(self, node: exp.Expr) -> OutputColumn:
         """Describes the column that an expression gives.
@@ -128,7 +131,7 @@ class Scopes:
         node = node.unnest() if isinstance(node, exp.Paren) else node
         if isinstance(node, exp.Alias):
             alias = node.args["alias"]
-            name = self.fold(alias) if self.catalog.engine == "postgres" else alias.name
+            name = self.catalog.folded(alias) if self.catalog.engine == "postgres" else alias.name
             return self.output(node.this).named(name)
         if isinstance(node, exp.Column):
             found = (pair[1] for s in self.around(node) for pair in self.candidates(node, s))
@@ -183,7 +186,7 @@ class Scopes:
             outputs = self.outputs(node)
         name = alias.this if alias and alias.this else node.this
         known = isinstance(name, exp.Identifier | exp.Anonymous)
-        return FromEntry(self.fold(name) if known else "", self._renamed(outputs, alias))
+        return FromEntry(self.catalog.folded(name) if known else "", self._renamed(outputs, alias))
 
     def _table(self, table: exp.Table) -> list[OutputColumn] | None:
         found = self.definition(table)
@@ -200,7 +203,7 @@ class Scopes:
     ) -> list[OutputColumn] | None:
         names = alias.args.get("columns") or () if alias else ()
         return outputs and [
-            output.named(self.fold(names[place])) if place < len(names) else output
+            output.named(self.catalog.folded(names[place])) if place < len(names) else output
             for place, output in enumerate(outputs)
         ]
 

@@ -102,6 +102,11 @@ def lowered(name: str) -> str:
     return name.lower() if name.isascii() else name.translate(_LOWER_CASE)
 
 
+def mirrored(operator: str) -> str:
+    """Gives the operator that says the same with its two sides swapped."""
+    return operator.translate(str.maketrans("<>", "><"))
+
+
 def code_tokens(text: str, engine: Engine) -> list[SqlToken]:
     """Lists the tokens of a text that are not comments."""
     return [token for token in tokens(text, engine) if token.kind != "comment"]

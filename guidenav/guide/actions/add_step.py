@@ -3,9 +3,7 @@
 from collections.abc import Mapping
 
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import (
-    AddedStep,
-)
+from guidenav.guide.walk.moves import AddedStep
 from guidenav.model.errors import RefusedError
 from guidenav.model.text import listed
 from guidenav.model.tools import Tool, writes

@@ -12,7 +12,7 @@ from guidenav.guide.actions.querying import QueryError
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.walk.moves import AddedStep, ReadData
 from guidenav.model.data import replace
-from guidenav.model.errors import GuidenavError, RefusedError
+from guidenav.model.errors import GuidenavError
 from guidenav.model.queries import Diagnostic, Grounding
 from guidenav.model.results import Reply
 from guidenav.model.text import shortened
@@ -50,7 +50,7 @@ def is_meant(nav: Navigator, text: str) -> bool:
 
 def dialect(nav: Navigator, text: str = "", *, as_new_step: bool = False) -> "CombineDialect":
     """Return the language over the steps that this text could read."""
-    _require_steps(nav)
+    nav.require_steps("combine")
     return _dialect(nav, nav.workflow, _step_to_change(nav, text, as_new_step))
 
 
@@ -65,7 +65,7 @@ def grounding(nav: Navigator, *, as_new_step: bool = False) -> Grounding:
 
 def open_editor(nav: Navigator) -> None:
     """Add a `combine` step that waits for its query."""
-    _require_steps(nav)
+    nav.require_steps("combine")
     if not awaits_query(nav):
         record_step(nav, nav.mesh.tool(COMBINE))
 
@@ -119,7 +119,7 @@ def run_text(nav: Navigator, text: str, *, as_new_step: bool) -> list[Diagnostic
 
     Unless it is wanted `as_new_step`, it takes the place of the latest step's own query.
     """
-    _require_steps(nav)
+    nav.require_steps("combine")
     changed = _step_to_change(nav, text, as_new_step)
     diagnostics = _dialect(nav, nav.workflow, changed).check(text)
     errors = {found.code for found in diagnostics if found.severity == "error"}
@@ -143,11 +143,6 @@ def run_text(nav: Navigator, text: str, *, as_new_step: bool) -> list[Diagnostic
     else:
         nav.push(ReadData(f"combine: {shortened(text, 60)}", seen=seen), workflow)
     return diagnostics
-
-
-def _require_steps(nav: Navigator) -> None:
-    if not nav.workflow.steps:
-        raise RefusedError("no_step", "There are no results to combine yet. Take an exit first.")
 
 
 def _step_to_change(nav: Navigator, text: str, as_new_step: bool) -> Step | None:

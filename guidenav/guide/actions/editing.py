@@ -2,7 +2,7 @@
 
 from guidenav.guide.actions.run_walk import withdraw_run
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import EditedPlan, OpenedSkill, StoodAt
+from guidenav.guide.walk.moves import EditedPlan, StoodAt
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.text import counted, shortened
@@ -51,8 +51,7 @@ def mend_step(nav: Navigator, number: int) -> None:
 
 def reword(nav: Navigator, goal: str) -> None:
     """A walk has one goal, so this begins another, with the skill and its edits so far."""
-    moves = nav.tree.path() if nav.tree else ()
-    if not (opening := next((move for move in moves if isinstance(move, OpenedSkill)), None)):
+    if not (opening := nav.opening):
         message = (
             "Only a saved skill's goal can be reworded. Save this, and say edit with its name."
         )

@@ -13,10 +13,7 @@ from itertools import islice
 from guidenav.guide.actions.add_step import require_unbarred, with_step
 from guidenav.guide.actions.records import offers_in, read_step, stand_on
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import (
-    OfferedItem,
-    ReadData,
-)
+from guidenav.guide.walk.moves import OfferedItem, ReadData
 from guidenav.language.goal import read_goal
 from guidenav.model import paths
 from guidenav.model.data import json_text, replace
@@ -25,7 +22,7 @@ from guidenav.model.results import matching, shape_of
 from guidenav.model.text import has_words, shortened
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Shape
-from guidenav.workflow.steps import Const, Ref, Workflow
+from guidenav.workflow.steps import Const, Ref, Workflow, input_ref
 
 ROWS_A_FINDER = 25
 """A name that matches more than this should be narrowed, and not paged through."""
@@ -52,7 +49,7 @@ def find(nav: Navigator, text: str) -> list[str]:
         raise RefusedError("not_found", " ".join(filter(None, [nothing, hint, *failures])))
     exact = [offers[place] for place in matching([offer.item for offer in offers], text)]
     if len(exact) == 1 and (step := exact[0].step):
-        named = Ref(step.id, paths.of(nav.tool(step).finder), "input")
+        named = input_ref(step.id, nav.tool(step).finder)
         stand_on(nav, exact[0], nav.seen(), named)
     else:
         ordered = (*exact, *(offer for offer in offers if offer not in exact))

@@ -8,7 +8,6 @@ from guidenav.guide.actions.templates import reference
 from guidenav.guide.modes import Reviewing
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.walk.moves import BoundInput
-from guidenav.model import paths
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.queries import Completion
@@ -25,7 +24,7 @@ from guidenav.workflow.control.conditions import (
 from guidenav.workflow.control.guards import only_if_missing
 from guidenav.workflow.control.sameness import LookUp
 from guidenav.workflow.shaping.shapes import is_private
-from guidenav.workflow.steps import Binding, Condition, Const, Ref, Step
+from guidenav.workflow.steps import Binding, Condition, Const, Ref, Step, input_ref
 
 USUAL_WAIT_SECONDS = 600
 """This is long enough for most exports and builds, and a job that is stuck is soon noticed."""
@@ -38,10 +37,6 @@ def step_at_hand(nav: Navigator) -> Step:
     if not nav.state.stage_steps:
         raise RefusedError("no_step", "There is no step here yet. Take an exit first.")
     return nav.state.stage_steps[-1]
-
-
-def number_of(step: Step, nav: Navigator) -> int:
-    return len(numbered_steps(nav.workflow, step.id)) + 1
 
 
 def run_only_when(nav: Navigator, text: str) -> str:
@@ -66,8 +61,9 @@ def run_only_when(nav: Navigator, text: str) -> str:
         f"This is kept too: only if {in_words(c, nav.workflow)}. To remove both, say when always."
         for c in kept
     ]
+    number = nav.workflow.number_of(step.id)
     notes += (
-        f"In a skill, {spelt} stays fixed. {{{number_of(step, nav)}.{name}}} follows the input."
+        f"In a skill, {spelt} stays fixed. {{{number}.{name}}} follows the input."
         for name, given in step.args.items()
         if isinstance(given, Const) and given.given and not given.secret
         if (spelt := f"'{text_of(given.value)}'") in text
@@ -91,8 +87,7 @@ def _corrects(new: Condition, guard: Condition, step: Step) -> bool:
 def run_only_if_missing(nav: Navigator, step: Step, look_up: LookUp) -> None:
     """Guard any write of the walk. A review that is open stays so."""
     mode = nav.mode
-    if step.id in nav.state.written:
-        raise RefusedError("performed", f'"{step.label}" has been performed as it stands.')
+    nav.require_unwritten(step)
     guarded = only_if_missing(step, look_up, nav.workflow, nav.mesh)
     nav.push(BoundInput("only if it is missing"), guarded)
     if isinstance(mode, Reviewing):
@@ -143,7 +138,7 @@ def completions(nav: Navigator, typed: str, *, after_reply: bool) -> list[Comple
     _, shapes = _tables(nav, step, after_reply)
     if not (begun := re.search(r"\{(\d+)\.([^{}]*)$", typed)):
         return complete_condition(typed, shapes)
-    names = [*step.args] if int(begun[1]) == number_of(step, nav) else []
+    names = [*step.args] if int(begun[1]) == nav.workflow.number_of(step.id) else []
     if shape := shapes.get(f"s{begun[1]}"):
         names = [column.name for column in shape.columns if not is_private(shape, column.name)]
     return [Completion(f"{name}}}", begun.start(2)) for name in names if name.startswith(begun[2])]
@@ -154,19 +149,19 @@ def _tables(
 ) -> tuple[dict[str, Step], dict[str, Shape]]:
     steps = numbered_steps(nav.workflow, step.id)
     if after_reply:
-        steps[f"s{number_of(step, nav)}"] = step
+        steps[f"s{nav.workflow.number_of(step.id)}"] = step
     return steps, table_shapes(steps, nav.workflow.loops(step), nav.workflow, nav.mesh)
 
 
 def _value(nav: Navigator, step: Step, placeholder: str, after_reply: bool) -> Binding:
     number, _, name = placeholder.partition(".")
-    is_own = int(number) == number_of(step, nav)
+    is_own = int(number) == nav.workflow.number_of(step.id)
     if is_own and not after_reply:
         field = nav.tool(step).input(name)
         if field is None or field.sensitive or not (field.required or name in step.args):
             message = f"Step {number} has no reply yet, and no input {shortened(name, 40)} to test."
             raise UsageError("bad_template", message)
-        return Ref(step.id, paths.of(name), "input")
+        return input_ref(step.id, name)
     ref = reference(nav, Slot(step, Field("")), placeholder, own_too=after_reply)
     if is_own and ref.items and ref.take == "one":
         message = f"Step {number} gives a list. Test it as in EXISTS (SELECT 1 FROM s{number} …)."

@@ -1,6 +1,6 @@
 """The inputs of the latest step: which are open, and giving them values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from guidenav.dialects.combine.numbering import as_numbered
 from guidenav.guide.actions.parts import (
@@ -12,29 +12,21 @@ from guidenav.guide.actions.parts import (
     way_into,
     with_part,
 )
-from guidenav.guide.modes import (
-    Asking,
-    Browsing,
-)
+from guidenav.guide.modes import Asking, Browsing
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import (
-    BoundInput,
-    LeftOpen,
-)
+from guidenav.guide.walk.moves import BoundInput, LeftOpen
 from guidenav.language.values import coerce
 from guidenav.language.words import name_words, vocabulary
 from guidenav.model import paths
 from guidenav.model.data import Data, Json, as_list, json_text, replace
-from guidenav.model.errors import RefusedError, UsageError, did_you_mean
+from guidenav.model.errors import RefusedError, UsageError, suggest_instead
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
-from guidenav.model.text import listed, shortened
+from guidenav.model.text import CONCEALED, shortened
 from guidenav.model.tools import writes
 from guidenav.model.types import Field, Way
 from guidenav.running.keeping.secrecy import concealed
-from guidenav.running.pauses import (
-    NeedsInputs,
-)
+from guidenav.running.pauses import NeedsInputs
 from guidenav.workflow import edit
 from guidenav.workflow.control.guards import lists_checked, with_guards_following
 from guidenav.workflow.dataflow import input_at
@@ -52,13 +44,13 @@ from guidenav.workflow.steps import (
     Step,
     Template,
     Workflow,
-    leaves,
+    input_ref,
+    is_given,
     lookups_of,
     parts_of,
 )
 from guidenav.workflow.wiring import column_tested, inputs_of
 
-CONCEALED = "•••"
 _PAGING = vocabulary(
     "page per_page page_size page_number page_token pagelen limit offset skip cursor max_results "
     "next_token starting_after ending_before start_at"
@@ -92,12 +84,12 @@ def slots_of(steps: list[Step], workflow: Workflow, mesh: Mesh) -> list[Slot]:
     picked = {pick.source.step for pick in workflow.picks if isinstance(pick.value, Const)}
     checked = lists_checked(chosen, workflow).values()
     early = {
-        _as_input(step, field.name): Slot(step, field)
+        input_ref(step.id, field.name): Slot(step, field)
         for step in supporting
         if step.id not in picked | lookups_of(chosen)
         for field in inputs_of(step, workflow, mesh)
         if field.required or step not in checked  # its filters would only make the check miss
-        if field.name not in step.args or _is_given(step.args[field.name])
+        if field.name not in step.args or is_given(step.args[field.name])
     }
     own, is_search = [], mesh.tool(chosen.tool).call.may_only_read
     for field in inputs_of(chosen, workflow, mesh):
@@ -191,12 +183,6 @@ def _part_named(slots: list[Slot], name: str) -> Slot | None:
         members = (replace(s.field, name=s.field.alias.removeprefix(f"{name}.")) for s in lifted)
         return Slot(lifted[0].step, Field(name, "object", members=tuple(members), alias=name))
     return None
-
-
-def suggest_instead(word: str, valid: Sequence[str]) -> str:
-    """A sentence to append: the nearest valid word or, where none is near, the first of them."""
-    some = f" Try {shortened(listed(valid, 'or'), 200)}." if valid else ""
-    return did_you_mean(word, valid) or some
 
 
 def give(nav: Navigator, slot: Slot, text: str) -> None:
@@ -297,8 +283,7 @@ def _with_arguments(
 
 def with_changed(nav: Navigator, changed: Step, *lookups: Step) -> Workflow:
     """The workflow with one step of the stage changed, less the steps that it no longer needs."""
-    if changed.id in nav.state.written:
-        raise RefusedError("performed", f'"{changed.label}" has been performed as it stands.')
+    nav.require_unwritten(changed)
     workflow = nav.workflow
     for lookup in lookups:
         lookup = edit.in_loops_needed(lookup, changed, workflow)
@@ -375,13 +360,3 @@ def describe_origin(ref: Ref, workflow: Workflow, mesh: Mesh) -> str:
     noun = mesh.noun_in(step.output, ref.items)
     which = {"one": "the", "all": "every", "each": "each"}[ref.take]
     return f"{part + ' of ' if part else ''}{which} {noun} from step {number}"
-
-
-def _as_input(step: Step, name: str) -> Ref:
-    return Ref(step.id, paths.of(name), "input")
-
-
-def _is_given(binding: Binding) -> bool:
-    return any(
-        leaf == UNGIVEN or (isinstance(leaf, Const) and leaf.given) for leaf in leaves(binding)
-    )

@@ -7,14 +7,11 @@ reads them from there. They then cannot come apart, in the walk or in the skill.
 Where the step names no parent, a list that the plan has already is the place to look.
 """
 
-from itertools import takewhile
-
 from guidenav.guide.actions.add_step import require_chooser
 from guidenav.guide.actions.inputs import Slot, bind, placed
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.walk.moves import BoundInput
 from guidenav.language.values import coerce
-from guidenav.model import paths
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.text import shortened, with_article
@@ -30,6 +27,7 @@ from guidenav.workflow.steps import (
     Step,
     Template,
     Workflow,
+    input_ref,
     names_field,
     refs,
 )
@@ -77,8 +75,7 @@ def look_up(nav: Navigator, slot: Slot, text: str) -> str:
         return f"Each run finds it by its name in step {workflow.number_of(ids.step)}."
     if (found := _lister(nav, slot)) is None:
         raise UsageError("no_lookup", f"Nothing here lists what {field.name} takes, by its name.")
-    if step.id in nav.state.written:
-        raise RefusedError("performed", f'"{step.label}" has been performed as it stands.')
+    nav.require_unwritten(step)
     tool, parents = found
     missing = [own for own in parents.values() if own not in step.args]
     if missing and not nav.state.origin:  # in a skill they are inputs, and go on being so
@@ -90,7 +87,7 @@ def look_up(nav: Navigator, slot: Slot, text: str) -> str:
     lister, place = _positioned(lister, step, workflow)
     listers = [lister, *_owners_list(nav, lister, field, taken)]
     lists = (_ids_in(each, field) for each in listers)
-    shared = {own: Ref(lister.id, paths.of(name), "input") for name, own in parents.items()}
+    shared = {own: input_ref(lister.id, name) for name, own in parents.items()}
     args = placed(nav, step.args | shared, slot, Computed("ids", (names, *lists)))
     changed = replace(step, args={name: bound for name, bound in args.items() if bound})
     longer = replace(workflow, steps=(*workflow.steps[:place], *listers, *workflow.steps[place:]))
@@ -133,7 +130,7 @@ def _owners_list(nav: Navigator, lister: Step, field: Field, taken: frozenset[st
             and not writes(other.effect)
         ):
             scope = Scope(Workflow(), nav.mesh, reserved_ids=taken | {lister.id})
-            name = Template((Ref(lister.id, paths.of(owner), "input"),))  # it is of another type
+            name = Template((input_ref(lister.id, owner),))  # it is of another type
             placing = {"each": lister.each, "around": lister.around}
             read = extend(scope, other).steps[-1]
             return [replace(read, args={needs[0].name: name}, allow=(403, 404), **placing)]
@@ -145,14 +142,13 @@ def _listed_earlier(nav: Navigator, slot: Slot) -> Ref | None:
     field, workflow = slot.field, nav.workflow
     if not field.key or ((found := _lister(nav, slot)) and found[1]):
         return None
-    before = takewhile(lambda step: step.id != slot.step.id, workflow.steps)
-    for step in reversed([*before]):
+    for step in reversed(workflow.steps[: workflow.place_of(slot.step.id)]):
         subject = step.output.subject()
         is_read = step.role == "step" and not writes(step.effect)
-        is_in_reach = {*workflow.loops(step)} <= {*workflow.loops(slot.step)}
+        is_in_reach = workflow.runs_once_for(step, slot.step)
         is_list = subject and subject.items and subject.type == field.type
         if subject and is_read and is_in_reach and is_list and field.key in subject.keys:
-            return Ref(step.id, subject.keys[field.key], items=subject.items, take="all")
+            return _ids_in(step, field)
     return None
 
 

@@ -15,7 +15,7 @@ from guidenav.guide.quest.drafts import proposal_for
 from guidenav.guide.walk.moves import AddedStep, ReadData
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError, RefusedError
-from guidenav.model.queries import Diagnostic, Grounding
+from guidenav.model.queries import Diagnostic, Grounding, first_error
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
 from guidenav.workflow.steps import Binding, Const, Step, Workflow, query_of
@@ -31,7 +31,8 @@ class QueryError(GuidenavError):
     """A query was refused, here or by its source."""
 
     def __init__(self, text: str, diagnostics: list[Diagnostic]) -> None:
-        first = next(found for found in diagnostics if found.severity == "error")
+        first = first_error(diagnostics)
+        assert first
         super().__init__(first.code, first.message)
         self.text = text
         self.diagnostics = diagnostics
@@ -60,7 +61,7 @@ def _understanding(nav: Navigator, tools: list[Tool], text: str) -> Tool:
     """A mistaken query is judged by a source that has its tables, if there is one."""
     nearest = None
     for tool in tools:
-        if not has_errors(found := nav.performer.dialect(tool).check(text)):
+        if not first_error(found := nav.performer.dialect(tool).check(text)):
             return tool
         if not any(each.code in _FOREIGN for each in found):
             nearest = nearest or tool
@@ -90,7 +91,7 @@ def run_text(nav: Navigator, text: str, *, read: bool = True) -> list[Diagnostic
     tool = passthrough(nav, text)
     language = nav.performer.dialect(tool)
     diagnostics = language.check(text)
-    if has_errors(diagnostics):
+    if first_error(diagnostics):
         raise QueryError(text, diagnostics)
     workflow, seen = _with_query(nav, tool, text, language), None
     require_chooser(nav, workflow)
@@ -127,10 +128,6 @@ def _literals_kept(step: Step, tool: Tool, text: str, language: Dialect) -> dict
         return {}
     same = [f.name for f in language.literals(text) if f in language.literals(old.value)]
     return {name: binding for name, binding in step.literals.items() if name in same}
-
-
-def has_errors(diagnostics: list[Diagnostic]) -> bool:
-    return any(found.severity == "error" for found in diagnostics)
 
 
 @contextmanager

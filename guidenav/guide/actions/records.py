@@ -5,19 +5,12 @@ from itertools import islice
 
 from guidenav.guide.actions.add_step import require_chooser, require_unbarred, with_step
 from guidenav.guide.actions.id_names import rows_seen, with_known_names
-from guidenav.guide.actions.inputs import open_inputs, slots_to_fill, stage_slots, suggest_instead
+from guidenav.guide.actions.inputs import open_inputs, slots_to_fill, stage_slots
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import (
-    BeganEach,
-    EndedEach,
-    OfferedItem,
-    PickedItem,
-    ReadData,
-    Seen,
-)
+from guidenav.guide.walk.moves import BeganEach, EndedEach, OfferedItem, PickedItem, ReadData, Seen
 from guidenav.model import paths
 from guidenav.model.data import Json, replace
-from guidenav.model.errors import RefusedError, UsageError
+from guidenav.model.errors import RefusedError, UsageError, suggest_instead
 from guidenav.model.results import (
     Reply,
     describe_item,
@@ -135,11 +128,7 @@ def begin_each(nav: Navigator, number: int | None = None) -> None:
     """Loop over the list of the step with this number, or else over the latest list."""
     require_shaping_set(nav)
     chosen = nav.state.base_workflow.chosen
-    lists = {
-        place: Items(step.id, step.output.items)
-        for place, step in enumerate(chosen, 1)
-        if step.output.items
-    }
+    lists = {place: step.main_list for place, step in enumerate(chosen, 1) if step.output.items}
     if number is None and (nav.state.offers or len(chosen) in lists or not lists):
         source = list_at_hand(nav)
     elif (number := max(lists) if number is None else number) not in lists:
@@ -161,7 +150,7 @@ def list_at_hand(nav: Navigator) -> Items:
         raise RefusedError("in_each", message)
     if offers and (offers[0].step or offers[0].source.step != step.id):
         raise RefusedError("no_list", "This is not the latest step's list. Pick one of its items.")
-    return offers[0].source if offers else Items(step.id, step.output.items)
+    return offers[0].source if offers else step.main_list
 
 
 def end_each(nav: Navigator) -> None:

@@ -27,16 +27,12 @@ from guidenav.model.data import replace
 from guidenav.model.envelopes import says_nothing
 from guidenav.model.errors import RefusedError
 from guidenav.model.tools import writes
-from guidenav.running.pauses import (
-    NeedsApproval,
-    PauseAnswer,
-)
+from guidenav.running.pauses import NeedsApproval, PauseAnswer
 from guidenav.workflow.receipts import Receipt
 
 
 def run(nav: Navigator) -> None:
-    if not nav.workflow.steps:
-        raise RefusedError("no_step", "There is nothing to run yet. Take an exit first.")
+    nav.require_steps("run")
     require_unbarred(nav, nav.workflow)
     nav.require_unbroken()
     walk = nav.require_turn().walk

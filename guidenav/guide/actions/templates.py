@@ -7,12 +7,12 @@ import re
 
 import msgspec
 
-from guidenav.guide.actions.inputs import Slot, suggest_instead
+from guidenav.guide.actions.inputs import Slot
 from guidenav.guide.actions.parts import MAX_DEPTH, item_of, member_of
 from guidenav.guide.navigator import Navigator
 from guidenav.model import paths
 from guidenav.model.data import Json, decode_json, json_text, replace
-from guidenav.model.errors import UsageError
+from guidenav.model.errors import UsageError, suggest_instead
 from guidenav.model.types import Field, Shape
 from guidenav.workflow.control.conditions import PLACEHOLDER
 from guidenav.workflow.dataflow import reaches
@@ -28,6 +28,7 @@ from guidenav.workflow.steps import (
     Step,
     Take,
     Template,
+    input_ref,
 )
 
 _COMPUTED = re.compile(r"\{(?:today|count \d{1,3}|table \d{1,3}(?: [^{}]+)?)\}")
@@ -144,8 +145,7 @@ def _hole(nav: Navigator, slot: Slot, hole: str) -> Binding:
 
 
 def shown_columns(shape: Shape) -> list[Field]:
-    hidden = (*shape.private, *shape.opaque)
-    return [c for c in shape.columns if not any(reaches(path, c.name) for path in hidden)]
+    return [c for c in shape.columns if not any(reaches(path, c.name) for path in shape.hidden)]
 
 
 def telling_columns(shape: Shape) -> list[str]:
@@ -176,7 +176,7 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
     columns = [column.name for column in shape.columns]
     nested = name.partition(".")[0] in {column.partition(".")[0] for column in columns}
     if name in inputs and not nested:
-        return Ref(step.id, paths.of(name), "input")
+        return input_ref(step.id, name)
     if columns and not nested:
         hint = suggest_instead(name, [*columns, *inputs])
         raise UsageError("bad_template", f'Step {number} has no field "{name}".{hint}')
@@ -189,10 +189,7 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
             c.many for c in shape.columns if c.name == first
         )
         path = f"{path}[{int(part)}]" if is_place else paths.child(path, part)
-    if any(
-        _overlap(_PLACES.sub("", path), _PLACES.sub("", hidden))
-        for hidden in (*shape.private, *shape.opaque)
-    ):
+    if any(_overlap(_PLACES.sub("", path), _PLACES.sub("", hidden)) for hidden in shape.hidden):
         raise UsageError("bad_template", f'Step {number} has no field "{name}".')
     take: Take = "each" if Items(step.id, shape.items) in nav.workflow.loops(slot.step) else "one"
     return Ref(step.id, path, items=shape.items, take="all" if is_all else take)

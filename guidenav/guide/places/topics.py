@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from guidenav.language.lexicon import intents_of
 from guidenav.language.words import STOP_WORDS, name_words, singular, singulars
+from guidenav.model.text import capitalized
 from guidenav.model.tools import Tool
 
 _VERSION = re.compile(r"v?\d[\w.-]*|api|rest|json")
@@ -52,7 +53,7 @@ def heading(topic: str) -> str:
     """Make a place's name from a topic: `code-scanning` gives "Code scanning"."""
     is_written = " " in topic.strip() or topic.isupper()
     words = topic.strip() if is_written else " ".join(name_words(topic)) or topic
-    return words[:1].upper() + words[1:]
+    return capitalized(words)
 
 
 def _tag(tool: Tool) -> str:

@@ -7,9 +7,9 @@ from guidenav.guide.terrain import Terrain
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import OBJECTS
 from guidenav.model.data import replace
+from guidenav.model.text import one_line
 from guidenav.model.tools import QueryCall, Tool
 from guidenav.planning.coverage import Evidence, is_question
-from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Workflow, query_of
 
 if TYPE_CHECKING:
@@ -64,21 +64,15 @@ def draft_evidence(
     terrain: Terrain, goal: Goal, workflow: Workflow, readings: Mapping[str, str]
 ) -> dict[str, list[Evidence]]:
     """Give the evidence of each step that is a draft's own query, by the step's id."""
-    steps = [step for step in workflow.chosen if step.role == "passthrough" or step.tool == COMBINE]
+    steps = [step for step in workflow.chosen if step.is_query]
     tools = [terrain.mesh.tools.get(step.tool) for step in steps]
     texts = [
         workflow.constant(query_of(s, t)) if t else None for s, t in zip(steps, tools, strict=True)
     ]
-    taken = [
-        (step.tool, " ".join(str(text).split())) for step, text in zip(steps, texts, strict=True)
-    ]
+    taken = [(step.tool, one_line(str(text))) for step, text in zip(steps, texts, strict=True)]
     for within in (None, *tools[:1]) if any(texts) else ():
         proposal = proposal_for(terrain, goal, readings, within)
-        drafted = (
-            [(tool.id, " ".join(text.split())) for tool, text in proposal.queries]
-            if proposal
-            else []
-        )
+        drafted = [(tool.id, one_line(text)) for tool, text in proposal.queries] if proposal else []
         if proposal and drafted and drafted == taken[: len(drafted)]:
             last = steps[len(drafted) - 1].id
             done = _evidence(goal, proposal, last)

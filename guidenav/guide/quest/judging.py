@@ -5,8 +5,6 @@ The planner's scores order the exits, and are never asked whether something is d
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from guidenav.guide.quest.drafts import draft_evidence
 from guidenav.guide.room import LoggedPhrase
@@ -21,7 +19,6 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
 from guidenav.planning.coverage import Coverage, Phrase, can_express, coverage_of
 from guidenav.planning.coverage.guards import guard_evidence
-from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Const, Step, Workflow, query_of
 
 
@@ -36,7 +33,7 @@ def judged(terrain: Terrain, goal: Goal, workflow: Workflow, walk: State | None 
     readings = walk.readings
     drafted = draft_evidence(terrain, goal, workflow, readings)
     evidence = [each for found in drafted.values() for each in found]
-    if any(_is_query(step) and step.id not in drafted for step in workflow.steps):
+    if any(step.is_query and step.id not in drafted for step in workflow.steps):
         from guidenav.planning.coverage.queries.steps import typed_evidence  # brings the drafter
 
         performer, chosen = terrain.performer, {**terrain.glossary.readings(), **readings}.values()
@@ -45,12 +42,8 @@ def judged(terrain: Terrain, goal: Goal, workflow: Workflow, walk: State | None 
         )
     evidence += guard_evidence(goal, workflow, terrain.mesh)
     picked = {source: name for source, name in walk.pick_labels.items() if workflow.pick(source)}
-    today = datetime.now(ZoneInfo(terrain.mesh.timezone)).date()
+    today = terrain.mesh.now().date()
     return coverage_of(goal, workflow, terrain.mesh, walk.accepted, evidence, picked, today)
-
-
-def _is_query(step: Step) -> bool:
-    return step.role == "passthrough" or step.tool == COMBINE
 
 
 def unfolded(terrain: Terrain, workflow: Workflow) -> Workflow:
@@ -71,7 +64,7 @@ def _as_sent(terrain: Terrain, step: Step, workflow: Workflow) -> Step:
     values = {name: workflow.constant(binding) for name, binding in step.literals.items()}
     if not (tool.query_input and isinstance(text, str)) or None in values.values():
         return replace(step, args={}, literals={})
-    dialect, now = terrain.performer.dialect(tool), datetime.now(ZoneInfo(terrain.mesh.timezone))
+    dialect, now = terrain.performer.dialect(tool), terrain.mesh.now()
     changed = {
         field.name: resolve(field.kind, values[field.name], now)
         for field in dialect.literals(text)

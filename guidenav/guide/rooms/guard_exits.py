@@ -137,6 +137,6 @@ def _wait(nav: Navigator, step: Step) -> Choice | None:
         spelt = {text_of(choice).lower(): text_of(choice) for choice in column.choices}
         spelt = spelt or {word: word for word in said}
         if state := next((spelt[w] for w in (*said, *_ENDED) if w in spelt and w.isalpha()), ""):
-            line = f"until {{{guarding.number_of(step, nav)}.{column.name}}} = '{state}'"
+            line = f"until {{{nav.workflow.number_of(step.id)}.{column.name}}} = '{state}'"
             return answer(f"Wait until its {column.name} is {state}", line, id="wait")
     return None

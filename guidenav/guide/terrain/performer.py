@@ -16,9 +16,7 @@ from guidenav.model.results import Reply
 from guidenav.model.tools import Tool
 from guidenav.model.types import Shape
 from guidenav.running.keeping.state import RunRequest
-from guidenav.running.pauses import (
-    PauseAnswer,
-)
+from guidenav.running.pauses import PauseAnswer
 from guidenav.sources.connectors import Connectors
 from guidenav.storage.home import Home
 from guidenav.workflow.receipts import CallOutcome, Earlier, Receipt

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
+from guidenav.model.text import capitalized
 from guidenav.model.tools import CORE, SkillCall, Tool
 from guidenav.model.types import Shape
 from guidenav.skills.making.inlining import inlined
@@ -95,7 +96,7 @@ def _tool(card: "SkillCard", digest: str, mesh: Mesh) -> Tool:
         id=_TOOL_PREFIX + card.name,
         integration=next((t.integration for t in tools[::-1] if t.integration != CORE), CORE),
         source_name=card.name,
-        label=label[:1].upper() + label[1:],
+        label=capitalized(label),
         call=SkillCall(card.name, digest),
         effect=card.effect,
         cost=card.cost,

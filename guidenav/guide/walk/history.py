@@ -22,9 +22,9 @@ from guidenav.storage.home import Home
 if TYPE_CHECKING:
     from guidenav.language.goal import Goal
 
-Kind = Literal["chosen", "passed", "backed", "saved", "reused"]
+LessonKind = Literal["chosen", "passed", "backed", "saved", "reused"]
 
-_WEIGHTS: dict[Kind, float] = {
+_WEIGHTS: dict[LessonKind, float] = {
     "chosen": 1.0,
     "passed": -1.5,
     "backed": -1.5,
@@ -70,7 +70,13 @@ class History:
         self._scope = (world, subject)
 
     def learn(
-        self, kind: Kind, goal: str, path: Sequence[str], start: int, at: float, skill: str = ""
+        self,
+        kind: LessonKind,
+        goal: str,
+        path: Sequence[str],
+        start: int,
+        at: float,
+        skill: str = "",
     ) -> None:
         """Store one lesson for each tool of the path from `start` on."""
         said = " ".join(sorted(set(terms(goal))))
@@ -119,7 +125,7 @@ class History:
     def evidence(self, walk: Walk, previous: str, tool: str) -> Experience:
         """Weigh a tool by the lessons from before the walk began, so its rooms stay the same."""
         said = set(terms(walk.goal))
-        weight, alike = 0.0, defaultdict[Kind, int](int)
+        weight, alike = 0.0, defaultdict[LessonKind, int](int)
         for after, kind, words in self._database.read(
             "SELECT previous, kind, terms FROM lessons WHERE world = ? AND subject = ?"
             " AND tool = ? AND at < ? ORDER BY at DESC LIMIT ?",
@@ -175,7 +181,7 @@ def _likeness(ours: Set[str], theirs: Set[str]) -> float:
     return shared / ((len(ours) + len(theirs)) or 1)
 
 
-def _cited(alike: dict[Kind, int]) -> str:
+def _cited(alike: dict[LessonKind, int]) -> str:
     if alike["saved"]:
         reused = f", {alike['reused']} of them run since" if alike["reused"] else ""
         return f"{counted(alike['saved'], 'saved skill')} went this way{reused}"

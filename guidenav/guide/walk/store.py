@@ -7,12 +7,7 @@ from typing import TypeVar
 
 import msgspec
 
-from guidenav.guide.walk.moves import (
-    HandedOver,
-    Move,
-    Walk,
-    WorkflowMove,
-)
+from guidenav.guide.walk.moves import HandedOver, Move, Walk, WorkflowMove
 from guidenav.model.data import Data, encode_json, replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.numbers import exact

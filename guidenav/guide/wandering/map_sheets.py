@@ -14,7 +14,7 @@ from guidenav.guide.walk.store import WalkTree
 from guidenav.guide.wandering.bearings import Bearings, MapMarks
 from guidenav.language.words import singulars
 from guidenav.model.data import Data
-from guidenav.model.text import shortened
+from guidenav.model.text import capitalized, shortened
 
 Scale = Literal["regions", "districts", "rooms"]
 
@@ -173,4 +173,4 @@ def short_name(place: MeshPlace) -> str:
     while len(words) > 1 and said.issuperset(singulars(words[0])):
         del words[0]
     name = " ".join(words)
-    return name[:1].upper() + name[1:]
+    return capitalized(name)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
-from guidenav.workflow.dataflow import input_at, leaves_of, sources
+from guidenav.workflow.dataflow import holes_in, input_at, leaves_of, sources
 from guidenav.workflow.receipts import Earlier, Replies
-from guidenav.workflow.steps import Hole, Ref, Step, Workflow
+from guidenav.workflow.steps import Ref, Step, Workflow
 
 
 class Remainder(NamedTuple):
@@ -35,8 +35,7 @@ def remainder(workflow: Workflow, wanted: Iterable[str], earlier: Earlier) -> Re
             step = replace(step, args=args, literals={}, role="step", when=(), until=None)
         steps.insert(0, step)
         needed |= sources(step, workflow)
-    leaves = (leaf for step in steps for leaf in leaves_of(step, workflow))
-    holes = {leaf.name for leaf in leaves if isinstance(leaf, Hole)}
+    holes = holes_in(steps, workflow)
     inputs = tuple(field for field in workflow.inputs if field.name in holes)
     return Remainder(replace(workflow, steps=tuple(steps), inputs=inputs), recalled, replies)
 

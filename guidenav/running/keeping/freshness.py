@@ -26,7 +26,7 @@ def is_stale(error: GuidenavError, tool: Tool) -> bool:
 def expired_reads(run: Run, mesh: Mesh) -> set[str]:
     """Returns the ids of the steps whose results are older than their tools allow."""
     tools = {step.id: mesh.tool(step.tool) for step in run.workflow.steps}
-    needs = [need for tool in tools.values() if tool.flow for need in tool.flow.depends_on]
+    needs = [need for tool in tools.values() for need in tool.dependencies]
 
     def lifetime(tool: Tool) -> float:
         flow = tool.flow or Flow()
@@ -47,7 +47,7 @@ def choosing_reads(run: Run, mesh: Mesh) -> set[str]:
     """
     workflow = run.workflow
     tools = {step.id: mesh.tool(step.tool) for step in workflow.steps}
-    declared = {need.tool for tool in tools.values() if tool.flow for need in tool.flow.depends_on}
+    declared = {need.tool for tool in tools.values() for need in tool.dependencies}
     feeding = upstream(workflow, (step.id for step in workflow.steps if writes(step.effect)))
     tested = upstream(workflow, (step.id for step in workflow.steps if step.when))
     return {

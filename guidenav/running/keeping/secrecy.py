@@ -1,10 +1,10 @@
 """Values that a call may be given, and that nobody may be shown."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from guidenav.model import paths
-from guidenav.model.data import Json, replace
+from guidenav.model.data import Json, replace, scalars
 from guidenav.model.results import handle_of, redact, text_of
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
@@ -60,7 +60,7 @@ def for_the_audit(call: PreviewedCall, tool: Tool, mask: Mask) -> PreviewedCall:
 
     def logged(name: str, value: Json) -> Json:
         kept = concealed(tool.input(name) or Field(name), value)
-        mask.add(*set(_scalars(value)) - set(_scalars(kept)) - {HIDDEN})
+        mask.add(*_texts(value) - _texts(kept) - {HIDDEN})
         return kept
 
     arguments = {name: logged(name, value) for name, value in call.arguments.items()}
@@ -72,8 +72,7 @@ def _each_item(value: Json, shape: Shape, change: Callable[[Json], Json]) -> Jso
     def changed(found: Json) -> Json:
         return [*map(change, found)] if isinstance(found, list) else change(found)
 
-    hides = shape.private or shape.opaque
-    return paths.updated(shape.items or paths.ROOT, value, changed) if hides else value
+    return paths.updated(shape.items or paths.ROOT, value, changed) if shape.hidden else value
 
 
 class SentSecrets(Mask):
@@ -84,13 +83,9 @@ class SentSecrets(Mask):
 
     def note(self, value: Value) -> Value:
         if value.raw != value.shown and not isinstance(value.raw, bool):
-            self.add(*set(_scalars(value.raw)) - set(_scalars(value.shown)))
+            self.add(*_texts(value.raw) - _texts(value.shown))
         return value
 
 
-def _scalars(value: Json) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _scalars(part)
-    elif not isinstance(value, bool):
-        yield text_of(value)
+def _texts(value: Json) -> set[str]:
+    return {text_of(part) for part in scalars(value) if not isinstance(part, bool)}

@@ -100,7 +100,7 @@ class UnfinishedError(RefusedError):
         self.run_id = run_id
 
 
-class Pause(Exception):
+class Paused(Exception):
     """Stops a run until somebody answers."""
 
     def __init__(

@@ -5,7 +5,7 @@ from datetime import datetime
 
 from guidenav.language.values import coerce, fits, resolve
 from guidenav.language.words import name_words, vocabulary
-from guidenav.model.data import Json, as_list, replace
+from guidenav.model.data import Json, as_list, replace, scalars
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -76,6 +76,4 @@ def widening(step: Step, field: Field) -> RefusedError:
 
 
 def is_blank(value: Json) -> bool:
-    if isinstance(value, list | dict):
-        return all(map(is_blank, value.values() if isinstance(value, dict) else value))
-    return value is None or (isinstance(value, str) and not value.strip())
+    return all(v is None or (isinstance(v, str) and not v.strip()) for v in scalars(value))

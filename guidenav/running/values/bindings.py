@@ -19,7 +19,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import compress
-from zoneinfo import ZoneInfo
 
 from guidenav.language.values import resolve
 from guidenav.model import paths
@@ -131,7 +130,7 @@ class Bindings:
         """These are the keys of the calls whose conditions have been found to hold."""
         self.mask = SentSecrets()
         self._recalls = bool(left.replies)
-        self._now = datetime.fromtimestamp(started, ZoneInfo(mesh.timezone))
+        self._now = datetime.fromtimestamp(started, mesh.zone)
         self._chosen = chosen
         self._ignored = {s.id: loops_ignored(s, self.workflow) for s in self.workflow.steps}
         self._picking: set[str] = set()
@@ -229,9 +228,13 @@ class Bindings:
     def literal(self, field: Field, binding: Binding, cursor: Cursor) -> Json:
         """Returns the value for a query's literal, or None if the query holds it already."""
         value = self._dated(field.name, field, self.value(binding, cursor)).raw
-        stated = binding.value if isinstance(binding, Const) else value
-        stated = self.inputs.get(binding.name) if isinstance(binding, Hole) else stated
-        return None if stated == field.default else value
+        return None if self.as_stated(binding, value) == field.default else value
+
+    def as_stated(self, binding: Binding, value: Json) -> Json:
+        """Returns a constant or an input as it was typed, such as "today", and else `value`."""
+        if isinstance(binding, Const | Hole):
+            return self.workflow.constant(binding, self.inputs)
+        return value
 
     def tables(self, sources: Mapping[str, str], cursor: Cursor) -> Value:
         """Returns the rows of each of these steps under its table's name, for the engine alone."""
@@ -325,7 +328,7 @@ class Bindings:
         for ref in listed if binding.how == "ids" else listed[:1]:
             if (replies := self._whole_replies(self.workflow.step(ref.step), cursor)) is None:
                 return _later(ref)
-            lists[ref] = _entries(Items(ref.step, ref.items), replies)
+            lists[ref] = _entries(ref.source, replies)
         if binding.how == "ids":
             named = [
                 NamedRecords(
@@ -388,7 +391,7 @@ class Bindings:
         return _gathered(values) if spans(step, cursor) else values[0]
 
     def _output(self, ref: Ref, cursor: Cursor) -> Value:
-        source, step = Items(ref.step, ref.items), self.workflow.step(ref.step)
+        source, step = ref.source, self.workflow.step(ref.step)
         if not ref.items:
             value = self._in_reply(ref, step, cursor)
         elif ref.take == "all":
@@ -476,7 +479,7 @@ class Bindings:
         listing = self.workflow.step(lone.source.step)
         later = downstream(self.workflow, [listing.id]) - {listing.id}
         tools = [self.mesh.tool(step.tool) for step in self.workflow.steps if step.id in later]
-        declared = {need.tool for tool in tools if tool.flow for need in tool.flow.depends_on}
+        declared = {need.tool for tool in tools for need in tool.dependencies}
         is_worked_out = listing.role != "step" or listing.tool in declared or writes(listing.effect)
         if is_worked_out or not any(writes(tool.effect) for tool in tools):
             return True

@@ -8,7 +8,7 @@ from guidenav.model.errors import RefusedError
 from guidenav.model.results import matching, text_of
 from guidenav.model.text import counted
 from guidenav.running.keeping.secrecy import Value
-from guidenav.running.keeping.state import AwaitedSelection, Pause
+from guidenav.running.keeping.state import AwaitedSelection, Paused
 from guidenav.workflow.receipts import Receipt
 
 
@@ -22,7 +22,7 @@ def place_of(
     *,
     takes_lone: bool,
 ) -> int:
-    """Returns the place of the wanted record, and raises `Pause` where there is any doubt.
+    """Returns the place of the wanted record, and raises `Paused` where there is any doubt.
 
     `question` holds an item for each record, and `cut` says that the list was not read to its end.
     With `takes_lone`, a list of one item needs no wanted value.
@@ -47,7 +47,7 @@ def place_of(
     offered = tuple(items[place] for place in places) or items
     message = _message(wanted, len(places), label, cut)
     selection = replace(question.selection, message=message, items=offered)
-    raise Pause(
+    raise Paused(
         Receipt("needs_selection", selection=selection), AwaitedSelection(question.key, selection)
     )
 

@@ -28,7 +28,7 @@ def inlined(workflow: Workflow, step_id: str, skill: Workflow, mesh: Mesh) -> Wo
     inner = with_holes_filled(inner, {**defaults, **outer.args})
     when = workflow.step(step_id).when
     inner = inner.with_steps(*(replace(step, when=(*when, *step.when)) for step in inner.steps))
-    place = [step.id for step in workflow.steps].index(step_id)
+    place = workflow.place_of(step_id)
     limits = [most for most in (workflow.max_items, inner.max_items) if most is not None]
     return replace(
         workflow,

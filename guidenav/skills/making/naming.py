@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from guidenav.language.words import distinct, name_words
 from guidenav.model.mesh import Mesh
-from guidenav.model.tools import CORE, writes
+from guidenav.model.tools import writes
 from guidenav.model.types import Field
 from guidenav.workflow.control.guards import lists_checked
+from guidenav.workflow.shaping.calls import FILTER
 from guidenav.workflow.steps import Const, Step, Workflow, lookups_of
 
 _OPERATOR_WORDS = {">": "over", ">=": "at least", "<": "under", "<=": "at most"}
@@ -18,7 +19,7 @@ _LAST = 4
 def filter_input_name(step: Step) -> str:
     """Names what a filter compares with, as `title_contains`. Any other step gives ""."""
     column, operator = step.args.get("column"), step.args.get("operator")
-    if step.tool == f"{CORE}.filter" and isinstance(column, Const) and isinstance(operator, Const):
+    if step.tool == FILTER and isinstance(column, Const) and isinstance(operator, Const):
         how = str(_OPERATOR_WORDS.get(operator.value, operator.value))
         return "_".join([*name_words(column.value), *how.split()])
     return ""

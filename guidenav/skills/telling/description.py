@@ -1,7 +1,7 @@
 """Says what a workflow does, from its steps and never from its goal."""
 
 from guidenav.model.results import text_of
-from guidenav.model.text import shortened
+from guidenav.model.text import shortened, uncapitalized
 from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.steps import Step, Workflow
 
@@ -16,8 +16,7 @@ def description_of(workflow: Workflow) -> str:
         clause = _clause(step, workflow)
         clause += "".join(f", only if {in_words(condition, workflow)}" for condition in step.when)
         clause += f", until {in_words(step.until, workflow)}" if step.until else ""
-        if clauses and clause[1:2].islower():
-            clause = clause[0].lower() + clause[1:]
+        clause = uncapitalized(clause) if clauses else clause
         clauses.append(f"for each, {clause}" if step.each and step.each != loop else clause)
         loop = step.each
     return "; then ".join(clauses) + "."

@@ -18,14 +18,14 @@ from guidenav.language.words import STOP_WORDS, singular
 from guidenav.model.data import Json, as_list
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
-from guidenav.model.text import counted, listed, plural, shortened, with_article
+from guidenav.model.text import CONCEALED, counted, listed, plural, shortened, with_article
 from guidenav.model.tools import writes
 from guidenav.model.types import TABLE, Field
 from guidenav.workflow.combining import TABLES
 from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.control.guards import lists_checked, origin_of
+from guidenav.workflow.control.sameness import says_to
 from guidenav.workflow.receipts import Receipt
-from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import (
     UNGIVEN,
     ArrayOf,
@@ -53,7 +53,6 @@ _STATES = ("state", "status")
 _FIGURES = {"min": "minimum", "max": "maximum"}
 _BEFORE_A_NAME = ("search", "query", "ask", "call")
 """After these a capital may begin a name, as in "Search Gmail"."""
-_CONCEALED = "•••"
 
 
 def read_back(
@@ -128,7 +127,7 @@ class _Telling:
         return is_plain_read and is_looped and takes <= {"each"} and bool(step.output.subject())
 
     def _clause(self, step: Step) -> str:
-        if step.role == "passthrough" or step.tool == COMBINE:
+        if step.is_query:
             return self._query(step)
         verb, thing = _verb_and_object(step)
         settings, records = self._settings(step), self._records(step)
@@ -159,14 +158,13 @@ class _Telling:
         item = step.each and self.workflow.step(step.each.step).output.subject(step.each.path)
         is_only_mentioned = item and item.type not in keyed  # as a run mentions its flow
         if len(records) == 1 and keyed and not is_only_mentioned and not thing.startswith('"'):
-            noun = re.escape(self.mesh.noun(max(keyed, key=lambda t: len(self.mesh.lineage(t)))))
+            noun = re.escape(self.mesh.noun(self.mesh.deepest(keyed)))
             if owned := re.fullmatch(rf"(?:an?|the|this) {noun}'s (.+)", thing, re.I):
                 return f"the {owned[1]} of {records[0]}"
             named = re.search(
                 rf"(?:^|\b(?:an?|the|this) ){noun}(?=$| (?:as|to|from|in|with)\b)", thing, re.I
             )
-            makes_one = "create" in intents_of(step.label.split()[0].lower())
-            if named and not (makes_one and named.start() == 0):
+            if named and not (says_to(step, "create") and named.start() == 0):
                 return thing[: named.start()] + records[0] + thing[named.end() :]
         return f"{thing} for {listed(records)}"
 
@@ -236,7 +234,7 @@ class _Telling:
             return f"that {noun}"
         if ref.take == "all":
             return f"all those {plural(noun)}"
-        items = Items(ref.step, ref.items)
+        items = ref.source
         pick = self.workflow.pick(items)
         name = f'"{shortened(self.names[items], _VALUE_WIDTH)}"' if items in self.names else ""
         name = name or (self._value(pick.value) if pick else "")
@@ -255,7 +253,7 @@ class _Telling:
         self, binding: Binding, width: int = _VALUE_WIDTH, field: Field | None = None
     ) -> str:
         if (field and field.sensitive) or any(map(self._is_secret, leaves(binding))):
-            return _CONCEALED
+            return CONCEALED
         if isinstance(binding, Ref):
             return f"<{_last_name(binding) or self._record_at(binding) or 'the result'}>"
         if isinstance(binding, Template):

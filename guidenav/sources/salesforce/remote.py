@@ -11,7 +11,7 @@ from urllib.parse import quote, urlencode
 import msgspec
 
 from guidenav.dialects.soql.columns import ResultColumn, columns_of
-from guidenav.dialects.soql.describes import Named, Org, OrgObject
+from guidenav.dialects.soql.describes import NamedEntry, Org, OrgObject
 from guidenav.dialects.soql.scope import SoqlScope
 from guidenav.dialects.soql.tree import Query
 from guidenav.model.data import Data, Json
@@ -48,7 +48,7 @@ class _QueryPage(Data, frozen=True, rename="camel"):
 
 
 class _ObjectListing(Data, frozen=True):
-    sobjects: list[Named]
+    sobjects: list[NamedEntry]
 
 
 class _Fault(Data, frozen=True, rename="camel"):

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool, writes
-from guidenav.workflow.combining import numbered_steps
+from guidenav.workflow.combining import names_by_id
 from guidenav.workflow.dataflow import input_at
-from guidenav.workflow.steps import Condition, Ref, Step, Workflow
+from guidenav.workflow.steps import Condition, Ref, Step, Workflow, reads_input_of
 
 PLACEHOLDER = re.compile(r"\{(\d{1,3}\.[^{}]+)\}")
 CALLS = "s0"
@@ -80,13 +80,13 @@ def own_names_sought(condition: Condition, step: Step) -> list[str]:
         return []
     values = (found.value, *(value for _, value in found.further))
     sought = [condition.uses.get(value.strip("{}")) for value in values]
-    own = [s for s in sought if isinstance(s, Ref) and (s.step, s.side) == (step.id, "input")]
+    own = [s for s in sought if reads_input_of(s, step.id)]
     return [input_at(ref, step) for ref in own] if own == sought else []
 
 
 def as_numbered(condition: Condition, workflow: Workflow) -> str:
     """Returns the text with its steps numbered as the plan has them now."""
-    names = {step.id: name for name, step in numbered_steps(workflow).items()}
+    names = names_by_id(workflow)
 
     def renumbered(found: re.Match[str]) -> str:
         used = condition.uses.get(found[1] or found[0].lower())
@@ -119,7 +119,7 @@ def in_words(condition: Condition, workflow: Workflow) -> str:
     """Says a usual condition as a clause that can follow "if", and any other as it was written."""
     found = presence_in(condition)
     if found is None:
-        return shortened(" ".join(as_numbered(condition, workflow).split()), 200)
+        return shortened(as_numbered(condition, workflow), 200)
     source = f'"{workflow.step(condition.tables[found.table]).label}"'
     if not found.column:
         return f"{source} gives {'anything' if found.is_wanted else 'nothing'}"

@@ -14,23 +14,23 @@ from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.text import regular_plural
 from guidenav.model.types import Field
-from guidenav.workflow.combining import binding_of, numbered_steps
+from guidenav.workflow.combining import binding_of, names_by_id
 from guidenav.workflow.control.conditions import Presence, own_name_sought, presence_in
 from guidenav.workflow.control.sameness import LookUp, input_path, look_up_for
-from guidenav.workflow.dataflow import binding_at, input_at, rewritten
+from guidenav.workflow.dataflow import binding_at, input_at, loops_varying, rewritten, steps_read
 from guidenav.workflow.scope import Scope
 from guidenav.workflow.steps import (
     UNGIVEN,
     Binding,
     Condition,
     Const,
-    Items,
     Leaf,
     Ref,
     Step,
     Workflow,
-    leaves,
-    refs,
+    input_ref,
+    is_given,
+    reads_input_of,
 )
 from guidenav.workflow.wiring import extend
 
@@ -55,11 +55,7 @@ def _holder(step: Step, name: str, workflow: Workflow) -> Binding:
         source = workflow.step(binding.step)
         if paths.of(inner := input_at(binding, source)) == binding.path:
             return _holder(source, inner, workflow)
-    if binding is None or any(
-        leaf == UNGIVEN or (isinstance(leaf, Const) and leaf.given) for leaf in leaves(binding)
-    ):
-        return Ref(step.id, paths.of(name), "input")
-    return binding
+    return input_ref(step.id, name) if binding is None or is_given(binding) else binding
 
 
 def is_tied(read: Step, write: Step, look_up: LookUp, workflow: Workflow) -> bool:
@@ -107,12 +103,12 @@ def only_if_missing(write: Step, look_up: LookUp, workflow: Workflow, mesh: Mesh
         step
         for step in workflow.steps[: workflow.steps.index(write)]
         if is_tied(step, write, look_up, workflow) and _is_whole(step, look_up)
-        if {*workflow.loops(step)} <= {*workflow.loops(write)}
+        if workflow.runs_once_for(step, write)
     )
     if (read := next(usable, None)) is None:
         workflow, read = _with_listing(write, look_up, workflow, mesh)
         write = workflow.step(write.id)
-    names = {step.id: name for name, step in numbered_steps(workflow).items()}
+    names = names_by_id(workflow)
     number, tool = names[write.id][1:], mesh.tool(write.tool)
     first, *rest = ((column, f"{{{number}.{own}}}") for column, own in look_up.sought.items())
     text = Presence(names[read.id], False, *first, tuple(rest)).text
@@ -163,11 +159,11 @@ def with_guards_following(before: Workflow, after: Workflow, mesh: Mesh) -> Work
 def _sharing(read: Step, write: Step, look_up: LookUp, workflow: Workflow) -> Workflow:
     """What the write was given alike, it now takes from the read, so that a skill asks once."""
     shared = {
-        own: Ref(read.id, paths.of(theirs), "input")
+        own: input_ref(read.id, theirs)
         for theirs, own in look_up.parents.items()
         if isinstance(write.args.get(own), Const)
     }
-    is_within = {*workflow.loops(read)} <= {*workflow.loops(write)}
+    is_within = workflow.runs_once_for(read, write)
     return workflow.with_steps(replace(write, args=write.args | shared)) if is_within else workflow
 
 
@@ -216,10 +212,8 @@ def _only_serves(read: Step, write: Step, workflow: Workflow) -> bool:
     """Tells whether the read was put in for this write's check, and nothing else takes its rows."""
     is_put_in = read.id.startswith(_PUT_IN) or Const("all") in read.args.values()
     unguarded = tuple(c for c in write.when if not own_name_sought(c, write))
-    others = workflow.with_steps(replace(write, when=unguarded)).steps
-    taken = {ref.step for step in others for ref in refs(step) if ref.side == "output"}
-    taken |= {loop.step for step in others for loop in workflow.loops(step)}
-    return is_put_in and read.id not in taken
+    others = workflow.with_steps(replace(write, when=unguarded))
+    return is_put_in and read.id not in steps_read(others)
 
 
 def _taken_out(read: Step, write: Step, workflow: Workflow) -> Workflow:
@@ -231,16 +225,14 @@ def _taken_out(read: Step, write: Step, workflow: Workflow) -> Workflow:
     for step in workflow.steps[workflow.steps.index(read) + 1 : workflow.steps.index(write) + 1]:
 
         def inherited(leaf: Leaf) -> Binding | None:
-            is_shared = isinstance(leaf, Ref) and (leaf.step, leaf.side) == (read.id, "input")
-            if isinstance(leaf, Ref) and is_shared:
+            if reads_input_of(leaf, read.id):
                 return heirs.get(leaf) or binding_at(leaf, read)
             return leaf
 
         workflow = workflow.with_steps(*rewritten(Workflow((step,)), inherited).steps)
         for name, given in step.args.items():
-            is_shared = isinstance(given, Ref) and (given.step, given.side) == (read.id, "input")
-            if isinstance(given, Ref) and is_shared and not isinstance(inherited(given), Ref):
-                heirs[given] = Ref(step.id, paths.of(name), "input")
+            if reads_input_of(given, read.id) and not isinstance(inherited(given), Ref):
+                heirs[given] = input_ref(step.id, name)
     return workflow.without_steps([read.id])
 
 
@@ -256,15 +248,14 @@ def _with_listing(
     nouns = name_words(regular_plural(mesh.noun_in(read.output, read.output.items)))
     taken = [step.id for step in workflow.steps]
     read_id = read_id or distinct([*taken, _PUT_IN + "_".join(nouns)])[-1]
-    used = [leaf for bound in parents.values() for leaf in leaves(bound) if isinstance(leaf, Ref)]
-    needed = {Items(ref.step, ref.items) for ref in used if ref.take == "each"}
-    needed |= {loop for ref in used for loop in workflow.loops(workflow.step(ref.step))}
+    read = replace(read, id=read_id, args={**parents, **_widest(look_up)})
+    needed = loops_varying(read, workflow)
     each, around = workflow.placing(
         [*dropwhile(lambda loop: loop not in needed, workflow.loops(write))]
     )
-    read = replace(read, id=read_id, args={**parents, **_widest(look_up)}, each=each, around=around)
+    read = replace(read, each=each, around=around)
     shared = {
-        own: Ref(read.id, paths.of(theirs), "input")
+        own: input_ref(read.id, theirs)
         for theirs, own in look_up.parents.items()
         if not isinstance(write.args.get(own), Ref)
     }

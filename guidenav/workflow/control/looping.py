@@ -22,7 +22,7 @@ def loops_ignored(step: Step, workflow: Workflow) -> list[Items]:
     while waiting:  # a condition only says whether a call is made, so it does not count
         for ref in replies_taken(replace(waiting.pop(), when=(), until=None), workflow):
             if ref.take == "each":
-                taken.add(Items(ref.step, ref.items))
+                taken.add(ref.source)
             if ref.step not in seen:
                 seen.add(ref.step)
                 waiting.append(workflow.step(ref.step))

@@ -21,8 +21,7 @@ def may_change(write: Step, read: Step, mesh: Mesh) -> bool:
     made, seen = writer.output.subject(), reader.output.subject()
     if not (seen and writer.call.route and (made or writer.call.deletes or writer.call.overwrites)):
         return True  # a merge, a trigger or a statement may change anything
-    keyed = (field.type for field in writer.inputs if field.required and field.type)
-    target = max(keyed, key=lambda name: len(mesh.lineage(name)), default="")
+    target = mesh.deepest(field.type for field in writer.inputs if field.required and field.type)
     if target and target in mesh.lineage(seen.type) and not made:
         return True  # what is deleted or replaced takes its parts with it
     return seen.type in (target, made and made.type)

@@ -11,13 +11,14 @@ from collections.abc import Collection, Mapping
 from guidenav.model.data import Json
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
-from guidenav.model.tools import CORE, writes
+from guidenav.model.tools import writes
 from guidenav.workflow.combining import tables_of
 from guidenav.workflow.control.conditions import presence_in
 from guidenav.workflow.control.guards import looks_elsewhere
 from guidenav.workflow.control.ordering import may_change
 from guidenav.workflow.control.sameness import says_to
 from guidenav.workflow.dataflow import downstream, replies_taken, upstream
+from guidenav.workflow.shaping.calls import FILTER
 from guidenav.workflow.steps import NULL, Ref, Step, Workflow, leaves
 
 CONFLICT = 409
@@ -104,7 +105,7 @@ def _uses_up_items(write: Step, workflow: Workflow, mesh: Mesh) -> bool:
     for step in (s for s in workflow.steps if s.each == write.each and s.when in ((), write.when)):
         tool = mesh.tool(step.tool)
         keyed = (f.type for f in tool.inputs if f.required and f.type and not f.content)
-        if max(keyed, key=lambda name: len(mesh.lineage(name)), default="") != listed.type:
+        if mesh.deepest(keyed) != listed.type:
             continue
         sent = {
             n: workflow.constant(b)
@@ -134,7 +135,7 @@ def _leaves(chooser: Step, sent: Mapping[str, Json], workflow: Workflow) -> bool
 
 def _filter_of(step: Step, workflow: Workflow) -> tuple[str, str]:
     """Gives a filter's column and operator. Any other step has two empty texts."""
-    given = step.args if step.tool == f"{CORE}.filter" else {}
+    given = step.args if step.tool == FILTER else {}
     column, operator = (text_of(workflow.constant(given.get(n))) for n in ("column", "operator"))
     return column, operator
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from guidenav.language.words import name_words, singular
+from guidenav.language.words import name_words, singulars
 from guidenav.model import paths
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
@@ -93,10 +93,9 @@ def _lists_what_is_made(lister: Tool, tool: Tool) -> bool:
     made, listed = tool.output.subject(), lister.output.subject()
     if made and listed:
         return bool(listed.items) and listed.type == made.type
-    verb, *noun = name_words(lister.source_name) or [""]
-    is_namesake = [*map(singular, noun)] == [*map(singular, name_words(tool.source_name)[1:])]
+    is_namesake = singulars(lister.source_name)[1:] == singulars(tool.source_name)[1:]
     is_alike = lister.integration == tool.integration and is_namesake
-    return tool.call.learns_shape and verb == "list" and is_alike
+    return tool.call.learns_shape and name_words(lister.source_name)[:1] == ("list",) and is_alike
 
 
 def _is_sent(field: Field | None, write: Step) -> bool:
@@ -133,8 +132,9 @@ def _given(write: Step, tool: Tool) -> dict[str, str]:
 def _known_by(write: Step, tool: Tool, lister: Tool) -> dict[str, str]:
     """Pairs the columns that tell a record from the others with the write's inputs for them."""
     shape, given = lister.output, _given(write, tool)
-    hidden = (*shape.private, *shape.opaque)
-    columns = {_plain(c.name): c.name for c in shape.columns if paths.of(c.name) not in hidden}
+    columns = {
+        _plain(c.name): c.name for c in shape.columns if paths.of(c.name) not in shape.hidden
+    }
     if not shape.columns and lister.call.learns_shape:  # the run is refused if it has no such field
         columns = {plain: name.rpartition(".")[2] for plain, name in given.items()}
 

@@ -1,7 +1,7 @@
 """The conversions that adapters make from one type of value to another."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from guidenav.model import paths
 from guidenav.model.data import Json
@@ -31,15 +31,19 @@ def markdown(rows: Sequence[Json]) -> str:
     return markdown_table([*flat[0]] if flat else [], [[*row.values()] for row in flat])
 
 
-def markdown_table(headings: Sequence[str], rows: Sequence[Sequence[Json]]) -> str:
+def _markdown_cell(value: Json) -> str:
+    return re.sub(r"[\\|<\[]", r"\\\g<0>", one_line(text_of(value)))
+
+
+def markdown_table(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[Json]],
+    written: Callable[[Json], str] = _markdown_cell,
+) -> str:
     if not rows:
         return "No rows."
     lines = [headings, ["---"] * len(headings), *rows]
-    return "\n".join(f"| {' | '.join(map(_markdown_cell, line))} |" for line in lines)
-
-
-def _markdown_cell(value: Json) -> str:
-    return re.sub(r"[\\|<\[]", r"\\\g<0>", one_line(text_of(value)))
+    return "\n".join(f"| {' | '.join(map(written, line))} |" for line in lines)
 
 
 def filled(template: str, value: Json, args: Mapping[str, Json]) -> str:

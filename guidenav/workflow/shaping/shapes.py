@@ -13,7 +13,7 @@ from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.paths import ROOT
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool
-from guidenav.model.types import Field, Kind, Product, Shape
+from guidenav.model.types import Field, Kind, Shape
 from guidenav.workflow.shaping.calls import DATE_OPERATORS, ORDER_OPERATORS, ShapeCall
 from guidenav.workflow.shaping.operations import measure_name
 
@@ -104,11 +104,7 @@ def _narrowed(source: Shape, columns: Sequence[str]) -> Shape:
     def moved(path: str) -> str:
         return next((paths.of(c) for c in columns if _steps(path) == _way(c)), "")
 
-    def survivor(product: Product) -> Product:
-        keys = {key: moved(path) for key, path in product.keys.items()}
-        return replace(product, keys=keys, label=product.label and moved(product.label))
-
-    products = [p for p in map(survivor, source.products) if p.keys and all(p.keys.values())]
+    products = [*filter(None, (product.moved(moved) for product in source.products))]
     if sum(p.identifying for p in products) < sum(p.identifying for p in source.products):
         products = [p for p in products if p.mentioned]  # issue 7, but of which repository?
     return Shape(

@@ -13,19 +13,11 @@ pytestmark = pytest.mark.real
 
 @pytest.fixture
 def walk(play, library, tmp_path, monkeypatch):
-    """Says each line, or takes the exit of each label, which starts with a capital."""
     monkeypatch.setenv("GUIDENAV_MODEL", "none")
 
     def walk(*lines, url=library.url, more="", **options):
         world = write_world(tmp_path, f"integrations: {{lib: {{graphql: '{url}'}}}}\n{more}")
-        player = play(str(world), **options)
-        for line in lines:
-            if line[0].isupper():
-                player.say(f"search {line}")
-                player.take(line)
-            else:
-                player.say(line)
-        return player
+        return play(str(world), **options).walk(*lines)
 
     return walk
 

@@ -28,7 +28,6 @@ from guidenav.dialects.selection import (
 from guidenav.language.words import name_words
 from guidenav.model.data import Json, as_list, json_text
 
-Way = tuple[str, ...]
 _ORDERS = ("orderby", "order", "sort", "sortby")
 _LIMITS = ("first", "limit", "take")
 
@@ -95,7 +94,9 @@ def _tests(root: Asked, item: Named, records: RecordSet, schema: RecordSchema) -
             )
 
 
-def _leaves(values: Mapping[str, Json], start: Way) -> Iterator[tuple[Way, Json]]:
+def _leaves(
+    values: Mapping[str, Json], start: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Json]]:
     for name, value in values.items():
         if isinstance(value, dict):
             yield from _leaves(value, (*start, name))

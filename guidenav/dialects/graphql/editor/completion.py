@@ -6,12 +6,11 @@ from typing import Any
 
 import graphql as gql
 
+from guidenav.dialects.base import narrowed
 from guidenav.dialects.graphql.asked import TYPENAME
 from guidenav.dialects.graphql.editor.tokens import tokens_of
 from guidenav.dialects.graphql.schema import RecordSchema, fields_of, is_required, named
 from guidenav.model.queries import Completion
-
-MAX_COMPLETIONS = 50
 
 
 @dataclass
@@ -43,11 +42,8 @@ def complete(text: str, cursor: int, schema: RecordSchema) -> list[Completion]:
         begun = tokens.pop()[0]
     words = [token for token in tokens if token.lastgroup != "comment"]
     options = _options(words, schema)
-    wanted = begun.lower()
-    fitting = [name for name in options if wanted in name.lower()]
-    fitting.sort(key=lambda name: not name.lower().startswith(wanted))
     start = cursor - len(begun)
-    return [Completion(name, start, str(options[name])) for name in fitting[:MAX_COMPLETIONS]]
+    return [Completion(name, start, str(options[name])) for name in narrowed(options, begun)]
 
 
 def _options(tokens: list[Any], schema: RecordSchema) -> Mapping[str, Any]:

@@ -35,6 +35,7 @@ from guidenav.dialects.sql.outlining.constants import constant
 from guidenav.dialects.sql.outlining.tables import QuerySource, QueryTables, conjuncts, require_only
 from guidenav.dialects.sql.outlining.values import ValueReader
 from guidenav.dialects.sql.parsing import tree_of
+from guidenav.dialects.sql.tokens import mirrored
 from guidenav.model.data import Json, replace
 
 Tests = tuple[Test, ...]
@@ -44,7 +45,6 @@ _CLAUSES = (
     *("group", "having", "order", "limit", "offset"),
 )
 _SIGNS = {exp.EQ: "=", exp.NEQ: "not =", exp.LT: "<", exp.LTE: "<=", exp.GT: ">", exp.GTE: ">="}
-_MIRRORED = str.maketrans("<>", "><")
 _ROW_CHANGING = (exp.AggFunc, exp.Anonymous, exp.UDTF, exp.ExplodingGenerateSeries)
 """A selected call of these kinds may fold the rows into one, or make several of each."""
 
@@ -223,7 +223,7 @@ class _SelectReader:
 
     def _comparison(self, left: exp.Expr, sign: str, right: exp.Expr) -> FieldTest:
         if not left.find(exp.Column, exp.AggFunc):
-            left, sign, right = right, sign.translate(_MIRRORED), left
+            left, sign, right = right, mirrored(sign), left
         value = self._operand(right)
         spelt = left.unnest() if self._from.owner(left) else self._values.aliased(left) or left
         is_text = isinstance(spelt.unnest(), exp.TimeToStr | exp.Substring)

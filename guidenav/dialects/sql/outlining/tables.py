@@ -23,9 +23,6 @@ class QuerySource:
     joint: str = "."
     """What the parsed text has in place of a dot within a field's name."""
 
-    def folded(self, name: exp.Expr) -> str:
-        return self.catalog.fold(name.name, bool(name.args.get("quoted")))
-
 
 @dataclass
 class NamedTable:
@@ -82,7 +79,7 @@ class QueryTables:
         """Find the table that has a column, and the column's name as that table spells it."""
         if not isinstance(column, exp.Column):
             return None
-        wanted, fold = self._source.folded(column.this), self._source.catalog.fold
+        wanted, fold = self._source.catalog.folded(column.this), self._source.catalog.fold
         found = (
             (table, field.name)
             for table in self.named(column)
@@ -94,18 +91,20 @@ class QueryTables:
     def named(self, node: exp.Expr) -> Iterator[NamedTable]:
         """Give the tables that a column or a star may be of."""
         prefix = node.args.get("table")
-        return (t for t in self.tables if not prefix or t.alias == self._source.folded(prefix))
+        return (
+            t for t in self.tables if not prefix or t.alias == self._source.catalog.folded(prefix)
+        )
 
     def _table(self, node: exp.Expr) -> NamedTable:
         require_only(node, "this", "db", "alias")
         if not isinstance(node, exp.Table) or node.alias_column_names:
             raise UnreadableError
         source = self._source
-        relation = source.catalog.relation(*map(source.folded, node.parts))
+        relation = source.catalog.relation(*map(source.catalog.folded, node.parts))
         if not relation or (name := SetName(source.tool, relation.name)) not in source.sets:
             raise UnreadableError
         alias = node.args["alias"].this if node.alias else node.this
-        return NamedTable(source.folded(alias), source.sets[name])
+        return NamedTable(source.catalog.folded(alias), source.sets[name])
 
     def _add(self, join: exp.Join) -> None:
         require_only(join, "this", "on", "using", "side", "kind")

@@ -55,12 +55,12 @@ class ValueReader:
     ) -> None:
         self._tables, self._source, self._tests_of = tables, source, tests_of
         named = (each for each in select.expressions if isinstance(each, exp.Alias))
-        self.aliases = {source.folded(each.args["alias"]): each.this for each in named}
+        self.aliases = {source.catalog.folded(each.args["alias"]): each.this for each in named}
 
     def aliased(self, node: exp.Expr) -> exp.Expr | None:
         """Give the selected expression that a bare name may stand for."""
         is_bare = isinstance(node, exp.Column) and not node.table
-        return self.aliases.get(self._source.folded(node.this)) if is_bare else None
+        return self.aliases.get(self._source.catalog.folded(node.this)) if is_bare else None
 
     def read(self, node: exp.Expr) -> Expression:
         node, source = node.unnest(), self._source
