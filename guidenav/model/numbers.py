@@ -15,8 +15,10 @@ from math import isfinite
 
 Number = int | float | Decimal
 
-_FLOAT_DIGITS = 15
+FLOAT_DIGITS = 15
 """Every decimal of this many digits comes back from a float unchanged."""
+MEANT_PLACES = 8
+"""A float that fills all its digits, more than these after the point, is a rounded quotient."""
 _MAX_EXPONENT = 131_072
 """PostgreSQL's numbers go this far. A limit keeps a short text from standing for a huge number."""
 
@@ -28,7 +30,7 @@ def exact(number: str | Decimal) -> float | Decimal:
     """
     text = str(number)
     near = float(text)
-    if len(text) <= _FLOAT_DIGITS and text[-1].isdigit() and "e" not in text and "E" not in text:
+    if len(text) <= FLOAT_DIGITS and text[-1].isdigit() and "e" not in text and "E" not in text:
         return near
     with suppress(InvalidOperation):
         precise = Decimal(text)

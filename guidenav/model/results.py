@@ -180,7 +180,7 @@ def table_of(reply: Reply, shape: Shape) -> Table:
     shape = reply.shape or shape
     listed = shape.items or (paths.ROOT if isinstance(reply.value, list) else "")
     rows = items_in(reply.value, listed)
-    if shape.private or shape.opaque:
+    if shape.hidden:
         rows = [redact(row, shape) for row in rows]
     if not all(isinstance(row, dict) for row in rows):
         if not any(isinstance(row, dict) for row in rows):

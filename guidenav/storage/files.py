@@ -15,6 +15,11 @@ def typed_path(text: str) -> Path:
     return Path(text).expanduser() if text.partition("/")[0] == "~" else Path(text)
 
 
+def stays_in_folder(path: Path) -> bool:
+    """Tells that it is no link to somewhere else. Trust covers a folder's own files alone."""
+    return path.resolve().parent == path.parent.resolve()
+
+
 def file_stamp(path: Path | str) -> str:
     """Gives a text that changes when the file does, even by a copy that keeps its size and date."""
     try:

@@ -104,10 +104,7 @@ def _permitted(mesh: Mesh, subject: Subject, rules: TableRules) -> Iterator[Tool
 def _connected(tools: dict[str, Tool]) -> dict[str, Tool]:
     """Drops the tools that depend on a hidden one, and the adapters that have nothing to do."""
 
-    def stranded(tool: Tool) -> bool:
-        return tool.flow is not None and any(d.tool not in tools for d in tool.flow.depends_on)
-
-    while gone := [tool.id for tool in tools.values() if stranded(tool)]:
+    while gone := {t.id for t in tools.values() for d in t.dependencies if d.tool not in tools}:
         tools = {name: tool for name, tool in tools.items() if name not in gone}
     adapters = [tool for tool in tools.values() if tool.role == "adapter"]
     at_hand = _types_in(tool for tool in tools.values() if tool.role != "adapter")

@@ -1,7 +1,6 @@
 """Pure work on values: the shaping tools, and the conversions that adapters declare."""
 
 from collections.abc import Mapping
-from zoneinfo import ZoneInfo
 
 from guidenav.dialects.base import Dialect
 from guidenav.model import paths
@@ -24,12 +23,8 @@ class ShapingConnector(Connector):
             from guidenav.sources.builtin.engine.combine import combined
 
             limits = request.deadline, request.max_rows
-            return combined(args["query"], args[TABLES], self._zone, *limits)
+            return combined(args["query"], args[TABLES], self.context.mesh.zone, *limits)
         return Reply(self._result(request, tool.call))
-
-    @property
-    def _zone(self) -> ZoneInfo:
-        return ZoneInfo(self.context.mesh.timezone)
 
     def dialect(self, tool: Tool) -> Dialect:
         """It knows no tables. A step's call checks its query against those that it is given."""
@@ -46,7 +41,7 @@ class ShapingConnector(Connector):
         given = {**call.settings, **args}
         value = args.get(tool.inputs[0].name)
         rows = items_in(value, paths.ROOT)
-        shaped = ShapedRows(rows, request.rows_shape, self._zone, request.deadline)
+        shaped = ShapedRows(rows, request.rows_shape, self.context.mesh.zone, request.deadline)
         match call.operation:
             case "filter":
                 return shaped.filtered(given["column"], given["operator"], given["value"])

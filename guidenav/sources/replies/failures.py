@@ -195,7 +195,7 @@ def _content(holder: dict[str, Json]) -> list[str]:
 
 def _is_content(name: str, value: Json) -> bool:
     """Whether a field holds something that an error would not."""
-    if _is_empty(value):
+    if _says_nothing(value):
         return False
     words = singulars(name)
     if _ERROR.intersection(words) and not isinstance(value, int):
@@ -208,8 +208,8 @@ def _is_content(name: str, value: Json) -> bool:
     return not _TRAPPINGS.issuperset(words)
 
 
-def _is_empty(value: Json) -> bool:
-    return all(map(_is_empty, value.values())) if isinstance(value, dict) else not value
+def _says_nothing(value: Json) -> bool:
+    return all(map(_says_nothing, value.values())) if isinstance(value, dict) else not value
 
 
 def _denies_success(name: str, value: Json) -> bool:
@@ -223,7 +223,7 @@ def _tells_error(name: str, value: Json, *, nested: bool = False) -> bool:
         if isinstance(value, dict) and value.get("code") in (0, "0", "ok", "OK"):
             return False
         is_calm = isinstance(value, str) and worded(value) in ("0", "ok", "none", "false", "null")
-        return not (_is_empty(value) or is_calm or value == 200 or DENIAL.search(worded(value)))
+        return not (_says_nothing(value) or is_calm or value == 200 or DENIAL.search(worded(value)))
     if isinstance(value, dict) and not nested and words <= _STATE | {"meta", "response"}:
         fields = () if id_of(value) is not None else value.items()
         return any(_denies_success(*f) or _tells_error(*f, nested=True) for f in fields)

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from functools import cached_property, partial
-from zoneinfo import ZoneInfo
 
 from guidenav.dialects.soql.dates import Calendar
 from guidenav.dialects.soql.describes import Org
@@ -43,7 +42,7 @@ class OrgConnector(Connector):
         return self._soql
 
     def calendar(self) -> Calendar:
-        zone = ZoneInfo(self.context.mesh.timezone)
+        zone = self.context.mesh.zone
         return Calendar(
             self.clock().astimezone(zone).date(),
             zone,

@@ -10,6 +10,7 @@ import msgspec
 
 from guidenav.model.data import Json
 from guidenav.model.paths import EACH, steps_of
+from guidenav.model.types import Product
 
 Steps = tuple[str, ...]
 """The way to a place in a value: names of properties, and `EACH` for the items of a list."""
@@ -109,3 +110,8 @@ def item_steps(items: str) -> Steps:
     """Gives the way to each item of the list at this path, or to the reply itself for ""."""
     steps = steps_of(items)
     return (*steps, EACH) if items and steps[-1:] != (EACH,) else steps
+
+
+def steps_to(product: Product, path: str) -> Steps:
+    """Gives the way from the top of a reply to one of a product's own paths."""
+    return (*item_steps(product.items), *steps_of(path))

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from guidenav.model.data import Json
-from guidenav.model.paths import EACH, steps_of
+from guidenav.model.paths import EACH
 from guidenav.model.types import Field, Shape
 from guidenav.sources.inference.json_schema.fields import JSON_KINDS
-from guidenav.sources.sandbox.forms import Steps, ValueForm, item_steps
+from guidenav.sources.sandbox.forms import Steps, ValueForm, item_steps, steps_to
 
 _FORMATS = {"date": "date", "datetime": "date-time"}
 
@@ -24,7 +24,7 @@ def schema_of_shape(shape: Shape) -> Json:
     add_fields(item, shape.columns)
     for product in shape.products:
         for path in product.keys.values():
-            _reach(whole, (*item_steps(product.items), *steps_of(path)))
+            _reach(whole, steps_to(product, path))
     return whole
 
 

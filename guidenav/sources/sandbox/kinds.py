@@ -19,7 +19,7 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Product, usual_label
 from guidenav.sources.inference.keys import IDS, parts_of
 from guidenav.sources.kit.locations import PARAMETER
-from guidenav.sources.sandbox.forms import Blueprint, Steps, ValueForm, item_steps
+from guidenav.sources.sandbox.forms import Blueprint, Steps, ValueForm, item_steps, steps_to
 from guidenav.sources.sandbox.improvising import plain_form
 from guidenav.sources.sandbox.patterns import matches, text_matching
 from guidenav.sources.sandbox.values import names_person
@@ -78,7 +78,7 @@ class RecordKind:
         for product, base in self._products():
             if product.type == self.name and not product.mentioned:
                 for key, path in product.keys.items():
-                    if way := _beyond(base, (*item_steps(product.items), *steps_of(path))):
+                    if way := _beyond(base, steps_to(product, path)):
                         found[way] = key
         for key in (key for key in self.keys if key not in found.values()):
             names = (name for name in self.properties if self.key_named(name) == key)
@@ -97,7 +97,7 @@ class RecordKind:
     def label_at(self) -> set[Steps]:
         """Where a record has the text that people know it by."""
         own = ((p, base) for p, base in self._products() if p.type == self.name and not p.mentioned)
-        return {_beyond(base, (*item_steps(p.items), *steps_of(p.label))) for p, base in own}
+        return {_beyond(base, steps_to(p, p.label)) for p, base in own}
 
     @cached_property
     def references(self) -> dict[Steps, FieldLink]:
@@ -109,7 +109,7 @@ class RecordKind:
                 continue
             holder = _beyond(base, record_steps(product))
             for key, path in product.keys.items():
-                way = _beyond(base, (*item_steps(product.items), *steps_of(path)))
+                way = _beyond(base, steps_to(product, path))
                 is_record = holder and way and other.is_own_name(way[-1], key)
                 if holder and (is_record or len(product.keys) > 1):
                     found.setdefault(holder, FieldLink(other))
@@ -293,7 +293,7 @@ class RecordKinds:
         for tool, product in self._mentions[kind][:MAX_MENTIONS_READ]:
             reply = self.blueprint.replies.get(tool.source_name)
             if reply is not None and key in product.keys:
-                way = (*item_steps(product.items), *steps_of(product.keys[key]))
+                way = steps_to(product, product.keys[key])
                 yield self.blueprint.at(reply, way)
 
     def described_by(self, form: int) -> RecordKind | None:

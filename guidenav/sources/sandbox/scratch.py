@@ -12,7 +12,7 @@ from guidenav.model.tools import Integration
 from guidenav.sources.wire import sqlite_guard
 from guidenav.sources.wire.transport import Transport
 from guidenav.storage.home import Home
-from guidenav.storage.sheets.sheet import is_sheet
+from guidenav.storage.sheets import own_sheets
 
 MAX_COPY_BYTES = 2 * 2**30
 """A larger file or folder is not copied, since temporary folders are often held in memory."""
@@ -51,8 +51,7 @@ class Scratch(Transport):
 def _copy(original: Path, copy: Path) -> None:
     """What does not exist has no copy, and its connector then says what it always does."""
     if original.is_dir():
-        own = (file for file in original.iterdir() if file.resolve().parent == original)
-        sheets = [file for file in own if is_sheet(file) and file.is_file()]
+        sheets = own_sheets(original)
         _check_size(original, sheets)
         copy.mkdir()
         for sheet in sheets:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, CallError, ForeseenError, did_you_mean
@@ -16,9 +15,9 @@ from guidenav.model.types import Field, Shape
 from guidenav.sources.base import Connector, Request
 from guidenav.sources.sheets.calls import FolderSource, SheetCall
 from guidenav.sources.wire.rows import take_rows
-from guidenav.storage.files import write_atomically
+from guidenav.storage.files import stays_in_folder, write_atomically
 from guidenav.storage.locks import locked
-from guidenav.storage.sheets import SHEET_SUFFIXES, Sheet, is_sheet, sheet_content
+from guidenav.storage.sheets import SHEET_SUFFIXES, Sheet, own_sheets, sheet_content
 from guidenav.storage.sheets.number_style import DECIMAL_MARKS
 from guidenav.workflow.receipts import Change
 from guidenav.workflow.shaping.operations import picked
@@ -83,7 +82,7 @@ class SheetsConnector(Connector):
     def _content(self, request: Request, path: Path, old: Sheet | None) -> tuple[list[Json], bytes]:
         """Gives the new rows as they will be spelled, and the whole file with them."""
         rows = picked(items_in(request.args.get("rows"), ROOT), ())
-        zone = ZoneInfo(self.context.mesh.timezone)
+        zone = self.context.mesh.zone
         columns = tuple(rows[0]) if rows else () if old else request.headings
         if old and (old.columns or path.suffix.lower() == ".xlsx"):  # its other tabs must stay
             if unknown := [column for column in columns if column not in old.columns]:
@@ -113,15 +112,11 @@ class SheetsConnector(Connector):
         return Path(self.context.storage(self.context.source(FolderSource).path))
 
     def _sheets(self) -> list[Path]:
-        found = sorted(self._folder.glob("*"))
-        return [p for p in found if is_sheet(p) and p.is_file() and self._holds(p)]
-
-    def _holds(self, path: Path) -> bool:
-        return bool(_NAME.fullmatch(path.name)) and path.resolve().parent == self._folder.resolve()
+        return [path for path in own_sheets(self._folder) if _NAME.fullmatch(path.name)]
 
     def _path(self, name: Json) -> Path:
         path = self._folder / _file_name(name)
-        if path.name != _file_name(name) or not self._holds(path):
+        if not (_NAME.fullmatch(_file_name(name)) and stays_in_folder(path)):
             raise CallError("bad_name", f'"{name}" is not the plain name of a file in the folder.')
         return path
 

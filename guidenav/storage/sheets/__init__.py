@@ -8,6 +8,6 @@ same for `1.200`, which may have a decimal point or a thousands mark.
 """
 
 from guidenav.storage.sheets.csv_file import csv_text
-from guidenav.storage.sheets.sheet import SHEET_SUFFIXES, Sheet, is_sheet, sheet_content
+from guidenav.storage.sheets.sheet import SHEET_SUFFIXES, Sheet, is_sheet, own_sheets, sheet_content
 
-__all__ = ["SHEET_SUFFIXES", "Sheet", "csv_text", "is_sheet", "sheet_content"]
+__all__ = ["SHEET_SUFFIXES", "Sheet", "csv_text", "is_sheet", "own_sheets", "sheet_content"]

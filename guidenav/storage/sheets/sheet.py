@@ -12,6 +12,7 @@ from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, bad_file
 from guidenav.model.numbers import Number
 from guidenav.model.results import Table, text_of
+from guidenav.storage.files import stays_in_folder
 from guidenav.storage.sheets.amounts import is_amount
 from guidenav.storage.sheets.asides import Asides, Doubt
 from guidenav.storage.sheets.csv_file import CsvFile, csv_text
@@ -36,6 +37,13 @@ def sheet_content(table: Table, path: Path, zone: tzinfo = UTC) -> bytes:
 def is_sheet(path: Path) -> bool:
     """Tells by its name. Excel keeps a file that starts with `~$` beside one that is open."""
     return path.suffix.lower() in SHEET_SUFFIXES and not path.name.startswith(("~$", "."))
+
+
+def own_sheets(folder: Path) -> list[Path]:
+    """Lists a folder's spreadsheets, without the links that lead out of it."""
+    return [
+        p for p in sorted(folder.glob("*")) if is_sheet(p) and p.is_file() and stays_in_folder(p)
+    ]
 
 
 def _is_workbook(path: Path) -> bool:

@@ -22,7 +22,7 @@ from openpyxl.utils.escape import unescape
 
 from guidenav.model.data import Json
 from guidenav.model.errors import BadFileError, GuidenavError, bad_file, did_you_mean
-from guidenav.model.numbers import as_decimal
+from guidenav.model.numbers import FLOAT_DIGITS, MEANT_PLACES, as_decimal
 from guidenav.model.results import Table, text_of
 from guidenav.model.text import listed
 from guidenav.storage.sheets.grid import (
@@ -34,12 +34,9 @@ from guidenav.storage.sheets.grid import (
 )
 from guidenav.storage.sheets.xlsx_cells import typed_column, typed_like, typical_cell
 
-# These three limits are Excel's.
+# These two limits are Excel's.
 MAX_ROWS = 1_048_576
 MAX_CELL_CHARACTERS = 32_767
-_DIGITS = 15
-_STATED_DECIMALS = 8
-"""A float with more decimals is a quotient, such as an average, whose last digits mean nothing."""
 
 _WIDEST = 60
 """A column of long texts is this many characters wide, so that others fit beside it."""
@@ -254,7 +251,9 @@ def _text(cell: Any) -> str:
             minutes, seconds = divmod(round(abs(value.total_seconds())), 60)
             return f"{'-' * (value.days < 0)}{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     # Excel stores the noise of binary arithmetic, and shows only the digits before it.
-    text = str(value) if isinstance(value, int) else format(Decimal(f"{value:.{_DIGITS}g}"), "f")
+    text = (
+        str(value) if isinstance(value, int) else format(Decimal(f"{value:.{FLOAT_DIGITS}g}"), "f")
+    )
     is_code = not cell.number_format.strip("0")  # such as a postcode, with its leading zeros
     return StoredNumber(text.zfill(len(cell.number_format)) if is_code else text)
 
@@ -265,7 +264,7 @@ def _stored(value: Json, path: Path) -> Json:
         return value
     if isinstance(value, int | float):
         _, digits, exponent = as_decimal(value).as_tuple()
-        if len(digits) <= _DIGITS or int(exponent) < -_STATED_DECIMALS:
+        if len(digits) <= FLOAT_DIGITS or int(exponent) < -MEANT_PLACES:
             return value
     text = _ESCAPED.sub(lambda found: f"_x{ord(found[0]):04X}_", text_of(value))
     if len(text) > MAX_CELL_CHARACTERS:

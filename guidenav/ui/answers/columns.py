@@ -13,7 +13,7 @@ from decimal import Decimal
 from enum import IntEnum, auto
 
 from guidenav.language.words import name_words
-from guidenav.model.data import Json
+from guidenav.model.data import Json, is_empty
 from guidenav.model.envelopes import unwrapped
 from guidenav.model.results import Table
 from guidenav.ui.drawing import filled
@@ -117,7 +117,7 @@ def telling_fields(record: dict[str, Json]) -> list[tuple[str, Json]]:
 
 
 def _worth(name: str, sample: Sequence[Json]) -> Worth:
-    values = [value for value in sample if value not in (None, "", [], {})]
+    values = [value for value in sample if not is_empty(value)]
     last_word = "".join(name_words(name)[-1:])
     if not values:
         return Worth.EMPTY

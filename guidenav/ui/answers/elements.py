@@ -7,10 +7,6 @@ from guidenav.model.text import printable
 Content = Element | str | None
 
 
-def capitalized(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 def faint(words: str, name: str = "p") -> Element:
     return tag(name, words, of="faint")
 

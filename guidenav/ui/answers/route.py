@@ -7,9 +7,9 @@ from xml.etree.ElementTree import Element
 from guidenav.app import MapNode
 from guidenav.app.maps import Cell, MapRoom, MapSheet
 from guidenav.app.playback.transcript import Story
-from guidenav.model.text import listed
+from guidenav.model.text import capitalized, listed
 from guidenav.model.tools import CORE
-from guidenav.ui.answers.elements import capitalized, faint, tag
+from guidenav.ui.answers.elements import faint, tag
 
 _COLOURS = 5
 """The style sheet has this many for regions."""

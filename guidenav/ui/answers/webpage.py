@@ -13,12 +13,12 @@ from guidenav.app import LoggedPhrase, Room
 from guidenav.app.playback.transcript import ROWS_SHOWN, Story, ToldMove, moment, offer_of
 from guidenav.model.data import Json
 from guidenav.model.results import Table
-from guidenav.model.text import counted, listed
+from guidenav.model.text import capitalized, counted, listed
 from guidenav.model.tools import writes
 from guidenav.ui import drawing
 from guidenav.ui.answers import cells
 from guidenav.ui.answers.columns import telling_fields
-from guidenav.ui.answers.elements import Content, capitalized, faint, tag
+from guidenav.ui.answers.elements import Content, faint, tag
 from guidenav.ui.answers.route import route
 from guidenav.ui.answers.view import ResultView
 

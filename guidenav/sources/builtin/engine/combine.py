@@ -114,7 +114,7 @@ class _Originals:
 def _shown(table: Reply) -> list[Json]:
     shape = table.shape or Shape()
     rows: list[Json] = table.value
-    return [redact(row, shape) for row in rows] if shape.private or shape.opaque else rows
+    return [redact(row, shape) for row in rows] if shape.hidden else rows
 
 
 def _cells(rows: Sequence[Json], name: str) -> list[Json]:

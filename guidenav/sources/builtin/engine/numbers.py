@@ -13,15 +13,13 @@ from math import inf, isfinite, nextafter
 
 from guidenav.model.data import Json
 from guidenav.model.errors import CallError
-from guidenav.model.numbers import Number, as_decimal, exact
+from guidenav.model.numbers import FLOAT_DIGITS, MEANT_PLACES, Number, as_decimal, exact
 from guidenav.model.results import text_of
 
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
 """A float's largest and smallest values lie within about this many digits of 1."""
 _INTEGERS = range(-(2**63), 2**63)
-_FLOAT_DIGITS = 15
-_MEANT_PLACES = 8
-"""A float that fills all its digits, more than these after the point, is a rounded quotient."""
+
 
 Stored = int | float
 
@@ -197,10 +195,10 @@ def digits_of(number: Number) -> str:
 
 def _is_short(value: float) -> bool:
     """Tells whether a float is one that somebody might write, and so means itself."""
-    return float(f"{value:.{_FLOAT_DIGITS}g}") == value
+    return float(f"{value:.{FLOAT_DIGITS}g}") == value
 
 
 def _is_rounded(number: Number) -> bool:
     if type(number) is not float or _is_short(number):
         return type(number) is float and not isfinite(number)
-    return round(number, _MEANT_PLACES) != number or abs(number) >= 2**53
+    return round(number, MEANT_PLACES) != number or abs(number) >= 2**53

@@ -100,7 +100,7 @@ class PostgresConnector(DatabaseConnector):
 
     def _on_own_clock(self, request: Request) -> Request:
         """A `timestamp` drops an offset, so each time is first put on the world's clock."""
-        zone = ZoneInfo(self.context.mesh.timezone)
+        zone = self.context.mesh.zone
         times = {field.name for field in request.tool.inputs if field.kind == "datetime"}
         args = {n: _in_zone(v, zone) if n in times else v for n, v in request.args.items()}
         return replace(request, args=args)

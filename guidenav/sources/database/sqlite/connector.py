@@ -5,7 +5,6 @@ import threading
 from contextlib import nullcontext
 from datetime import UTC, tzinfo
 from functools import lru_cache, partial
-from zoneinfo import ZoneInfo
 
 from guidenav.dialects.sql.moments import compare_moments
 from guidenav.dialects.sql.schema import Relation
@@ -39,9 +38,7 @@ class SqliteConnector(DatabaseConnector):
     def open(self, deadline: Deadline, *, writable: bool) -> DatabaseSession:
         if writable:
             self.context.require_trust()
-        return SqliteSession(
-            self._path, writable=writable, zone=ZoneInfo(self.context.mesh.timezone)
-        )
+        return SqliteSession(self._path, writable=writable, zone=self.context.mesh.zone)
 
     def close(self) -> None:
         with self._compiling:

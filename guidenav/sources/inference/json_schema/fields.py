@@ -13,8 +13,7 @@ MAX_COLUMN_CHOICES = 12
 """A column keeps its choices only where they are few, as those of a status are."""
 
 JSON_KINDS: dict[str, Kind] = {"integer": "integer", "number": "number", "boolean": "boolean"}
-JSON_KINDS |= {"object": "object", "array": "object"}
-"""The kind of each JSON type but text, whose kind its format tells."""
+JSON_KINDS |= {"string": "string", "object": "object", "array": "object"}
 _FORMATS: dict[str, Kind] = {"date": "date", "date-time": "datetime"}
 _LABELS = [
     *map(
@@ -26,8 +25,8 @@ _LABELS = [
 
 
 def kind_of(schema: Schema) -> Kind:
-    if schema.type in JSON_KINDS:
-        return JSON_KINDS[schema.type]
+    if (kind := JSON_KINDS.get(schema.type, "string")) != "string":
+        return kind
     return _FORMATS.get(str(schema.form.keyword("format")), "string")
 
 

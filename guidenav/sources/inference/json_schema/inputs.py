@@ -100,9 +100,7 @@ def _other_kinds(schema: Schema) -> list[tuple[Kind, bool]]:
     if schema.takes_anything:
         return [(form.kind, form.many) for form in ANY_FORMS]
     others = (name for name in schema.types if name not in (schema.type, "null"))
-    return [
-        ("string" if n == "string" else JSON_KINDS.get(n, "object"), n == "array") for n in others
-    ]
+    return [(JSON_KINDS.get(name, "object"), name == "array") for name in others]
 
 
 def _form(

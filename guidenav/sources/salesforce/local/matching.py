@@ -13,6 +13,7 @@ from guidenav.dialects.soql.describes import OrgField, OrgObject
 from guidenav.language.words import singulars
 from guidenav.model.errors import BadFileError, Problem, bad_file, did_you_mean
 from guidenav.model.text import listed
+from guidenav.storage.files import stays_in_folder
 from guidenav.storage.sheets import Sheet, is_sheet
 from guidenav.storage.sheets.number_style import DECIMAL_MARKS
 
@@ -115,8 +116,7 @@ def _heading_problems(path: Path, found: OrgObject) -> Iterator[Problem]:
 
 
 def open_sheet(path: Path, number_style: str = "") -> Sheet:
-    # Trust covers the folder alone.
-    if path.resolve().parent != path.parent.resolve() or not path.is_file():
+    if not (stays_in_folder(path) and path.is_file()):
         raise bad_file(path, "This is no file, or a link that leads out of its folder.")
     return Sheet(path, decimal_mark=DECIMAL_MARKS.get(number_style, ""))
 
