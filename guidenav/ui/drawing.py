@@ -12,7 +12,7 @@ from rich.text import Text
 
 from guidenav.app import Exit, LoggedPhrase, Room
 from guidenav.model.data import Json
-from guidenav.model.queries import Diagnostic
+from guidenav.model.queries import Diagnostic, Fix
 from guidenav.model.results import Table, text_as_sent, text_of
 from guidenav.model.text import counted, printable, shortened
 from guidenav.model.tools import CORE, writes
@@ -32,6 +32,7 @@ SYNTAX = {
     "operator": "cyan",
     "comment": "dim italic",
 }
+PHRASE_MARKS = {"open": "○", "done": "✓", "accepted": "◆"}
 SANDBOX_BADGE = Text.assemble((" SANDBOX ", "bold reverse yellow"))
 SEVERITY = {"error": "red", "warning": "yellow"}
 
@@ -52,7 +53,9 @@ _CALL_WIDTH = 150
 
 def text(words: str, style: str = "") -> Text:
     # As a span: Textual would read a whole text's "yellow" as the web colour of that name.
-    return Text.assemble((printable(words), style))
+    drawn = Text(printable(words))
+    drawn.stylize(style)
+    return drawn
 
 
 def lines(parts: Iterable[Text]) -> Text:
@@ -139,6 +142,11 @@ def diagnostic(found: Diagnostic) -> Text:
     return Text.assemble((place, f"bold {SEVERITY[found.severity]}"), " ", text(found.message))
 
 
+def first_fix(diagnostics: Iterable[Diagnostic]) -> Fix | None:
+    """Return the fix that is offered, and that the key for fixing applies."""
+    return next((found.fix for found in diagnostics if found.fix), None)
+
+
 def value_text(value: Json, width: int = _VALUE_WIDTH) -> str:
     return printable(shortened(text_of(value)[: width * 4], width))
 
@@ -168,9 +176,12 @@ def preview(calls: Sequence[PreviewedCall], read_back: str = "") -> Text:
 
 
 def outcomes(ended: Sequence[CallOutcome]) -> Text:
+    return lines([*map(_outcome, worst_first(ended)[:MAX_CALLS_SHOWN]), *_rest(ended)])
+
+
+def worst_first(ended: Iterable[CallOutcome]) -> list[CallOutcome]:
     """What went wrong comes first, since a long list is cut."""
-    ordered = sorted(ended, key=lambda outcome: outcome.state not in ("failed", "unknown"))
-    return lines([*map(_outcome, ordered[:MAX_CALLS_SHOWN]), *_rest(ended)])
+    return sorted(ended, key=lambda outcome: outcome.state not in ("failed", "unknown"))
 
 
 def _rest(calls: Sequence[object]) -> Iterator[Text]:

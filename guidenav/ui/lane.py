@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -32,7 +32,6 @@ class Lane:
 
     def __init__(self) -> None:
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Future[Any]] | None] = SimpleQueue()
-        self._awaited = 0
         threading.Thread(target=self._work, daemon=True).start()
 
     def submit(self, job: Callable[[], T]) -> Future[T]:
@@ -40,16 +39,9 @@ class Lane:
         self._jobs.put((job, future))
         return future
 
-    async def do(self, job: Callable[[], T]) -> T:
-        """A quick job is waited for, so that no frame is spent on the moment before its result."""
-        self._awaited += 1
-        try:
-            future = self.submit(job)
-            if self._awaited == 1 and wait([future], FRAME_SECONDS).done:
-                return future.result()
-            return await asyncio.wrap_future(future)
-        finally:
-            self._awaited -= 1
+    def do(self, job: Callable[[], T]) -> asyncio.Future[T]:
+        """Submit a job, for the event loop to await."""
+        return asyncio.wrap_future(self.submit(job))
 
     def close(self) -> None:
         self._jobs.put(None)

@@ -11,7 +11,7 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from guidenav.app.game import Game
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import printable
-from guidenav.ui.drawing import is_secret
+from guidenav.ui.drawing import first_fix, is_secret
 
 
 class LineEditor(Completer):
@@ -57,7 +57,7 @@ class LineEditor(Completer):
             found = self._game.dialect().check(query, typing=True) if query != buffer.text else []
         except GuidenavError:  # nothing here takes a query
             found = []
-        if fix := next((each.fix for each in found if each.fix), None):
+        if fix := first_fix(found):
             buffer.document = Document(command + fix.apply(query))
         else:
             buffer.cursor_right()  # what the key does in any other line

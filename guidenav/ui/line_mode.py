@@ -146,7 +146,7 @@ def _answer(room: Room) -> Iterator[Text]:
     if room.note:
         yield text(room.note)
     yield from drawing.remarks(room)
-    if fix := next((found.fix for found in room.diagnostics or () if found.fix), None):
+    if fix := drawing.first_fix(room.diagnostics or ()):
         yield text(f"Fix: {fix.label}", "green")
 
 

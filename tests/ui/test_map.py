@@ -14,6 +14,10 @@ def where(player, words, start=0):
     return next((line.index(words, start), y) for y, line in lines if words in line[start:])
 
 
+def drawn(canvas, row):
+    return "".join(words for words, _ in canvas.runs(row)).rstrip()
+
+
 def test_corridors_meet_walls_and_a_name_is_only_text():
     rooms = (
         MapRoom("a", "Hall", (0, 0), "hall", "api", 0, is_here=True),
@@ -21,7 +25,7 @@ def test_corridors_meet_walls_and_a_name_is_only_text():
     )
     sheet, pen = MapSheet(rooms, (MapCorridor((0, 0), (1, 1), True),)), Pen(14, 1, True)
     canvas = MapCanvas(sheet, pen, Region(-4, -1, 25, 7), ["api"])
-    assert [canvas.strip(y).text.rstrip() for y in range(7)] == [
+    assert [drawn(canvas, y) for y in range(7)] == [
         "┏◉━━━━━━┓",
         "┃ Hall  ┃",
         "┗━━━━━┳━┛",
@@ -89,4 +93,4 @@ def test_what_happened_can_be_read_again():
 def test_a_long_name_leaves_the_mark_for_here():
     sheet = MapSheet((MapRoom("s", "Subscriptions", (0, 0), "district", "r", 0, is_here=True),), ())
     canvas = MapCanvas(sheet, Pen(15, 1, False), Region(-10, 0, 20, 1), ["r"])
-    assert "◉Subscriptions" in canvas.strip(0).text
+    assert "◉Subscriptions" in drawn(canvas, 0)

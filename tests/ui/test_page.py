@@ -3,7 +3,8 @@ from rich.text import Text
 from textual.screen import Screen
 
 from guidenav.ui.tui.app import GuidenavApp
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Row
 from tests.support.screens import play
 
 

@@ -92,6 +92,13 @@ class ResultView:
         longest = max(self.value(other, self.charted) or 0 for other in self.every_row)
         return float(self.value(row, self.charted) or 0) / float(longest)
 
+    @property
+    def chart_heading(self) -> str:
+        """The bars need one only where another column stands between them and their figures."""
+        if self.charted and self.charted < len(self.headings) - 1:
+            return cells.cell_text(self.headings[self.charted])
+        return ""
+
     def sort(self, column: int) -> None:
         """Sort by what the column shows. Sorting by it again reverses the order."""
         descending = self.sorting == (column, False)

@@ -31,7 +31,6 @@ _LONG_CELL = 40
 """A longer text wraps, and any other stays on one line."""
 _LONGEST_TEXT = 20_000
 _MADE_UP = "SANDBOX: no source was called. These records are made up or copied."
-_MARKS = {"open": "○", "done": "✓", "accepted": "◆"}
 
 
 def as_html(story: Story, *, is_sandbox: bool = False) -> str:
@@ -87,14 +86,13 @@ def _answer(story: Story) -> Iterator[Content]:
 def _changes(story: Story) -> Iterator[Element]:
     """Going back undoes no write, so those of an abandoned branch count too."""
     if made := [o for move in story.moves for o in move.room.outcomes if writes(o.effect)]:
-        made.sort(key=lambda outcome: outcome.state not in ("failed", "unknown"))
         lines = (
             tag(
                 "tr",
                 tag("td", o.state.replace("_", " "), of=o.state),
                 *map(_text_cell, (o.label, o.item, o.message)),
             )
-            for o in made[:ANSWER_ROWS]
+            for o in drawing.worst_first(made)[:ANSWER_ROWS]
         )
         yield _table(lines)
         if len(made) > ANSWER_ROWS:
@@ -106,7 +104,7 @@ def _quest_log(phrases: Sequence[LoggedPhrase]) -> Iterator[Element]:
         yield _table(
             tag(
                 "tr",
-                tag("td", f"{_MARKS[phrase.state]} {phrase.state}", of=phrase.state),
+                tag("td", f"{drawing.PHRASE_MARKS[phrase.state]} {phrase.state}", of=phrase.state),
                 _text_cell(phrase.text),
                 tag("td", phrase.standing, of="long faint"),
             )
@@ -175,8 +173,7 @@ def _rows(view: ResultView, rows: Sequence[list[Json]]) -> Element:
         tag("th", cells.cell_text(name), of="number" * is_number)
         for name, is_number in zip(view.headings, numeric, strict=False)
     )
-    is_apart = view.charted and view.charted < len(view.headings) - 1
-    charted = tag("th", view.headings[view.charted]) if view.charted and is_apart else None
+    charted = tag("th", view.chart_heading) if view.chart_heading else None
     return _table([tag("tr", *headings, charted), *(tag("tr", *line(row)) for row in rows)])
 
 

@@ -21,6 +21,7 @@ from guidenav.storage.files import write_atomically
 from guidenav.storage.home import Home
 from guidenav.ui.drawing import text
 from guidenav.ui.tui import themes
+from guidenav.ui.tui.notices import show_error
 from guidenav.ui.tui.typeahead import TypeaheadApp
 from guidenav.ui.tui.widgets.sandbox_badge import mark_if_over_sandbox
 
@@ -74,7 +75,7 @@ class GuidenavApp(TypeaheadApp[GuidenavError]):
 
             if len(event.text) > MAX_LINE_LENGTH:
                 refusal = f"Nothing was pasted. The most is {MAX_LINE_LENGTH:,} characters."
-                self.notify(refusal, severity="error")
+                show_error(self, refusal)
                 return
             # Terminals send a line break as a carriage return.
             event.text = printable(re.sub("\r\n?", "\n", event.text))

@@ -1,13 +1,15 @@
 """How screens, panels and dialogs reach the game without holding up the drawing."""
 
+import asyncio
 from collections.abc import Callable
 from concurrent.futures import wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from guidenav.app.game import Game
 from guidenav.model.errors import GuidenavError
-from guidenav.model.text import printable
-from guidenav.ui.lane import Lane
+from guidenav.ui.lane import FRAME_SECONDS, Lane
+from guidenav.ui.tui.notices import show_error
+from guidenav.ui.tui.typeahead import typeahead_of
 from guidenav.ui.tui.widgets.activity import Activity
 
 T = TypeVar("T")
@@ -33,7 +35,10 @@ class GameThread:
         """Run a job after those that were given before it."""
         self.activity.begin()
         try:
-            return await self.lane.do(job)
+            result = self.lane.do(job)
+            if self.activity.jobs == 1:
+                await self._hold_the_frame(result)
+            return await result
         finally:
             self.activity.end()
 
@@ -42,12 +47,20 @@ class GameThread:
         try:
             return await self.do(job)
         except GuidenavError as error:
-            self.activity.notify(printable(error.message), severity="error", markup=False)
+            show_error(self.activity, error.message)
             return None
 
     async def caught_up(self) -> None:
         """Return once the jobs that were given so far are done."""
         await self.do(lambda: None)
+
+    async def _hold_the_frame(self, result: asyncio.Future[Any]) -> None:
+        """Spend no frame on the moment before a quick result, unless a key has to be shown."""
+        app, ends = self.activity.app, [result, typeahead_of(self.activity).next_key()]
+        with app.batch_update():
+            await asyncio.wait(ends, timeout=FRAME_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        if app.screen_stack:  # a screen would draw only after its next message
+            app.call_later(app.screen.check_idle)
 
     def close(self) -> None:
         if self.opened_game:

@@ -58,18 +58,25 @@ class Typeahead:
         self._released = asyncio.Event()
         self._typed_at = 0.0
         self._settled_on: Screen[Any] | None = None
+        """The screen on which the focus came to rest, unless a key may have moved it since."""
+        self._next_key: asyncio.Future[None] | None = None
 
     async def take(self, event: Typed) -> None:
         """Deliver a key or a paste in its turn."""
         self._typed_at = time.monotonic()
         is_next = not (self._is_draining or self._holds)
-        if (is_next and self._is_plain_text(event)) or self._jumps_the_queue(event):
-            await self._deliver(event)
+        if (is_next and self._can_go(event)) or self._jumps_the_queue(event):
+            await self._hand_over(event)
         else:
             self._waiting.append(event)
             if not self._is_draining:
                 self._is_draining = True
                 self._app.run_worker(self._drain())
+
+    def next_key(self) -> asyncio.Future[None]:
+        """Return a future that is done once another key or paste is delivered."""
+        self._next_key = self._next_key or asyncio.Future()
+        return self._next_key
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[None]:
@@ -80,6 +87,7 @@ class Typeahead:
             yield
         finally:
             self._holds.remove(began)
+            self._settled_on = None
             self._released.set()
 
     async def pause(self) -> None:
@@ -95,31 +103,40 @@ class Typeahead:
         leaves = isinstance(event, events.Key) and event.key in _LEAVING_KEYS
         return (is_slow and leaves) or self._app.screen.has_class(INTERRUPTING)
 
+    def _can_go(self, event: Typed) -> bool:
+        """Plain text may follow plain text at once. Any other key waits until that is handled."""
+        if self._app.screen is not self._settled_on:
+            return False
+        way = (self._app.focused or self._app.screen).ancestors_with_self[:-1]
+        return self._is_plain_text(event) or not any(node.message_queue_size for node in way)
+
     def _is_plain_text(self, event: Typed) -> bool:
         """A character that the focused field takes for itself cannot move the focus."""
         focused = self._app.focused
         return (
             isinstance(event, events.Key)
-            and self._app.screen is self._settled_on
             and focused is not None
             and focused.check_consume_key(event.key, event.character)
             and event.is_printable
         )
 
+    async def _hand_over(self, event: Typed) -> None:
+        if not self._is_plain_text(event):
+            self._settled_on = None
+        if self._next_key:
+            self._next_key.set_result(None)
+            self._next_key = None
+        await self._deliver(event)
+
     async def _drain(self) -> None:
         while self._waiting and self._app.screen_stack:  # the stack is emptied on leaving
-            is_plain = self._is_plain_text(self._waiting[0])
-            if not is_plain:
+            if not self._can_go(self._waiting[0]):
                 await self._settle()
             if self._holds:
                 self._released.clear()
                 await self._released.wait()
-                await self._settle()
-                continue
-            if self._app.screen_stack:
-                await self._deliver(self._waiting.popleft())
-            if not is_plain:
-                await self._settle()
+            elif self._app.screen_stack:
+                await self._hand_over(self._waiting.popleft())
         self._is_draining = False
 
     async def _settle(self) -> None:
@@ -131,7 +148,8 @@ class Typeahead:
                 with suppress(TimeoutError):
                     await asyncio.wait_for(marker.arrived.wait(), _MARKER_SECONDS)
             moved = screen not in self._app.screen_stack[-1:] or focused is not self._app.focused
-            self._settled_on, rounds = screen, 0 if moved else rounds + 1
+            rounds = 0 if moved else rounds + 1
+        self._settled_on = self._app.screen if self._app.screen_stack else None
 
 
 class TypeaheadApp(App[T]):

@@ -17,6 +17,7 @@ from guidenav.model.text import printable
 from guidenav.model.types import Field
 from guidenav.ui.drawing import text
 from guidenav.ui.tui.dialogs.basic import Dialog
+from guidenav.ui.tui.notices import show_error
 from guidenav.ui.tui.widgets.entry import Entry
 
 _EXAMPLES = {
@@ -82,7 +83,7 @@ class FormDialog(Dialog[dict[str, str]]):
                 continue
             if fault := _fault(question, value):
                 control.focus()
-                self.notify(printable(fault), severity="error", markup=False)
+                show_error(self, fault)
                 return
             changed[question.name] = value
         self.dismiss(changed)

@@ -16,7 +16,7 @@ from textual.dom import DOMNode
 from guidenav.app import Room
 from guidenav.app.playback.replay import past_queries
 from guidenav.app.scenes import QueryContext, query_context
-from guidenav.model.queries import Diagnostic, Fix
+from guidenav.model.queries import Diagnostic
 from guidenav.model.text import printable
 from guidenav.ui import drawing
 from guidenav.ui.drawing import text
@@ -25,9 +25,11 @@ from guidenav.ui.tui.editor.field_browser import FieldBrowser
 from guidenav.ui.tui.editor.query_editor import QueryEditor
 from guidenav.ui.tui.game_thread import GameThread
 from guidenav.ui.tui.messages import Say
+from guidenav.ui.tui.notices import show_error
 from guidenav.ui.tui.typeahead import typeahead_of
 from guidenav.ui.tui.widgets.completions import Completions
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Row
 
 _DIAGNOSTICS_SHOWN = 3
 """Later mistakes often follow from the first, and the lines are needed for the query."""
@@ -119,7 +121,7 @@ class QueryPanel(Vertical):
     def on_query_editor_checked(self) -> None:
         found = self._diagnostics()
         said = list(map(drawing.diagnostic, found[:_DIAGNOSTICS_SHOWN]))
-        if fix := self._fix():
+        if fix := drawing.first_fix(self.area.diagnostics):
             said.append(
                 Text.assemble((" ^f ", "bold reverse green"), text(f" {fix.label}", "green"))
             )
@@ -135,7 +137,7 @@ class QueryPanel(Vertical):
         self.post_message(Say(f"{word} {self.area.text}"))
 
     def action_fix(self) -> None:
-        if fix := self._fix():
+        if fix := drawing.first_fix(self.area.diagnostics):
             self.area.splice(fix.start, fix.end, fix.text)
 
     def action_complete(self) -> None:
@@ -171,7 +173,7 @@ class QueryPanel(Vertical):
             except SuspendNotSupported:
                 fault = "This terminal cannot start an editor."
             if fault:
-                self.notify(printable(fault), severity="error", markup=False)
+                show_error(self, fault)
             else:
                 self.area.put(path.read_text("utf-8-sig", "replace").rstrip())
 
@@ -192,9 +194,6 @@ class QueryPanel(Vertical):
         refused, said = self._refusal
         found = self.area.diagnostics or (said if refused == self.area.text.strip() else ())
         return sorted(found, key=lambda each: each.severity != "error")
-
-    def _fix(self) -> Fix | None:
-        return next((found.fix for found in self.area.diagnostics if found.fix), None)
 
     def _insert(self, words: str) -> None:
         self._stage.remove_class("-aside")

@@ -10,18 +10,17 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.cells import cell_len, chop_cells, set_cell_size
-from rich.segment import Segment
-from rich.style import Style
 from textual.geometry import Offset, Region
-from textual.strip import Strip
 
 from guidenav.app.maps import Cell, MapCorridor, MapRoom, MapSheet
 from guidenav.model.text import counted, one_line, printable, shortened
 from guidenav.model.tools import CORE
 from guidenav.ui.drawing import region_colour
+from guidenav.ui.tui.widgets.painting import Runs
 
 _UP, _RIGHT, _DOWN, _LEFT = 1, 2, 4, 8
 _LIGHT, _HEAVY = " ╵╶╰╷│╭├╴╯─┴╮┤┬┼", " ╹╺┗╻┃┏┣╸┛━┻┓┫┳╋"
@@ -107,16 +106,15 @@ class MapCanvas:
         point = at + self._window.offset
         return next((room for box, room in self._rooms if box.contains_point(point)), None)
 
-    def strip(self, row: int) -> Strip:
+    def runs(self, row: int) -> Runs:
         y, columns = self._window.y + row, self._window.column_range
         cells = [self._marks.get((x, y), _BLANK) for x in columns]
         if cells and not cells[0][0]:  # the window's edge cuts a wide character
             cells[0] = _BLANK
-        runs = groupby(cells, key=lambda cell: cell[1])
-        segments = [
-            Segment("".join(c for c, _ in run), Style.parse(ink or "none")) for ink, run in runs
-        ]
-        return Strip(segments).adjust_cell_length(self._window.width)
+        return tuple(
+            ("".join(map(itemgetter(0), run)), (ink,) if ink else ())
+            for ink, run in groupby(cells, key=itemgetter(1))
+        )
 
     def _flights(self, corridor: MapCorridor) -> Iterator[list[Cell]]:
         """Yield the corners of the corridor from each cell that it passes to the next."""

@@ -9,14 +9,14 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.geometry import Offset, Region
 from textual.screen import Screen
-from textual.strip import Strip
-from textual.widget import Widget
 
 from guidenav.app.maps import Bearings, MapRoom, MapSheet, Scale, caption_of, scales_of, whole_sheet
 from guidenav.ui.drawing import text
 from guidenav.ui.tui.map.canvas import MapCanvas, Pen
 from guidenav.ui.tui.widgets.key_bar import KeyBar
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.painting import Painted, Runs
+from guidenav.ui.tui.widgets.rows import Row
 
 _CLOSE = Pen(17, 2, True)
 _PENS = (_CLOSE, Pen(16, 1, True), Pen(15, 2, False), Pen(15, 1, False), Pen(13, 1, False))
@@ -31,7 +31,6 @@ class MapScreen(Screen[str | None]):
     AUTO_FOCUS = "WholeMap"
     DEFAULT_CSS = """
     MapScreen {
-        #heading, #caption { height: 1; padding: 0 1; background: $panel; }
         WholeMap { height: 1fr; background: $background; }
     }
     """
@@ -57,7 +56,7 @@ class MapScreen(Screen[str | None]):
         self.query_one("#caption", Page).fill([Row(text(way), tail=text(size, "dim"), wraps=False)])
 
 
-class WholeMap(Widget, can_focus=True):
+class WholeMap(Painted, can_focus=True):
     HELP = """The map
     ◉ is where you are, ● a place that you have been to, and the heavy line is the plan, with its
     steps' numbers. The arrows choose a place, and Enter or a click travels there. Drag, or hold
@@ -108,8 +107,8 @@ class WholeMap(Widget, can_focus=True):
     def on_resize(self) -> None:
         self._centre()
 
-    def render_line(self, y: int) -> Strip:
-        return self._drawn().strip(y).apply_style(self.rich_style)
+    def runs(self, y: int) -> Runs:
+        return self._drawn().runs(y)
 
     def action_zoom(self, by: int) -> None:
         """A zoom that would look the same is passed over."""

@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from rich.segment import Segment
-from rich.style import Style
+from rich.text import Text
 from textual import events
 from textual.geometry import Region, Size
-from textual.strip import Strip
-from textual.widget import Widget
 
 from guidenav.app.maps import Bearings, off_the_map, sheet_around
 from guidenav.model.text import printable
 from guidenav.ui.tui.map.canvas import MapCanvas, Pen
 from guidenav.ui.tui.messages import Say
+from guidenav.ui.tui.widgets.painting import Painted, Runs
 
 _COLUMNS = 3
 _WIDEST_CELL = 17
@@ -22,31 +20,26 @@ _WALLS_FROM = 13
 """In a narrower cell, walls would leave too little of a name."""
 
 
-class SmallMap(Widget):
+class SmallMap(Painted):
     """Its height is a share of the screen's, so that a growing plan does not lay it out anew."""
 
     ALLOW_SELECT = False
-    BORDER_TITLE = "Map"
-    BORDER_SUBTITLE = "f6 opens it"
     DEFAULT_CSS = "SmallMap.panel { height: 46%; min-height: 7; }"
 
+    title, subtitle = Text("Map"), Text("f6 opens it")
     _shown: tuple[Bearings, tuple[str, ...]] | None = None
-    _strips: Sequence[Strip] = ()
+    _lines: Sequence[Runs] = ()
 
     def show(self, bearings: Bearings, regions: tuple[str, ...]) -> None:
         if (bearings, regions) != self._shown:
             self._shown = bearings, regions
             self.refresh()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        if self._shown:
-            ground = self.rich_style
-            picture = _picture(*self._shown, self.size)
-            self._strips = [strip.apply_style(ground) for strip in picture.strips]
-        return super().render_lines(crop)
+    def prepare(self, size: Size) -> None:
+        self._lines = _picture(*self._shown, size).lines if self._shown else ()
 
-    def render_line(self, y: int) -> Strip:
-        return self._strips[y] if y < len(self._strips) else Strip.blank(0)
+    def runs(self, y: int) -> Runs:
+        return self._lines[y] if y < len(self._lines) else ()
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset(self)
@@ -63,7 +56,7 @@ class _SmallPicture(NamedTuple):
     canvas: MapCanvas
     listed: list[str]
     """The ids of the places that are named on the last lines."""
-    strips: list[Strip]
+    lines: list[Runs]
 
 
 @lru_cache(maxsize=16)
@@ -84,11 +77,6 @@ def _picture(bearings: Bearings, regions: tuple[str, ...], size: Size) -> _Small
         extent.y - (height - extent.height) // 2,
     )
     canvas = MapCanvas(sheet, pen, Region(*corner, width, height), regions)
-    strips = [canvas.strip(y) for y in range(height)]
-    for way, name, _ in below:
-        segments = [
-            Segment(f" {way:>4}  ", Style.parse("yellow")),
-            Segment(printable(name), Style()),
-        ]
-        strips.append(Strip(segments).adjust_cell_length(width, Style()))
-    return _SmallPicture(canvas, [place for _, _, place in below], strips)
+    lines = [canvas.runs(y) for y in range(height)]
+    lines += (((f" {way:>4}  ", ("yellow",)), (printable(name), ())) for way, name, _ in below)
+    return _SmallPicture(canvas, [place for _, _, place in below], lines)

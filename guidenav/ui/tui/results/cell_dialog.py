@@ -12,6 +12,7 @@ from guidenav.model.results import Table
 from guidenav.model.text import counted, printable
 from guidenav.ui.answers.view import ResultView
 from guidenav.ui.drawing import text, value_text
+from guidenav.ui.tui.notices import show_error
 from guidenav.ui.tui.results.grid import Results
 
 
@@ -50,7 +51,7 @@ class CellDialog(ModalScreen[None]):
         yield self._pane
 
     def on_mount(self) -> None:
-        self._pane.border_subtitle = "← → other cells · c copies · esc closes"
+        self._pane.subtitle = text("← → other cells · c copies · esc closes")
         self.action_step(0)
 
     def action_step(self, by: int) -> None:
@@ -63,7 +64,7 @@ class CellDialog(ModalScreen[None]):
         shown.text = printable(whole.expandtabs())
         self._pane.show(shown)
         about = "null" if view.value(*cell) is None else counted(len(whole), "character")
-        self._pane.border_title = text(value_text(view.field(*cell))) + text(
+        self._pane.title = text(value_text(view.field(*cell))) + text(
             f" · {value_text(view.name(*cell) or about, 60)}", "not bold dim"
         )
 
@@ -77,6 +78,6 @@ def copy(widget: Widget, what: str, copied: Callable[[], str]) -> None:
     try:
         widget.app.copy_to_clipboard(copied())
     except RefusedError as refusal:
-        widget.notify(refusal.message, severity="error")
+        show_error(widget, refusal.message)
     else:
         widget.notify(f"Sent {what} to the terminal's clipboard.", timeout=2)

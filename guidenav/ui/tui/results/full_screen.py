@@ -16,7 +16,8 @@ from guidenav.ui.tui.messages import Suggest
 from guidenav.ui.tui.results.cell_dialog import copy
 from guidenav.ui.tui.results.grid import HEADINGS, Results
 from guidenav.ui.tui.widgets.key_bar import KeyBar
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Row
 
 
 class ResultsScreen(ModalScreen[None]):
@@ -26,7 +27,6 @@ class ResultsScreen(ModalScreen[None]):
     DEFAULT_CSS = """
     ResultsScreen {
         background: $background;
-        #heading { height: 1; padding: 0 1; background: $panel; }
         Results { height: 1fr; }
         #cursor, #finding { height: 1; padding: 0 1; }
         #finding { display: none; padding: 0 2; }

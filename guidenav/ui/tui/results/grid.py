@@ -13,10 +13,8 @@ from rich.cells import cell_len
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
-from textual.geometry import Region, Size, clamp
+from textual.geometry import Size, clamp
 from textual.message import Message
-from textual.scroll_view import ScrollView
-from textual.strip import Strip
 
 from guidenav.model.results import IdNames, Table
 from guidenav.model.text import counted, one_line, printable
@@ -25,6 +23,7 @@ from guidenav.ui.answers import cells
 from guidenav.ui.answers.columns import shared_out
 from guidenav.ui.answers.view import ResultView, TableRow
 from guidenav.ui.tui.messages import Suggest
+from guidenav.ui.tui.widgets.painting import Runs, Scrolling, runs_of, under
 
 HEADINGS = -1
 """The cursor's row while it is on the headings."""
@@ -55,7 +54,7 @@ class OpenCell(Message):
     grid: "Results"
 
 
-class Results(ScrollView, can_focus=True):
+class Results(Scrolling, can_focus=True):
     HELP = """Results
     The rows that the last read gave, under the query that asked for them. The arrow keys move
     from cell to cell. Enter or a click on a heading sorts by it, and again reverses the order;
@@ -100,6 +99,7 @@ class Results(ScrollView, can_focus=True):
     _wanted: list[int] = []
     _widths: list[int] = []
     _numeric: list[bool] = []
+    _in_view: list[_ColumnInView] = []
 
     def __init__(
         self, *, exportable: bool = True, space: Callable[[Size], int] | None = None
@@ -227,15 +227,15 @@ class Results(ScrollView, can_focus=True):
             if row == HEADINGS or event.chain == 2:
                 self.action_choose()
 
-    def render_lines(self, crop: Region) -> list[Strip]:
+    def prepare(self, size: Size) -> None:
         in_view = self.rows[self.scroll_offset.y : self.scroll_offset.y + self.rows_in_view]
         if self.view.text is None and self._measure(in_view, [at.column for at in self._columns()]):
             self._share_widths()
             self.refresh()
-        return super().render_lines(crop)
+        self._in_view = self._columns()
 
-    def render_line(self, y: int) -> Strip:
-        place, style = self.scroll_offset.y + y - self._top, self.rich_style
+    def runs(self, y: int) -> Runs:
+        place = self.scroll_offset.y + y - self._top
         if y < len(self._query_lines):
             line = self._query_lines[y]
         elif self.view.text is not None:
@@ -245,11 +245,11 @@ class Results(ScrollView, can_focus=True):
         elif place < len(self.rows):
             line = self._line(self.rows[place], is_chosen=place == self.row)
             if place == self.row and self.has_focus:
-                style += self.get_component_rich_style("results--row", partial=True)
+                tint = self.get_component_rich_style("results--row", partial=True)
+                return under(tint, (*runs_of(line), (" " * self.size.width, ())))
         else:
             line = Text()
-        strip = Strip(line.render(self.app.console)).apply_style(style)
-        return strip.crop_extend(0, self.size.width, style)
+        return runs_of(line)
 
     @property
     def _width(self) -> int:
@@ -308,11 +308,12 @@ class Results(ScrollView, can_focus=True):
         elif view.sought:
             whole = counted(len(view.every_row), "field") if view.is_turned else title
             title = f"{len(view.rows):,} found in {whole}"
-        self.border_title = title
         after = len(self._widths) - 1 - max([0, *(at.column for at in self._columns())])
         notes = [f"← {self._first - 1} more"] * (self._first > 1)
         notes += [f"{counted(after, 'more column')} →"] * (after > 0)
-        self.border_subtitle = " ─ ".join(filter(None, [*notes, drawing.age(self.read_at)]))
+        self.title = Text(title)
+        self.subtitle = Text(" ─ ".join(filter(None, [*notes, drawing.age(self.read_at)])))
+        self.refresh()
 
     def _wrapped_query(self, width: int, most: int) -> list[Text]:
         """A long query is cut, so that it never takes the place of its answer."""
@@ -336,7 +337,7 @@ class Results(ScrollView, can_focus=True):
     def _line(self, row: TableRow | None, *, is_chosen: bool) -> Text:
         """Draw a row, or with none the headings."""
         view, parts = self.view, []
-        for column, _, width in self._columns():
+        for column, _, width in self._in_view:
             cell = (
                 self._cell(row, column)
                 if row
@@ -350,9 +351,8 @@ class Results(ScrollView, can_focus=True):
         line = Text(" " * _GAP).join(parts)
         free = min(self._width - line.cell_len - _GAP, _BAR_WIDTHS[1])
         if view.charted and free > 0:
-            is_apart = view.charted < len(view.headings) - 1
-            name = cells.cell_text(view.headings[view.charted]) * is_apart
-            line.append(" " * _GAP + (cells.bar(view.share(row), free) if row else name), "blue")
+            chart = cells.bar(view.share(row), free) if row else view.chart_heading
+            line.append(" " * _GAP + chart, "blue")
         return line
 
     def _cell(self, row: TableRow, column: int) -> Text:

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import Input, OptionList, Static
+from textual.widgets import Input, OptionList
 
 from guidenav.app.catalog import Detail, Listing, list_skills, skill_detail
 from guidenav.app.game import Game
@@ -24,6 +24,8 @@ from guidenav.ui.tui.screens.replay import ReplayScreen
 from guidenav.ui.tui.screens.stage import NotePanel
 from guidenav.ui.tui.typeahead import typeahead_of
 from guidenav.ui.tui.widgets.key_bar import KeyBar
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Row
 
 SKILLS_SHOWN = 100
 """The list is built again at each key of a search, so it is kept short."""
@@ -36,7 +38,6 @@ class CatalogScreen(Screen[None]):
     AUTO_FOCUS = "Input"
     DEFAULT_CSS = """
     CatalogScreen {
-        #heading { height: 1; padding: 0 2; background: $panel; }
         #shelf { width: 32%; min-width: 28; }
         Input { margin-bottom: 1; }
         OptionList { height: 1fr; text-wrap: nowrap; text-overflow: ellipsis; }
@@ -58,7 +59,7 @@ class CatalogScreen(Screen[None]):
         self._detail: Detail | None = None
 
     def compose(self) -> ComposeResult:
-        yield Static(Text.assemble(("guidenav  ", "bold yellow"), ("skills", "bold")), id="heading")
+        yield Page(id="heading")
         with Horizontal():
             with Vertical(id="shelf", classes="panel"):
                 yield Input(placeholder="Type to search", compact=True, classes="bare")
@@ -67,6 +68,8 @@ class CatalogScreen(Screen[None]):
         yield KeyBar()
 
     def on_mount(self) -> None:
+        title = Text.assemble(("guidenav  ", "bold yellow"), ("skills", "bold"))
+        self.query_one("#heading", Page).fill([Row(title, wraps=False)])
         self.query_one(Input).cursor_blink = False
         self._search()
 

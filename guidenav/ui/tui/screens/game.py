@@ -39,8 +39,6 @@ from guidenav.ui.tui.typeahead import typeahead_of
 from guidenav.ui.tui.widgets.completions import Completions
 from guidenav.ui.tui.widgets.key_bar import KeyBar
 from guidenav.ui.tui.widgets.prompt import Prompt
-from guidenav.ui.tui.widgets.room_panel import RoomPanel
-from guidenav.ui.tui.widgets.side_panels import MovesPanel
 
 if TYPE_CHECKING:
     from guidenav.ui.tui.editor.query_panel import QueryPanel
@@ -133,6 +131,7 @@ class GameScreen(Screen[None]):
                 self.app.exit()
 
     def on_say(self, message: Say) -> None:
+        message.stop()
         if self._is_editing:  # the answer decides whether the editor stays, and the next key waits
             self._say_before_next_key([message.line])
         else:
@@ -212,7 +211,7 @@ class GameScreen(Screen[None]):
                 self.stage.enlarge_results()
 
     def action_exits(self) -> None:
-        self.query_one(RoomPanel).focus()
+        self.stage.room_panel.focus()
 
     @work
     async def action_map(self) -> None:
@@ -233,7 +232,7 @@ class GameScreen(Screen[None]):
             self._go_to_prompt()
         else:
             self.stage.add_class("-aside")
-            self.query_one(MovesPanel).focus()
+            self.stage.moves.focus()
 
     @work
     async def action_query(self) -> None:
@@ -316,7 +315,7 @@ class GameScreen(Screen[None]):
             if self._is_editing:
                 self._go_to_prompt()
             self.editor.close()
-        self.refresh_bindings()
+        self.call_after_refresh(self.refresh_bindings)  # the room does not wait for the key bar
         was_naming, self._naming = self._naming, self.game.is_reviewing
         if self._naming and not was_naming:
             self._review(asked_for=False)

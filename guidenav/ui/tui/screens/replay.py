@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rich.text import Text
 from textual import events, work
 from textual.app import ComposeResult
 from textual.screen import Screen
@@ -27,7 +28,7 @@ class ReplayScreen(Screen[None]):
         yield Caption()
 
     def on_mount(self) -> None:
-        self.query_one("MovesPanel").border_subtitle = ""
+        self.query_one(Stage).moves.subtitle = Text()
         self.query_one(Caption).show_pace(self._pace)
         self._play()
 

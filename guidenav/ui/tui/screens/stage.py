@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.geometry import Size
 from textual.widgets import Static
 
@@ -16,9 +16,11 @@ from guidenav.model.tools import writes
 from guidenav.ui import drawing
 from guidenav.ui.drawing import text
 from guidenav.ui.tui.widgets import side_panels
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.painting import Group
 from guidenav.ui.tui.widgets.quest_panel import QuestPanel
 from guidenav.ui.tui.widgets.room_panel import RoomPanel
+from guidenav.ui.tui.widgets.rows import Row
 from guidenav.ui.tui.widgets.side_panels import MovesPanel
 
 if TYPE_CHECKING:
@@ -54,13 +56,13 @@ class NotePanel(VerticalScroll):
             self.scroll_home(animate=False)
 
 
-class Stage(Vertical):
+class Stage(Group):
     DEFAULT_CSS = """
     Stage {
-        #heading { height: 1; padding: 0 1; background: $panel; }
         #warnings, #remarks { padding: 0 1; max-height: 6; display: none; }
         NotePanel.-over-rows { max-height: 25%; }
         &.-editing Results { max-height: 30%; }
+        #columns { layout: horizontal; }
         #side { width: 32%; max-width: 52; }
         #side > .aside { max-height: 35%; }
         #side > #guide { max-height: initial; height: 1fr; }
@@ -75,23 +77,26 @@ class Stage(Vertical):
     """
     SCOPED_CSS = False
 
-    scene: Scene | None = None
-    _results: "Results | None" = None
-    _map: "SmallMap | None" = None
+    def __init__(self) -> None:
+        super().__init__()
+        self.scene: Scene | None = None
+        self.room_panel, self.moves = (
+            RoomPanel(classes="panel"),
+            MovesPanel("Moves", classes="panel"),
+        )
+        self._quest, self._note = QuestPanel(classes="panel"), NotePanel(classes="panel")
+        self._pages = {name: Page(id=name) for name in ("heading", "warnings", "remarks")}
+        self._pages |= {name: Page(title, name, "panel aside") for name, title in _ASIDES.items()}
+        self._results: Results | None = None
+        self._map: SmallMap | None = None
 
     def compose(self) -> ComposeResult:
-        yield Page(id="heading")
-        yield Page(id="warnings")
-        with Horizontal():
-            with Vertical(id="main"):
-                yield QuestPanel(classes="panel")
-                yield RoomPanel(classes="panel")
-                yield NotePanel(classes="panel")
-            with Vertical(id="side"):
-                yield MovesPanel("Moves", classes="panel")
-                for name, title in _ASIDES.items():
-                    yield Page(title, name, "panel aside")
-        yield Page(id="remarks")
+        yield self._pages["heading"]
+        yield self._pages["warnings"]
+        with Group(id="columns"):
+            yield Group(self._quest, self.room_panel, self._note, id="main")
+            yield Group(self.moves, *(self._pages[name] for name in _ASIDES), id="side")
+        yield self._pages["remarks"]
 
     def on_mount(self) -> None:
         self.query("#side > *").set(display=False)
@@ -102,9 +107,9 @@ class Stage(Vertical):
         self.scene, room = scene, scene.room
         self._fill("heading", [_heading(scene)])
         self._fill("warnings", map(Row, drawing.standing_warnings(room)))
-        self.query_one(RoomPanel).show(scene)
+        self.room_panel.show(scene)
         needs_the_space = editing or has_long_note(room) or bool(room.preview)
-        self.query_one(QuestPanel).show(room, hidden=needs_the_space or self._rows_need_it(room))
+        self._quest.show(room, hidden=needs_the_space or self._rows_need_it(room))
         self._show_side(scene, editing)
         await self._show_map(scene)
         long_note = has_long_note(room)
@@ -112,14 +117,14 @@ class Stage(Vertical):
         remarks += [text(room.note, "cyan")] if room.note and not long_note else []
         self._fill("remarks", map(Row, remarks))
         title, content = _sheet(room, long_note)
-        self.query_one(NotePanel).show(title, content)
+        self._note.show(title, content)
         await self._show_results(scene, hidden=long_note or bool(room.preview))
         # A class on the stage itself would restyle every panel, which takes longer than a turn.
         shows_rows = bool(self._results and self._results.display)
-        self.query_one(NotePanel).set_class(shows_rows, "-over-rows")
+        self._note.set_class(shows_rows, "-over-rows")
 
     def on_resize(self) -> None:
-        self.query_one(QuestPanel).redraw()  # how far it folds depends on the screen's height
+        self._quest.redraw()  # how far it folds depends on the screen's height
 
     def enlarge_results(self) -> None:
         """Give the rows the whole screen."""
@@ -130,7 +135,7 @@ class Stage(Vertical):
 
     def turn_page(self, direction: int) -> None:
         """Scroll by a page in the lowest panel that can. Above them all lies the room's log."""
-        room = self.query_one(RoomPanel)
+        room = self.room_panel
         panels = [panel for panel in self.query("#main > *") if panel.display]
         if direction < 0:
             panel = next((p for p in reversed(panels) if p.scroll_y and p is not room), room)
@@ -146,12 +151,12 @@ class Stage(Vertical):
 
     def _space_for_rows(self, main: Size) -> int:
         """The rows take all but a few lines of the room, and more of those where a choice waits."""
-        room, quest = self.scene.room if self.scene else None, self.query_one(QuestPanel)
+        room, quest = self.scene.room if self.scene else None, self._quest
         is_choosing = bool(room and any(exit.id.isdecimal() for exit in room.options))
         taken = max(_ROOM_LINES + is_choosing, main.height // (3 if is_choosing else 4))
         if quest.display:
             taken += quest.get_content_height(main, main, main.width) + quest.styles.gutter.height
-        return main.height - taken - main.height // 4 * self.query_one(NotePanel).display
+        return main.height - taken - main.height // 4 * self._note.display
 
     def _rows_need_it(self, room: Room) -> bool:
         """On a short screen the quest log gives way to rows. The room still tells what is open."""
@@ -160,8 +165,8 @@ class Stage(Vertical):
 
     def _show_side(self, scene: Scene, editing: bool) -> None:
         walking = bool(scene.room.session_id or scene.room.place)
-        self.query_one(MovesPanel).display = bool(scene.room.session_id)
-        self.query_one(MovesPanel).show(scene)
+        self.moves.display = bool(scene.room.session_id)
+        self.moves.show(scene)
         self._fill("guide", () if walking else side_panels.first_steps())
         self._fill("regions", () if walking else side_panels.regions(scene))
         self._fill("inventory", () if editing else side_panels.inventory(scene))
@@ -181,7 +186,7 @@ class Stage(Vertical):
 
     def _fill(self, name: str, rows: Iterable[Row]) -> None:
         """A panel with nothing to show folds away."""
-        panel, rows = self.query_one(f"#{name}", Page), list(rows)
+        panel, rows = self._pages[name], list(rows)
         panel.display = bool(rows)
         panel.fill(rows)
 
@@ -200,7 +205,8 @@ class Stage(Vertical):
 
     def _show_ages(self) -> None:
         if self.scene:
-            self.query_one(RoomPanel).show_age(self.scene.room)
+            self.room_panel.show_age(self.scene.room)
+            self.room_panel.refresh()
             if self._results is not None and self.scene.room.result is not None:
                 self._results.label_frame()
 

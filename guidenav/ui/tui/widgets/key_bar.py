@@ -6,7 +6,8 @@ from rich.style import Style
 from rich.text import Text
 from textual.screen import Screen
 
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Row
 
 
 class KeyBar(Page):

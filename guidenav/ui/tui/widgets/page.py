@@ -1,61 +1,140 @@
 """A panel of rows, some of which can be chosen.
 
-A turn redraws several panels, and Rich tables in option lists are too slow for that. So a page
-breaks its `Row`s into `Line`s itself, once for each size, and paints only the lines in view. Each
+A page breaks its `Row`s into `Line`s once for each size, and paints only the lines in view. Each
 line keeps its row's command, which is all that the pointer, a hover or a click needs to know.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from rich.segment import Segment
-from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding
 from textual.geometry import Region, Size
 from textual.reactive import reactive
-from textual.scroll_view import ScrollView
 from textual.selection import Selection
 from textual.strip import Strip
 
 from guidenav.ui.tui.messages import Say
+from guidenav.ui.tui.widgets.painting import Painted, Run, Runs, Scrolling, runs_of, under
+from guidenav.ui.tui.widgets.rows import Line, Row, broken
 
 _MARGINS = 2
 """One column is kept for the pointer, and one for the scroll bar."""
-_POINTER = Segment("▸", Style.parse("bold yellow"))
+_MARGIN: Run = " ", ()
+_POINTER: Run = "▸", ("bold yellow",)
 
 
-class Row(NamedTuple):
-    """The body hangs beside the lead, and the tail stands at the right edge."""
+class Page(Painted):
+    """It is as high as its lines, and its rows are chosen with the mouse."""
 
-    body: Text = Text()
-    lead: Text = Text()
-    tail: Text = Text()
-    wraps: bool = True
-    command: str = ""
-    """Choosing the row says this line. Neighbours with one command are chosen as one."""
-
-    def space(self, width: int) -> int:
-        """Return the width that is left for the body, which keeps at least a third."""
-        free = width - self.lead.cell_len
-        return max(1, free // 3, free - (self.tail.cell_len + 2 if self.tail else 0))
-
-
-class Line(NamedTuple):
-    text: Text
-    command: str
-
-
-class Page(ScrollView, can_focus=False):
-    COMPONENT_CLASSES = {"page--chosen", "page--hovered"}
+    COMPONENT_CLASSES = {"page--hovered"}
     DEFAULT_CSS = """
     Page {
         height: auto;
-        overflow: hidden hidden;
-        & > .page--chosen { background: $block-cursor-background; text-style: bold; }
         & > .page--hovered { background: $block-hover-background; }
+    }
+    """
+
+    hovered = reactive("", init=False)
+    _pressed = ""
+    _rows: Sequence[Row] = ()
+    _lines: Sequence[Line] = ()
+    _laid_out: Size | None = None
+
+    def __init__(self, title: str = "", id: str | None = None, classes: str = "") -> None:
+        super().__init__(id=id, classes=classes)
+        self.title = Text(title)
+
+    def fill(self, rows: Iterable[Row]) -> None:
+        if (rows := list(rows)) != self._rows:
+            self._rows = rows
+            self.redraw()
+
+    def redraw(self) -> None:
+        """The screen is laid out again only where the page's height changes."""
+        before, size, self._laid_out = len(self._lines), self._laid_out, None
+        self.hovered = ""
+        is_auto = self.styles.is_auto_height
+        self.refresh(layout=is_auto and (size is None or len(self._lay_out(size)) != before))
+
+    def lines(self, size: Size) -> list[Line]:
+        return broken(self._rows, size.width)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._pressed = self._command_under(event)
+
+    def on_click(self, event: events.Click) -> None:
+        """Ignore the end of a drag, and a double click's second half, which meets the next room."""
+        if event.chain == 1 and self._pressed and self._pressed == self._command_under(event):
+            self.post_message(Say(self._pressed))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        self.hovered = self._command_under(event)
+
+    def on_leave(self) -> None:
+        self.hovered = ""
+
+    def get_selection(self, selection: Selection) -> tuple[str, str]:
+        return selection.extract("\n".join(line.text.plain for line in self._lines)), "\n"
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return len(self._lay_out(Size(max(1, width - _MARGINS), 0)))
+
+    def prepare(self, size: Size) -> None:
+        self._width = max(1, size.width - _MARGINS)
+        self._lay_out(Size(self._width, 0 if self.styles.is_auto_height else size.height))
+        self._top, self._selected = self.scroll_offset.y, self.text_selection
+
+    def runs(self, y: int) -> Runs:
+        if (y := y + self._top) >= len(self._lines):
+            return ()
+        text, command = self._lines[y]
+        if self._selected and (span := self._selected.get_span(y)):
+            text = text.copy()
+            selected = self.screen.get_component_rich_style("screen--selection", partial=True)
+            text.stylize(selected, span[0], None if span[1] < 0 else span[1])
+        return self._marked(y, text) if command else (_MARGIN, *runs_of(text))
+
+    def render_line(self, y: int) -> Strip:
+        """Only the text of a line that cannot be chosen can be selected."""
+        y += self.scroll_offset.y
+        if y >= len(self._lines) or self._lines[y].command:
+            return Strip.blank(0)
+        text = Strip([Segment(self._lines[y].text.plain)])
+        return Strip([Segment(" "), *text.apply_offsets(0, y)])
+
+    def _marked(self, y: int, text: Text) -> Runs:
+        """Draw a line that can be chosen."""
+        if self._lines[y].command == self.hovered:
+            return self._tinted(_MARGIN, text, "page--hovered", partial=False)
+        return (_MARGIN, *runs_of(text))
+
+    def _tinted(self, margin: Run, text: Text, component: str, *, partial: bool) -> Runs:
+        rest: Run = " " * (self._width - text.cell_len), ()
+        tint = self.get_component_rich_style(component, partial=partial)
+        return under(tint, (margin, *runs_of(text), rest))
+
+    def _lay_out(self, size: Size) -> Sequence[Line]:
+        if size != self._laid_out:
+            self._laid_out, self._lines = size, self.lines(size)
+        return self._lines
+
+    def _command_under(self, event: events.MouseEvent) -> str:
+        at = event.get_content_offset(self)
+        below = self._lines[at.y + self.scroll_offset.y :] if at is not None else ()
+        return below[0].command if below else ""
+
+
+class ScrollingPage(Page, Scrolling, can_focus=True):
+    """It takes the height that is left, and its rows are chosen with the keys too."""
+
+    COMPONENT_CLASSES = {"page--chosen"}
+    DEFAULT_CSS = """
+    ScrollingPage {
+        height: 1fr;
+        overflow: hidden auto;
+        & > .page--chosen { background: $block-cursor-background; text-style: bold; }
         &:ansi > .page--chosen { background: $background; text-style: reverse; }
     }
     """
@@ -68,36 +147,6 @@ class Page(ScrollView, can_focus=False):
     ]
 
     chosen = ""
-    hovered = reactive("", init=False)
-    _pressed = ""
-    _rows: Sequence[Row] = ()
-    _lines: Sequence[Line] = ()
-    _laid_out: Size | None = None
-
-    def __init__(self, title: str = "", id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
-        self.border_title = title
-        self.auto_links = False
-
-    def fill(self, rows: Iterable[Row]) -> None:
-        if (rows := list(rows)) != self._rows:
-            self._rows = rows
-            self.redraw()
-
-    def redraw(self) -> None:
-        before, size, self._laid_out = len(self._lines), self._laid_out, None
-        after = len(self._lay_out(size)) if size else 0
-        self.hovered = ""
-        if self.styles.is_auto_height and (size is None or after != before):
-            self.refresh(layout=True)
-        else:
-            self.refresh_lines(0, max(before, after))
-
-    def lines(self, size: Size) -> list[Line]:
-        return self.broken(self._rows, size.width)
-
-    def broken(self, rows: Iterable[Row], width: int) -> list[Line]:
-        return [Line(text, row.command) for row in rows for text in self._texts(row, width)]
 
     def action_move(self, by: int) -> None:
         commands = self._commands()
@@ -121,83 +170,21 @@ class Page(ScrollView, can_focus=False):
         if self.chosen:
             self.post_message(Say(self.chosen))
 
-    def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._pressed = self._command_under(event)
-
-    def on_click(self, event: events.Click) -> None:
-        """Ignore the end of a drag, and a double click's second half, which meets the next room."""
-        if event.chain == 1 and self._pressed and self._pressed == self._command_under(event):
-            self.post_message(Say(self._pressed))
-
-    def on_mouse_move(self, event: events.MouseMove) -> None:
-        self.hovered = self._command_under(event)
-
     def on_resize(self) -> None:
         self.point_at(self.chosen)
 
-    def on_leave(self) -> None:
-        self.hovered = ""
-
-    def get_selection(self, selection: Selection) -> tuple[str, str]:
-        return selection.extract("\n".join(line.text.plain for line in self._lines)), "\n"
-
-    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lay_out(Size(max(1, width - _MARGINS), 0)))
-
-    def render_lines(self, crop: Region) -> list[Strip]:
-        width, height = self.size
-        size = Size(max(1, width - _MARGINS), 0 if self.styles.is_auto_height else height)
-        count = len(self._lay_out(size))
+    def prepare(self, size: Size) -> None:
+        super().prepare(size)
         # Each change of it costs a further pass of layout, so it is left alone while all fits.
-        self.virtual_size = Size(0, count if count > height else 0)
-        self._ground, self._width = self.rich_style, size.width
-        return super().render_lines(crop)
+        self.virtual_size = Size(0, len(self._lines) if len(self._lines) > size.height else 0)
 
-    def render_line(self, y: int) -> Strip:
-        y += self.scroll_offset.y
-        if y >= len(self._lines):
-            return Strip.blank(0)
-        text, command = self._lines[y]
-        style, margin = self._ground, Segment(" ")
-        if command and command == self.chosen and self.has_focus:
-            style += self.get_component_rich_style("page--chosen", partial=True)
-            if y == 0 or self._lines[y - 1].command != command:
-                margin = _POINTER  # since the tint is lost where there is no colour
-        elif command and command == self.hovered:
-            style = self.get_component_rich_style("page--hovered")
-        if self.text_selection and (span := self.text_selection.get_span(y)):
-            text = text.copy()
-            selected = self.screen.get_component_rich_style("screen--selection", partial=True)
-            text.stylize(selected, span[0], None if span[1] < 0 else span[1])
-        # A strip is slow to make, so the line stays segments until it is whole.
-        body = text.render(self.app.console)
-        line = [margin, *(body if command else Strip(body).apply_offsets(0, y))]
-        line += [Segment(" " * free)] if (free := self._width - text.cell_len) > 0 else []
-        return Strip(Segment.apply_style(line, style), max(self._width, text.cell_len) + 1)
-
-    def _lay_out(self, size: Size) -> Sequence[Line]:
-        if size != self._laid_out:
-            self._laid_out, self._lines = size, self.lines(size)
-        return self._lines
-
-    def _texts(self, row: Row, width: int) -> Iterator[Text]:
-        space, indent = row.space(width), row.lead.cell_len
-        body: Iterable[Text] = [row.body]
-        if row.body.cell_len > space or not row.body.plain.isprintable():
-            wrap = partial(row.body.wrap, self.app.console, space)
-            body = wrap() if row.wraps else wrap(overflow="ellipsis", no_wrap=True)
-        for number, text in enumerate(body):
-            line = Text(" " * indent) if number else row.lead.copy()
-            line.append_text(text)
-            if row.tail and not number:
-                line.append(" " * max(2, width - line.cell_len - row.tail.cell_len))
-                line.append_text(row.tail).truncate(width, overflow="ellipsis")
-            yield line
+    def _marked(self, y: int, text: Text) -> Runs:
+        if self._lines[y].command != self.chosen or not self.has_focus:
+            return super()._marked(y, text)
+        # The first line gets a pointer, since the tint is lost where there is no colour.
+        is_first = y == 0 or self._lines[y - 1].command != self.chosen
+        return self._tinted(_POINTER if is_first else _MARGIN, text, "page--chosen", partial=True)
 
     def _commands(self) -> list[str]:
+        self.prepare(self.size)  # a key may come before the new rows are painted
         return list(dict.fromkeys(line.command for line in self._lines if line.command))
-
-    def _command_under(self, event: events.MouseEvent) -> str:
-        at = event.get_content_offset(self)
-        under = self._lines[at.y + self.scroll_offset.y :] if at is not None else ()
-        return under[0].command if under else ""

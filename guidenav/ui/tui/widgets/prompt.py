@@ -36,7 +36,6 @@ class Prompt(Entry):
         self._complete, self._popup = complete, popup
         self._history: list[str] = []
         self._recalled = 0
-        self._put = ""
         self._room: Room | None = None
 
     @property
@@ -62,7 +61,9 @@ class Prompt(Entry):
 
     def put(self, line: str) -> None:
         """Unlike typing, it opens no completions."""
-        self.value = self._put = printable(line)
+        self._popup.close()
+        with self.prevent(Input.Changed):
+            self.value = printable(line)
         self.cursor_position = len(line)
 
     def on_key(self, event: events.Key) -> None:
@@ -80,8 +81,7 @@ class Prompt(Entry):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._popup.close()
-        typed = event.value == self.value != self._put
-        if typed and len(self.value) >= _LETTERS_BEFORE_COMPLETING:
+        if event.value == self.value and len(self.value) >= _LETTERS_BEFORE_COMPLETING:
             self.action_complete()
 
     def on_blur(self) -> None:
@@ -110,7 +110,8 @@ class Prompt(Entry):
         if not (self._room and is_secret(self._room, line)):
             self._history = [*(old for old in self._history if old != shown), shown]
         self._recalled = len(self._history)
-        self.post_message(Say(line))
+        # Straight to the screen, so that the turn begins before the cleared line is drawn.
+        self.screen.post_message(Say(line))
 
     def _offer(self, line: str, found: list[Completion]) -> None:
         if line == self.value:

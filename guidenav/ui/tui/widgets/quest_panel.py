@@ -7,10 +7,10 @@ from textual.geometry import Size
 
 from guidenav.app import LoggedPhrase, Room
 from guidenav.model.text import shortened
-from guidenav.ui.drawing import phrase_colour, text
-from guidenav.ui.tui.widgets.page import Line, Page, Row
+from guidenav.ui.drawing import PHRASE_MARKS, phrase_colour, text
+from guidenav.ui.tui.widgets.page import Page
+from guidenav.ui.tui.widgets.rows import Line, Row, broken
 
-_MARKS = {"open": "○", "done": "✓", "accepted": "◆"}
 _KEPT_FOR_THE_ROOM = 21
 """The frames, the command line and a room with all its exits take this many lines."""
 _MOST_LINES = 8
@@ -27,9 +27,9 @@ class QuestPanel(Page):
         still_open = sum(phrase.state == "open" for phrase in room.phrases)
         state = text(f"{still_open} open", "not bold yellow") if still_open else Text()
         state = text("covered", "not bold green") if room.covered else state
-        self.border_title = Text(" · ").join([Text("Quest log"), *[state] * bool(state)])
+        self.title = Text(" · ").join([Text("Quest log"), *[state] * bool(state)])
         can_accept = "accept" in room.verbs
-        self.border_subtitle = "to vouch for one, click it or say: accept PHRASE" * can_accept
+        self.subtitle = Text("to vouch for one, click it or say: accept PHRASE" * can_accept)
         self.redraw()
 
     def lines(self, size: Size) -> list[Line]:
@@ -47,7 +47,7 @@ class QuestPanel(Page):
         else:
             apart, rest = still_open[: most - 1], still_open[most - 1 :]
             rows = [*_entries(apart, room, size.width), _shared([*rest, *closed])]
-        return self.broken(rows, size.width)
+        return broken(rows, size.width)
 
 
 def _entries(phrases: Sequence[LoggedPhrase], room: Room, width: int) -> Iterator[Row]:
@@ -70,4 +70,4 @@ def _shared(phrases: Sequence[LoggedPhrase]) -> Row:
 
 
 def _mark(phrase: LoggedPhrase) -> Text:
-    return text(f"{'?' if phrase.guess else _MARKS[phrase.state]} ", phrase_colour(phrase))
+    return text(f"{'?' if phrase.guess else PHRASE_MARKS[phrase.state]} ", phrase_colour(phrase))

@@ -1,7 +1,7 @@
 """What has happened so far, as the rows that stand above the present room."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from rich.text import Text
 
@@ -10,7 +10,7 @@ from guidenav.model.text import shortened
 from guidenav.ui import drawing
 from guidenav.ui.answers.columns import telling_fields
 from guidenav.ui.drawing import text
-from guidenav.ui.tui.widgets.page import Line, Row
+from guidenav.ui.tui.widgets.rows import Line, Row, broken
 
 _ROWS_KEPT = 1_000
 _LINES_OF_A_NOTE = 60
@@ -35,10 +35,8 @@ class RoomLog:
         echo = Row(text(line, "yellow") + text(f"  {taken}", "dim"), text(" ❯ ", "yellow"))
         self.entries += ((row, {}) for row in (*(Row(_faded(p), _INDENT) for p in parts), echo))
 
-    def last_lines(
-        self, count: int, width: int, broken: Callable[[list[Row], int], list[Line]]
-    ) -> list[Line]:
-        """Return at most that many lines from its end. `broken` breaks rows into lines."""
+    def last_lines(self, count: int, width: int) -> list[Line]:
+        """Return at most that many lines from its end."""
         found: list[Line] = []
         for row, by_width in reversed(self.entries):
             if len(found) >= count:

@@ -16,8 +16,9 @@ from guidenav.model.tools import CORE
 from guidenav.ui import drawing
 from guidenav.ui.answers.columns import telling_fields
 from guidenav.ui.drawing import text
-from guidenav.ui.tui.widgets.page import Line, Page, Row
+from guidenav.ui.tui.widgets.page import ScrollingPage
 from guidenav.ui.tui.widgets.room_log import RoomLog
+from guidenav.ui.tui.widgets.rows import Line, Row, broken
 
 _RECORD_FIELDS = 12
 """Six lines of two fields leave the exits in view. `examine` shows the rest."""
@@ -29,14 +30,15 @@ _WORDMARK = """\
 ┗━┛ ┗━┛ ╹ ╺┻┛ ┗━╸ ╹ ╹ ╹ ╹ ┗┛"""
 
 
-class RoomPanel(Page, can_focus=True):
+class RoomPanel(ScrollingPage):
     HELP = """Exits
     Each exit is one step. Choosing it only adds it to the plan: nothing runs, unless the exit
     says "reads now". A signpost says why an exit is recommended. A barred exit can be walked,
     but the walk will not save or run. Say "why 2" or "examine 2" to learn more of exit 2."""
-    DEFAULT_CSS = "RoomPanel { height: 1fr; min-height: 6; overflow-y: auto; }"
+    DEFAULT_CSS = "RoomPanel { min-height: 6; }"
 
     _scene: Scene | None = None
+    _frame = False, ""
     is_log_open = False
     """Until someone scrolls up, only so much of the log is laid out as there is space for."""
 
@@ -57,10 +59,12 @@ class RoomPanel(Page, can_focus=True):
         self._tried.clear()
         colour = "blue" if room.blue_sky else drawing.region_colour(room.region, scene.regions)
         region = f" · {room.region}" if room.region not in ("", CORE) else ""
-        self.border_title = text(room.title, colour) + text(region, f"not bold {colour}")
-        self.styles.border = (
-            ("double" if room.blue_sky else "round", f"ansi_{colour}") if colour else None
-        )
+        self.title = text(room.title, colour) + text(region, f"not bold {colour}")
+        if (frame := (room.blue_sky, colour)) != self._frame:  # setting a style is slow
+            self._frame = frame
+            self.styles.border = (
+                ("double" if room.blue_sky else "round", f"ansi_{colour}") if colour else None
+            )
         self.show_age(room)
         self.chosen, self.scroll_y = "", 0
         self.redraw()
@@ -68,7 +72,7 @@ class RoomPanel(Page, can_focus=True):
     def show_age(self, room: Room) -> None:
         verbs = [f"try: {' · '.join(room.verbs)}"] if room.verbs else []
         age = [drawing.age(room.read_at)] if room.read_at and room.result is None else []
-        self.border_subtitle = text(" ─ ".join([*age, *verbs]))
+        self.subtitle = text(" ─ ".join([*age, *verbs]))
 
     def on_focus(self) -> None:
         self.action_jump(0)
@@ -79,9 +83,10 @@ class RoomPanel(Page, can_focus=True):
     def open_log(self) -> None:
         """Lay out all that went before, above what is in view."""
         if self._log.entries and not self.is_log_open:
+            self.prepare(self.size)
             before, self.is_log_open = len(self._lines), True
             self.redraw()
-            self.virtual_size = Size(0, len(self._lines))
+            self.prepare(self.size)
             top = self.scroll_y + len(self._lines) - before
             self.scroll_to(y=top, animate=False, force=True, immediate=True)
 
@@ -89,7 +94,7 @@ class RoomPanel(Page, can_focus=True):
         present = self._present(size)
         wanted = sys.maxsize if self.is_log_open else size.height - len(present)
         gap = [Line(Text(), "")] * bool(present and present[0].text and wanted > 2)
-        past = self._log.last_lines(wanted - len(gap), size.width, self.broken)
+        past = self._log.last_lines(wanted - len(gap), size.width)
         return [*past, *gap * bool(past), *present]
 
     def _present(self, size: Size) -> list[Line]:
@@ -98,10 +103,10 @@ class RoomPanel(Page, can_focus=True):
             return []
         for roomy, wraps in (True, True), (False, True), (False, False):
             if (way := (size.width, roomy, wraps)) not in self._tried:
-                self._tried[way] = self.broken(_rows(self._scene, *way), size.width)
+                self._tried[way] = broken(_rows(self._scene, *way), size.width)
             if len(self._tried[way]) <= size.height:
                 return self._tried[way]
-        return self.broken(_exits_before_read_back(self._scene, size.width), size.width)
+        return broken(_exits_before_read_back(self._scene, size.width), size.width)
 
 
 def _exits_before_read_back(scene: Scene, width: int) -> Iterator[Row]:
@@ -131,9 +136,7 @@ def _rows(scene: Scene, width: int, roomy: bool, wraps: bool) -> Iterator[Row]:
     yield from (Row(drawing.prose(room), _INDENT), Row())
     if room.record:
         yield from (*_record(room.record, width), Row())
-    more = [Exit("more", "answer", counted(room.more, "further exit"), 0, True)] * bool(room.more)
-    exits = [*drawing.exits_in_order(room), *more]
-    id_width = max((len(exit.id) for exit in exits), default=0) + 1
+    exits, id_width = _listed(room)
     for exit in exits:
         yield from gap * (exit is not exits[0])
         yield from _exit(exit, id_width, scene.regions, width, wraps=wraps)
@@ -151,9 +154,7 @@ def _place(scene: Scene, width: int, roomy: bool, wraps: bool) -> Iterator[Row]:
         yield Row(text(situation), _INDENT)
     if room.fields:
         yield Row(drawing.field_names(room.fields, width), _INDENT, wraps=False)
-    more = [Exit("more", "answer", counted(room.more, "further exit"), 0, True)] * bool(room.more)
-    exits = [*room.options, *more]
-    id_width = max((len(exit.id) for exit in exits), default=0) + 1
+    exits, id_width = _listed(room)
     for before, exit in zip([None, *exits], exits, strict=False):
         yield from gap * (before is None or (before.kind == "door") != (exit.kind == "door"))
         if exit.kind == "door" and exit.id.isdecimal():
@@ -162,6 +163,13 @@ def _place(scene: Scene, width: int, roomy: bool, wraps: bool) -> Iterator[Row]:
             plain = replace(exit, region="", leads_to="", cost=exit.cost * (roomy or exit.cost > 1))
             rows = _exit(plain, id_width, scene.regions, width, wraps=wraps)
             yield from (row._replace(wraps=wraps) for row in rows)
+
+
+def _listed(room: Room) -> tuple[list[Exit], int]:
+    """Return the exits as they are listed, and the width of the column of their ids."""
+    more = [Exit("more", "answer", counted(room.more, "further exit"), 0, True)] * bool(room.more)
+    exits = [*drawing.exits_in_order(room), *more]
+    return exits, max((len(exit.id) for exit in exits), default=0) + 1
 
 
 def _door(exit: Exit, id_width: int, scene: Scene, *, roomy: bool) -> Row:

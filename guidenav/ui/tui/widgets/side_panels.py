@@ -9,18 +9,20 @@ from guidenav.app.scenes import Scene
 from guidenav.model.text import shortened
 from guidenav.model.tools import CORE
 from guidenav.ui.drawing import region_colour, text
-from guidenav.ui.tui.widgets.page import Page, Row
+from guidenav.ui.tui.widgets.page import ScrollingPage
+from guidenav.ui.tui.widgets.rows import Row
 
 _MARKS = {"here": "◉", "walked": "●", "abandoned": "◌"}
 _STYLES = {"here": "bold", "walked": "", "abandoned": "dim italic"}
 
 
-class MovesPanel(Page, can_focus=True):
+class MovesPanel(ScrollingPage):
     HELP = """The tree of moves
     ◉ is where you are, ● a room walked and ◌ a branch abandoned. Choose a room to go back there;
     nothing is lost, since the branch that you leave stays in the tree."""
-    BORDER_SUBTITLE = "choose one to go back"
-    DEFAULT_CSS = "MovesPanel { height: 1fr; min-height: 3; overflow-y: auto; }"
+    DEFAULT_CSS = "MovesPanel { min-height: 3; }"
+
+    subtitle = Text("choose one to go back")
 
     def show(self, scene: Scene) -> None:
         rows = list(_rows(scene.map, "", "", scene.regions))
