@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from guidenav.model.data import Data
+from guidenav.model.text import capitalized
 
 
 class Route(Data, frozen=True):
@@ -44,7 +45,7 @@ class Reasons(Data, frozen=True):
         found = f"It has {self.words}" if self.words else "It has none of your words"
         lacking = f", and nothing for {self.missing}" if self.words and self.missing else ""
         said = filter(None, (found + lacking, self.meaning, self.links))
-        return [f"{text[0].upper()}{text[1:]}." for text in said]
+        return [f"{capitalized(text)}." for text in said]
 
 
 @dataclass(frozen=True)

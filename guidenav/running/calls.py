@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from functools import cached_property
 from itertools import takewhile
 
@@ -25,7 +26,7 @@ from guidenav.running.preparing import check_query
 from guidenav.running.values.bindings import Cursor, Later, key_of, spans
 from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Request
-from guidenav.sources.kit.retrying import USUAL_RETRY, wait_after
+from guidenav.sources.kit.retrying import USUAL_RETRY, retried
 from guidenav.workflow.control.conditions import in_words, own_names_sought
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
 from guidenav.workflow.shaping.shapes import shape_after
@@ -210,24 +211,23 @@ class StepCall:
 
     def _with_retries(self, max_rows: int | None, key: str) -> Reply:
         retry = self.tool.call.own_retry or USUAL_RETRY
-        attempt, in_doubt = 1, False
+        in_doubt = False
         if kept := self._kept(self._changes):
             # An earlier write, or someone else, may have changed them since the preview.
             kept |= self._kept(self._read_changes())
-        while True:
-            try:
-                request = self._request(self.args | kept, max_rows, key)
-                request.deadline.check()
-                return self.connector.call(request)
-            except CallError as error:
-                error.in_doubt = in_doubt = in_doubt or error.in_doubt
-                wait = wait_after(error, attempt, retry)
-                # A source that hangs has had its time, unless the tool asks for more tries.
-                hung = error.code == "timeout" and retry is USUAL_RETRY
-                if hung or wait is None or not self.repeatable:
-                    raise
-            self._context.watch.cancellation.sleep(wait)
-            attempt += 1
+        request = self._request(self.args | kept, max_rows, key)
+
+        def attempt(deadline: Deadline) -> Reply:
+            deadline.check()
+            return self.connector.call(replace(request, deadline=deadline))
+
+        def may_repeat(error: CallError) -> bool:
+            nonlocal in_doubt
+            error.in_doubt = in_doubt = in_doubt or error.in_doubt
+            # A source that hangs has had its time, unless the tool asks for more tries.
+            return self.repeatable and not (error.code == "timeout" and retry is USUAL_RETRY)
+
+        return retried(attempt, request.deadline, may_repeat, retry)
 
     def _request(
         self, args: dict[str, Json], max_rows: int | None = None, key: str = ""

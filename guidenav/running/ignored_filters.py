@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from guidenav.language.words import name_words, singulars, vocabulary
-from guidenav.model.data import Json, as_list, scalars
+from guidenav.model.data import Json, as_list, is_empty, scalars
 from guidenav.model.errors import did_you_mean
 from guidenav.model.results import describe_item, items_in, redact, text_of
 from guidenav.model.text import counted, shortened
@@ -76,7 +76,7 @@ def why_not_stored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Sha
 def emptied(tool: Tool, reply: Json, names: Iterable[str]) -> list[str]:
     """Gives those of the inputs whose fields the reply to a write shows as empty."""
     record = _written_record(tool, reply)
-    return [name for name in names if record.get(name, True) in (None, "", [], {})]
+    return [name for name in names if is_empty(record.get(name, True))]
 
 
 def _written_record(tool: Tool, reply: Json) -> dict[str, Json]:

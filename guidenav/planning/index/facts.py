@@ -129,7 +129,7 @@ class Graph:
 
 def _typed_inputs(tool: Tool, mesh: Mesh) -> list[tuple[Fact, Field]]:
     """Returns the inputs that a plan must feed, which excludes those that a dependency fills."""
-    filled = {name for link in tool.flow.depends_on for name in link.map} if tool.flow else ()
+    filled = {name for link in tool.dependencies for name in link.map}
     fields = [field for field in tool.inputs if field.type and field.name not in filled]
     fields += [part for field in tool.inputs if field.members for _, part in field.typed_parts()]
     # A read by some other key, as of a release by its tag, is a way to the record's identity.

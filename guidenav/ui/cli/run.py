@@ -15,13 +15,7 @@ from guidenav.model.errors import Failure, GuidenavError, RefusedError, UsageErr
 from guidenav.model.results import Table
 from guidenav.model.text import printable
 from guidenav.model.types import Field
-from guidenav.running.pauses import (
-    NeedsApproval,
-    NeedsInputs,
-    NeedsPick,
-    Pause,
-    PauseAnswer,
-)
+from guidenav.running.pauses import NeedsApproval, NeedsInputs, NeedsPick, Pause, PauseAnswer
 from guidenav.storage.exports import check_target, export_table
 from guidenav.storage.files import require_free
 from guidenav.storage.sheets import csv_text
@@ -132,7 +126,7 @@ def run(
         asks = has_terminal() and not as_json
         report = runner.carry_on(report, partial(_answer, yes=yes, asks=asks))
     if output and report.result and not report.preview and not dry_run:
-        report = _saved(report, report.result, output, ZoneInfo(opened.mesh.timezone))
+        report = _saved(report, report.result, output, opened.mesh.zone)
     if as_json:
         print_json(report)
     else:
