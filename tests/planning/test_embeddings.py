@@ -135,9 +135,11 @@ def test_the_merged_network_is_made_again_if_damaged_and_needs_no_cache(home):
 
     first = vector()
     [kept] = home.cache.glob("encoder-*.onnx")
-    whole = kept.read_bytes()
-    kept.write_bytes(whole[:1000])
-    assert (vector(), kept.read_bytes() == whole) == (first, True)
+    for file in (kept, kept.with_suffix(".weights")):
+        whole = file.read_bytes()
+        for size in (1000, len(whole) - 1000):
+            file.write_bytes(whole[:size])
+            assert (vector(), file.stat().st_size) == (first, len(whole))
     kept.unlink()
     kept.mkdir()  # nobody can write it now, not even root
     assert vector() == first

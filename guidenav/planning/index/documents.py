@@ -7,7 +7,9 @@ and the features weigh each part on its own.
 import re
 from collections.abc import Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
 from hashlib import sha256
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -194,7 +196,12 @@ def _beyond(text: str, words: Sequence[str]) -> list[str]:
 
 
 def _words(*texts: str) -> list[str]:
-    return [w for text in texts for w in split(text) if w not in STOP_WORDS and not w.isdigit()]
+    return [*chain.from_iterable(map(_words_in, texts))]
+
+
+@lru_cache(maxsize=4096)  # most are names of fields, which many tools share
+def _words_in(text: str) -> list[str]:
+    return [word for word in split(text) if word not in STOP_WORDS and not word.isdigit()]
 
 
 def _scope(tool: Tool, mesh: Mesh) -> list[str]:

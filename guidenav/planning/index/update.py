@@ -16,9 +16,11 @@ LEVELS = 64
 """The download's weights stay within this of 0, so that their sums cannot overflow under AVX2."""
 
 
-def merged(network: Path, update: Path) -> bytes:
+def merged(network: Path, update: Path) -> bytearray:
     """Returns the network's file with the update added to its weights, which stay 8-bit."""
-    content = bytearray(network.read_bytes())
+    content = bytearray(network.stat().st_size)
+    with network.open("rb") as file:
+        file.readinto(content)
     with np.load(update) as stored:
         for number, (weights_at, scales_at) in enumerate(stored["places"].tolist()):
             down, up = (floats(stored[f"{factor}{number}"]) for factor in ("down", "up"))
@@ -28,4 +30,4 @@ def merged(network: Path, update: Path) -> bytes:
             values += weights * scales
             scales[:] = np.abs(values).max(axis=0) / LEVELS
             weights[:] = np.rint(values / scales)
-    return bytes(content)
+    return content

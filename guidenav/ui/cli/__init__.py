@@ -20,13 +20,18 @@ _MODULES = {name: name for name in _COMMANDS.split()} | {"eval": "evaluate", "lo
 _OWN_OPTIONS = ("-h", "--help", "--version")
 _INTERRUPTED = 130
 """Shells report an end by a signal as 128 and its number, and SIGINT is 2."""
+_OBJECTS_A_LAUNCH = 200_000
+"""This is more than the first answer takes on an API of a thousand tools."""
+_OBJECTS_A_COLLECTION = 10_000
+"""Python's default is 700. A higher number than this costs memory."""
 
 
 def main() -> None:
     # numpy's own threads spin against ours: 50 walks at once took ten times as long.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports and meshes make many objects and little garbage. A higher one costs memory.
-    gc.set_threshold(10_000)
+    # We use none of pydantic's plugins, and it would search every installed package for them.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
+    _collect_garbage_seldom()
     _ready_streams()
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in _OWN_OPTIONS):
@@ -49,6 +54,17 @@ def main() -> None:
         if told := getattr(ended.__context__, "format_message", None):
             _end("usage", told(), UsageError.exit_status)
         raise
+
+
+def _collect_garbage_seldom() -> None:
+    """Imports and meshes make many objects and little garbage, so a launch collects none."""
+
+    def launched(*_: object) -> None:
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
+        gc.callbacks.remove(launched)
+
+    gc.set_threshold(_OBJECTS_A_LAUNCH)
+    gc.callbacks.append(launched)
 
 
 def _ready_streams() -> None:
