@@ -130,8 +130,7 @@ class World:
 
         It starts no thread, since two threads that import at once need `ui.import_lock`.
         """
-        import_module("guidenav.app.parsing")
-        import_module("guidenav.guide.rooms.compose")
+        import_for_goals()
         _ = self.planner
         geography = self.atlas.geography
         geography.doors(geography.entrance)
@@ -165,6 +164,13 @@ class World:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def import_for_goals() -> None:
+    """Import what the first goal needs, whatever the world."""
+    import_module("guidenav.app.parsing")
+    import_module("guidenav.guide.rooms.compose")
+    import_module("guidenav.planning.planner")
 
 
 def _scratch_for(home: Home) -> "Scratch":

@@ -72,18 +72,34 @@ def load_mesh(
 
     With `sandbox`, they are never asked.
     """
-    is_bundled = location in bundled_worlds()
 
     def load() -> Mesh:
-        file = str(_BUNDLED / location / "world.yaml") if is_bundled else location
-        mesh = _cached(file, home, trust, progress, fresh, sandbox)
+        mesh = _cached(_file_of(location), home, trust, progress, fresh, sandbox)
         return mesh if mesh.states_timezone else replace(mesh, timezone=_own_timezone())
 
-    if not (is_bundled and (_BUNDLED / location / "prepare.py").exists()):
+    if not (location in bundled_worlds() and (_BUNDLED / location / "prepare.py").exists()):
         return load()
     hook = import_module(f"{_PACKAGE}.{location}.prepare")
     mesh: Mesh = hook.prepare(home.world_data(location), load)
     return mesh
+
+
+def is_cached(location: str, home: Home) -> bool:
+    return _kept_basis(_file_of(location), home).holds(fresh=False)
+
+
+def _file_of(location: str) -> str:
+    return str(_BUNDLED / location / "world.yaml") if location in bundled_worlds() else location
+
+
+def _stamp(home: Home) -> str:
+    code = code_version("worldfile", "sources", "dialects", "language", "storage", "model")
+    return digest(code, str(home.data))
+
+
+def _kept_basis(location: str, home: Home) -> Basis:
+    """It is kept apart from the mesh, since it is read first."""
+    return Cache(home.cache).get(f"basis {location}", _stamp(home), Basis) or EXPIRED
 
 
 def _own_timezone() -> str:
@@ -99,9 +115,7 @@ def _cached(
     location: str, home: Home, trust: Trust, progress: Progress, fresh: bool, sandbox: bool
 ) -> Mesh:
     cache, entry = Cache(home.cache), f"mesh {location}"
-    code = code_version("worldfile", "sources", "dialects", "language", "storage", "model")
-    stamp = digest(code, str(home.data))
-    basis = cache.get(f"basis {location}", stamp, Basis) or EXPIRED  # apart, as it is read first
+    stamp, basis = _stamp(home), _kept_basis(location, home)
     holds = basis.holds(fresh=fresh)
     if holds and (kept := get_packed(cache, entry, digest(stamp, basis), Mesh)):
         mesh, tools, sources = kept
@@ -112,7 +126,7 @@ def _cached(
     loader = Loader(location, cache, stamp, trust, progress, fresh, basis_of([location]), sandbox)
     mesh = _built(location, home, loader)
     _check_size(location, mesh)
-    if len(mesh.tools) >= _MANY_TOOLS:
+    if len(mesh.tools) >= _MANY_TOOLS and gc.isenabled():
         gc.collect()  # or the model would be loaded on top of the documents, which hold cycles
     if may_be_stored(mesh):  # or else it is put together anew from its cached integrations
         basis, sources = loader.basis, [each.source for each in mesh.integrations.values()]

@@ -75,6 +75,18 @@ class ProgressLine:
         print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
 
 
+def ready_for_a_goal(world: str) -> None:
+    """Imports what a goal needs, if that can be done while the world's mesh is being built."""
+    from guidenav.worldfile.ahead import build_ahead
+
+    def import_planning() -> None:
+        from guidenav.app.world import import_for_goals
+
+        import_for_goals()
+
+    build_ahead(world, import_planning, ProgressLine())
+
+
 def opened(
     world: str,
     *,

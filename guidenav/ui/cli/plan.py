@@ -28,6 +28,7 @@ def plan(
     catalog: common.CatalogOption = None,
 ) -> None:
     """Plan a goal in one go. Each plan has a handle that `guidenav run` takes."""
+    common.ready_for_a_goal(world)
     from guidenav.app.plans import plan_goal
 
     with common.opened(

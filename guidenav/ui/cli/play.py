@@ -1,5 +1,7 @@
 """`guidenav play`: the game, on the front end that suits the terminal."""
 
+from functools import partial
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -12,6 +14,7 @@ from guidenav.ui.cli.common import (
     TrustOption,
     WorldArgument,
     opened,
+    ready_for_a_goal,
 )
 from guidenav.ui.terminal import has_full_screen
 
@@ -40,6 +43,7 @@ def play(
     }
     opening_lines = [command for command, given in starts.items() if given]
     if has_full_screen() and not (line or as_json):
+        _ready_for_the_screen(world)
         from guidenav.app.world import Options
         from guidenav.ui.tui.app import GuidenavApp
         from guidenav.ui.tui.screens.game import GameScreen
@@ -47,6 +51,7 @@ def play(
         options = Options(subject, trust, not no_history, catalog, sandbox=sandbox)
         GuidenavApp(lambda: GameScreen(world, options, opening_lines, reveal=reveal)).play()
         return
+    ready_for_a_goal(world)
     from guidenav.app.game import Game
     from guidenav.ui.answers.exporting import walk_page
 
@@ -68,3 +73,12 @@ def play(
             from guidenav.ui.line_mode import play_lines
 
             play_lines(game, opening_lines)
+
+
+def _ready_for_the_screen(world: str) -> None:
+    """Any other world may take seconds to build, so it is built behind a frame that says so."""
+    from guidenav.worldfile.ahead import build_ahead
+    from guidenav.worldfile.loading import bundled_worlds
+
+    if world in bundled_worlds():
+        build_ahead(world, partial(import_module, "guidenav.ui.tui.screens.game"))
