@@ -8,6 +8,7 @@ The commands and the actions behind them are imported with the first line, after
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from guidenav.app.commands.base import Command, Response, perform, split_command
@@ -148,6 +149,24 @@ class Game:
         from guidenav.app import parsing
 
         return parsing.completions(self._session, line)
+
+    def anticipate(self, line: str) -> None:
+        """Where a line that is still being typed would set a goal, rank the tools for it now.
+
+        The planner keeps its latest rankings, so saying the line is then quicker. It changes
+        nothing, calls no source, and may run on any thread.
+        """
+        from guidenav.app import parsing
+        from guidenav.app.commands.walking import SetGoal
+        from guidenav.language.goal import read_goal
+
+        if self.here.session_id and split_command(line)[0] is not SetGoal:
+            return
+        with suppress(GuidenavError):  # saying the line will tell of it
+            with self._turn:
+                command = parsing.parse(self._session, parsing.chain(line)[0])
+            if isinstance(command, SetGoal):
+                self.world.planner.outlook(read_goal(command.text), ())
 
     @property
     def query_word(self) -> str:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from guidenav.app.game import Game
 from guidenav.model.errors import GuidenavError
 from guidenav.ui.lane import FRAME_SECONDS, Lane
+from guidenav.ui.tui.anticipation import Anticipation
 from guidenav.ui.tui.notices import show_error
 from guidenav.ui.tui.typeahead import typeahead_of
 from guidenav.ui.tui.widgets.activity import Activity
@@ -23,6 +24,7 @@ class GameThread:
 
     def __init__(self) -> None:
         self.lane, self.activity = Lane(), Activity()
+        self.anticipation = Anticipation(lambda line: self.game.anticipate(line))
         self.opened_game: Game | None = None
         """None until the first job has opened the world, and for good where that failed."""
 
@@ -34,12 +36,13 @@ class GameThread:
     async def do(self, job: Callable[[], T]) -> T:
         """Run a job after those that were given before it."""
         self.activity.begin()
+        result = self.lane.do(job)
         try:
-            result = self.lane.do(job)
             if self.activity.jobs == 1:
                 await self._hold_the_frame(result)
             return await result
         finally:
+            result.cancel()  # where its worker was cancelled, nobody wants it any more
             self.activity.end()
 
     async def attempt(self, job: Callable[[], T]) -> T | None:
@@ -57,14 +60,17 @@ class GameThread:
     async def _hold_the_frame(self, result: asyncio.Future[Any]) -> None:
         """Spend no frame on the moment before a quick result, unless a key has to be shown."""
         app, ends = self.activity.app, [result, typeahead_of(self.activity).next_key()]
-        with app.batch_update():
-            await asyncio.wait(ends, timeout=FRAME_SECONDS, return_when=asyncio.FIRST_COMPLETED)
-        if app.screen_stack:  # a screen would draw only after its next message
-            app.call_later(app.screen.check_idle)
+        try:
+            with app.batch_update():
+                await asyncio.wait(ends, timeout=FRAME_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            if app.screen_stack:  # after a batch, a screen draws only at its next message
+                app.call_later(app.screen.check_idle)
 
     def close(self) -> None:
         if self.opened_game:
             self.opened_game.interrupt()
+        self.anticipation.close(_LEAVING_SECONDS)
         wait([self.lane.submit(self.lane.close)], _LEAVING_SECONDS)
         if self.opened_game:
             self.opened_game.world.close()

@@ -8,7 +8,7 @@ room that asks for a query. It never decides where the focus is: only a key or a
 
 import asyncio
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -121,10 +121,11 @@ class GameScreen(Screen[None]):
         def turn() -> Scene | None:
             if self.game_thread.opened_game is None:  # the world could not be opened
                 return None
+            wait(begun)
             self.game.say(line)
             return scene_of(self.game, line)
 
-        was_editing = self._is_editing
+        begun, was_editing = self.game_thread.anticipation.said(line), self._is_editing
         if scene := await self.game_thread.attempt(turn):
             await self._show(scene, keeps_editor=self._is_editing and not was_editing)
             if self.game.is_over:
@@ -153,6 +154,10 @@ class GameScreen(Screen[None]):
                         f"The paste stops here, with {left} not played.", severity="warning"
                     )
                     break
+
+    def on_input_changed(self) -> None:
+        if self.room:
+            self.game_thread.anticipation.typed(self.prompt.typed)
 
     def on_suggest(self, message: Suggest) -> None:
         self._go_to_prompt()
