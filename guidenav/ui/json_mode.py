@@ -43,9 +43,9 @@ def _lines(world: World) -> Iterator[bytes]:
         has_begun.set()
         from guidenav.ui.lane import start_ahead
 
-        start_ahead(world.warm_up)
+        start_ahead(world)
 
-    while world.atlas.regions and not has_begun.is_set():
+    while not has_begun.is_set():
         pause = threading.Timer(_PAUSE_SECONDS, begin)
         pause.start()
         try:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
+from guidenav.app.world import World
 from guidenav.model.errors import GuidenavError
 
 T = TypeVar("T")
@@ -16,13 +17,14 @@ FRAME_SECONDS = 0.02
 """This is about one frame of a display, so a wait that is no longer cannot be seen."""
 
 
-def start_ahead(loading: Callable[[], None]) -> None:
+def start_ahead(world: World) -> None:
     """Begin loading on a thread of its own, so that it is done by the time a goal is typed."""
 
     def quietly() -> None:
         # The first goal meets the same error, and shows it. An exit meanwhile is a RuntimeError.
         with suppress(GuidenavError, OSError, RuntimeError):
-            loading()
+            if world.atlas.regions:  # a world with no tools takes no goal
+                world.warm_up()
 
     threading.Thread(target=quietly, daemon=True).start()
 

@@ -56,8 +56,7 @@ def play_lines(game: Game, opening_lines: list[str]) -> None:
             if not game.room.error:
                 _say(game, lane, line)
         narrator.tell(game)
-        if game.world.atlas.regions:
-            start_ahead(game.world.warm_up)
+        start_ahead(game.world)
         for line in iter(read, None):
             _say(game, lane, line)
             if game.is_over:

@@ -57,7 +57,7 @@ def serve(
     ) as entered:
         from guidenav.ui.lane import start_ahead
 
-        start_ahead(entered.warm_up)
+        start_ahead(entered)
         from guidenav.ui.server.protocol import server_for
 
         server = server_for(entered, allow_writes=allow_writes)

@@ -4,8 +4,8 @@ Textual hands a key to the focused widget at once, but runs a binding only when 
 up to the application, and opens a dialog later still. Keys that were typed meanwhile have by then
 gone to the old widget. So every key and paste passes through one queue here. After a key that may
 move the focus, the next is delivered only when a marker, sent along the same path, has come back.
-The marker is sent only when that next key comes, so that it delays no turn.
-Where the move takes a job on the game's thread, the screen keeps the queue `held` until it is done.
+The marker is sent only when that next key comes, so that it delays no turn. Where the move takes a
+job on the game's thread, the screen keeps the queue `held` until it is done.
 
 That is one half of the rule that the focus never moves under someone's typing. The other half is
 that only a person's own key or click moves it. A room that arrives may show the editor, but leaves

@@ -294,8 +294,7 @@ class GameScreen(Screen[None]):
 
     def _settle(self) -> None:
         """Start the work that could wait until the first room was on the screen."""
-        if self.game.world.atlas.regions:
-            start_ahead(self.game.world.warm_up)
+        start_ahead(self.game.world)
         self.set_interval(_POLL_SECONDS, self._poll)
 
     async def _show(self, scene: Scene, *, keeps_editor: bool = False) -> None:
