@@ -7,7 +7,7 @@ import onnx
 from onnx.numpy_helper import to_array
 
 from guidenav.planning.index.embeddings import DEFAULT_MODEL, DEFAULT_REVISION
-from guidenav.planning.index.minilm import NETWORK, fetched
+from guidenav.planning.index.hub import NETWORK, fetched
 from guidenav.storage.files import write_atomically
 
 

@@ -130,7 +130,7 @@ class World:
 
         It starts no thread, since two threads that import at once need `ui.import_lock`.
         """
-        import_for_goals()
+        _import_for_goals()
         _ = self.planner
         geography = self.atlas.geography
         geography.doors(geography.entrance)
@@ -166,11 +166,18 @@ class World:
         self.close()
 
 
-def import_for_goals() -> None:
-    """Import what the first goal needs, whatever the world."""
+def load_for_goals() -> None:
+    """Load what the first goal needs, so far as that is the same in every world."""
+    _import_for_goals()
+    import_module("guidenav.planning.planner")
+    from guidenav.planning.index.embeddings import load_default_ahead
+
+    load_default_ahead()
+
+
+def _import_for_goals() -> None:
     import_module("guidenav.app.parsing")
     import_module("guidenav.guide.rooms.compose")
-    import_module("guidenav.planning.planner")
 
 
 def _scratch_for(home: Home) -> "Scratch":

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from guidenav.model.data import Json
 from guidenav.model.errors import bad_file
-from guidenav.storage.json_text import JsonDocument, strict_json
+from guidenav.storage.json_text import faultless_json, read_json, strict_json
 from guidenav.storage.parsed_document import MAX_DEPTH, Document, Location, containers, too_deep
 
 __all__ = [
@@ -75,14 +75,16 @@ def parse_document(content: bytes, name: str) -> Document:
 
     JSON is tried first because its parser is much the faster, and PyYAML is slow to import.
     """
+    if document := faultless_json(name, _within_limit(content, name)):
+        return document
     text = text_in(content, name)
     with suppress(json.JSONDecodeError):
-        return JsonDocument(name, text)
+        return read_json(name, text)
     if name.lower().endswith((".json", ".jsonc")):
         if not text.strip():
             raise bad_file(name, "The file is empty.")
         try:
-            return JsonDocument(name, strict_json(text))
+            return read_json(name, strict_json(text))
         except json.JSONDecodeError as error:
             raise bad_file(name, f"This is not valid JSON: {error.msg}.", error.lineno) from None
 

@@ -1,12 +1,16 @@
 """Reads JSON, and finds the line of a value only when there is a problem to report.
 
-The standard parser is fast but keeps no positions. To find a line, the text is scanned again, along
-the way to that one value, with the parser skipping over each member that is not on the way.
+The parsers keep no positions. To find a line, the text is scanned again, along the way to that one
+value, with the standard parser skipping over each member that is not on the way.
+
+msgspec reads a large file in two thirds of the standard parser's time and memory, but says less of
+what is wrong. So it reads only the files that are faultless, and leaves any other to `read_json`.
 """
 
 import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import count, pairwise
 
 import msgspec
@@ -24,6 +28,7 @@ from guidenav.storage.parsed_document import (
     whole_number,
 )
 
+_ESCAPED_COLON = re.compile(rb"\\u003[aA]")
 _PUNCTUATION = re.compile(r"[\s,:]*")
 # Editors allow these in a JSON file. A string is matched too, so that what it holds is passed over.
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
@@ -32,32 +37,16 @@ _LAST_COMMA = re.compile(rf"{_STRING}|(,)(?=\s*[]}}])")
 
 
 class JsonDocument(Document):
-    """A JSON text. Bad syntax raises `JSONDecodeError`, so that the caller can try YAML."""
-
-    def __init__(self, name: str, text: str) -> None:
-        self._text = text
-        self._offsets: dict[int, dict[str | int, int]] = {}
-        self._repeat: tuple[dict[str, Json], str] | None = None
-        try:
-            data = json.loads(
-                text,
-                object_pairs_hook=self._mapping,
-                parse_int=whole_number,
-                parse_float=real_number,
-                parse_constant=str,
-            )
-            msgspec.json.encode(data)  # only `json` accepts half of a surrogate pair
-        except RecursionError:
-            raise bad_file(name, TOO_DEEP) from None
-        except UnicodeEncodeError:
-            raise bad_file(name, "A \\u escape is only half of a character.") from None
+    def __init__(self, name: str, data: Json, source: str | bytes) -> None:
         super().__init__(name, data)
+        self._source = source
+        self._offsets: dict[int, dict[str | int, int]] = {}
         if too_deep(data):
             raise bad_file(name, TOO_DEEP)
-        if self._repeat:
-            mapping, key = self._repeat
-            location = next(at for value, at in containers(data) if value is mapping)
-            raise BadFileError(self.problem((*location, key), repeated_key(key)))
+
+    @cached_property
+    def _text(self) -> str:
+        return self._source.decode() if isinstance(self._source, bytes) else self._source
 
     def line(self, location: Location) -> int:
         offset = self._skip(0)
@@ -68,14 +57,6 @@ class JsonDocument(Document):
                 break
             offset = self._offsets[offset][key]
         return self._text.count("\n", 0, offset) + 1
-
-    def _mapping(self, pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-        """Builds a mapping, and notes a repeated key, which the parser would let pass."""
-        mapping = dict(pairs)
-        if len(mapping) < len(pairs):
-            keys = sorted(key for key, _ in pairs)
-            self._repeat = mapping, next(a for a, b in pairwise(keys) if a == b)
-        return mapping
 
     def _members(self, offset: int) -> Iterator[tuple[str | int, int]]:
         """Yields each key or index of the value at an offset, with the offset of what it holds."""
@@ -95,6 +76,51 @@ class JsonDocument(Document):
     def _skip(self, offset: int) -> int:
         match = _PUNCTUATION.match(self._text, offset)
         return match.end() if match else offset
+
+
+def faultless_json(name: str, content: bytes) -> JsonDocument | None:
+    """Gives what `read_json` would, or None where it cannot be sure of that."""
+    try:
+        data = msgspec.json.Decoder(float_hook=real_number).decode(content)
+        msgspec.msgpack.encode(data)  # refuses a whole number of over 64 bits
+        colons = msgspec.json.encode(data).count(b":")
+    except (ValueError, OverflowError, RecursionError):
+        return None
+    # A repeated key drops a member, and so its colon. One that was escaped could make up for that.
+    is_whole = colons == content.count(b":") and not _ESCAPED_COLON.search(content)
+    return JsonDocument(name, data, content) if is_whole else None
+
+
+def read_json(name: str, text: str) -> JsonDocument:
+    """Bad syntax raises `JSONDecodeError`, so that the caller can try YAML."""
+    repeats: list[tuple[dict[str, Json], str]] = []
+
+    def mapping_of(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
+        """Builds a mapping, and notes a repeated key, which the parser would let pass."""
+        mapping = dict(pairs)
+        if len(mapping) < len(pairs):
+            keys = sorted(key for key, _ in pairs)
+            repeats[:] = [(mapping, next(a for a, b in pairwise(keys) if a == b))]
+        return mapping
+
+    try:
+        data = json.loads(
+            text,
+            object_pairs_hook=mapping_of,
+            parse_int=whole_number,
+            parse_float=real_number,
+            parse_constant=str,
+        )
+        msgspec.json.encode(data)  # only `json` accepts half of a surrogate pair
+    except RecursionError:
+        raise bad_file(name, TOO_DEEP) from None
+    except UnicodeEncodeError:
+        raise bad_file(name, "A \\u escape is only half of a character.") from None
+    document = JsonDocument(name, data, text)
+    for mapping, key in repeats:
+        location = next(at for value, at in containers(data) if value is mapping)
+        raise BadFileError(document.problem((*location, key), repeated_key(key)))
+    return document
 
 
 def strict_json(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Builds a world's mesh in a second process, while a launch imports what it will need.
+"""Builds a world's mesh in a second process, while a launch loads what else it will need.
 
 Parsing and importing are both Python, so a thread would only take turns. The second process leaves
 nothing but the cache, and the world is then opened as always. Where it fails, that opening meets
@@ -6,31 +6,33 @@ the same fault and reports it. It asks no server and starts no program.
 """
 
 import gc
+import os.path
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 
 from guidenav.model.deadline import Progress, silent
 from guidenav.sources.access.trust import Trust
-from guidenav.sources.kit.locations import is_url
 from guidenav.storage.home import Home
-from guidenav.worldfile.loading import bundled_worlds, is_cached, load_mesh, locate_world
+from guidenav.worldfile.loading import is_cached, load_mesh, locate_world
 
 LARGE_BYTES = 1_000_000
-"""A smaller document is read about as soon as the imports are done."""
+"""A smaller document is read in less time than the model takes to load."""
+
+
+def is_large(name_or_path: str) -> bool:
+    with suppress(OSError, ValueError):  # it is a bundled world, an address or a mistake
+        return os.path.getsize(name_or_path) >= LARGE_BYTES  # noqa: PTH202
+    return False
 
 
 def build_ahead(
     name_or_path: str, meanwhile: Callable[[], object], progress: Progress = silent
 ) -> None:
-    """Does nothing unless the world is bundled or a large file, and the cache lacks its mesh."""
+    """Does nothing where the cache has the mesh. Otherwise it returns when both are done."""
     location, home = locate_world(name_or_path), Home.default()
-    is_slow = location in bundled_worlds() or (
-        not is_url(location) and Path(location).stat().st_size >= LARGE_BYTES
-    )
     # A fork would inherit the locks that other threads hold, and nobody would release them.
-    if is_slow and threading.active_count() == 1 and not is_cached(location, home):
+    if threading.active_count() == 1 and not is_cached(location, home):
         from multiprocessing import Process
 
         builder = Process(target=_build, args=(location, home, progress), daemon=True)

@@ -1,7 +1,10 @@
+import json
 import subprocess
 import sys
 
 import pytest
+
+from guidenav.worldfile.ahead import LARGE_BYTES
 
 FIRST_ROOM = """
 import sys
@@ -68,3 +71,27 @@ def test_json_mode_loads_ahead_once_while_its_caller_pauses():
         rest, _ = game.communicate("look\n")
     assert "What is your goal?" in rest
     assert "loading ahead" not in rest
+
+
+def test_a_large_document_is_parsed_by_a_second_process_alone(tmp_path):
+    operation = {"summary": "List the geraniums", "responses": {"200": {"description": "Done"}}}
+    document = {
+        "openapi": "3.0.0",
+        "servers": [{"url": "http://127.0.0.1:1"}],
+        "paths": {"/geraniums": {"get": operation}},
+        "x-padding": " " * LARGE_BYTES,
+    }
+    (file := tmp_path / "garden.json").write_text(json.dumps(document))
+    command = [sys.executable, "-c", FIRST_ROOM.replace('"acme"', repr(str(file)))]
+    output = subprocess.check_output(command, input="goal list the geraniums\n", text=True)
+    _, room, modules = output.splitlines()
+    assert json.loads(room)["options"][0]["label"].startswith("List the geraniums")
+    assert "guidenav.sources.openapi.loading" not in modules.split()
+
+
+def test_a_fault_in_a_large_document_is_reported_once(tmp_path):
+    (file := tmp_path / "broken.json").write_text('{"openapi": ' + " " * LARGE_BYTES + "]")
+    command = [sys.executable, "-m", "guidenav", "plan", file, "list the geraniums"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    [message] = done.stderr.splitlines()
+    assert done.returncode and "This is not valid JSON" in message

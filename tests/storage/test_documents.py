@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from guidenav.model.errors import BadFileError
 from guidenav.storage import documents
 from guidenav.storage.documents import MAX_DEPTH, dump_yaml, parse_document, read_document
+from guidenav.storage.json_text import read_json
 
 VALUES = st.recursive(
     st.none()
@@ -137,3 +138,23 @@ def test_a_pipe_is_refused_and_not_waited_for(tmp_path):
 def test_a_block_text_may_start_with_a_tab():
     document = parse_document(b"a: 1\nb: |-\n  \t\n  text\nc: [2]\n", "a.yaml")
     assert (document.data, document.line(["c"])) == ({"a": 1, "b": "\t\ntext", "c": [2]}, 5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"a": [-0, 2.50, 1e2, 1e999, 0.1234567890123456789012], "b:": "\\u00e9:\\ud83d\\ude00"}',
+        "[18446744073709551615, -9223372036854775808]",
+        "[18446744073709551616]",
+        "[-9223372036854775809]",
+        "[NaN]",
+    ],
+)
+def test_both_json_parsers_give_the_same_values(text):
+    assert repr(parse_document(text.encode(), "a.json").data) == repr(read_json("a", text).data)
+
+
+@pytest.mark.parametrize("value", ["2", '"\\u003a"', '"\\u003A"'])
+def test_an_escaped_colon_hides_no_repeated_key(value):
+    with pytest.raises(BadFileError, match='"a"'):
+        parse_document(f'{{"a": 1, "a": {value}}}'.encode(), "a.json")

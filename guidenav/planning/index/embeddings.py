@@ -4,13 +4,14 @@ import os
 import time
 from collections.abc import Callable, Iterator, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from threading import Event, Lock
 
 import numpy as np
 
-from guidenav.model.deadline import Progress
+from guidenav.model.deadline import Progress, silent
 from guidenav.model.errors import RefusedError
 from guidenav.planning.arrays import Floats, floats, unit
 from guidenav.planning.index.keyed_cache import KeyedCache
@@ -120,9 +121,7 @@ def load_embedder(model: str, progress: Progress) -> Embedder:
     """Loads the model that a world names, or the default. Raises RefusedError where it cannot."""
     if os.environ.get("GUIDENAV_MODEL") == "none":
         raise RefusedError("no_model", "GUIDENAV_MODEL is none")
-    os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+    _quiet_libraries()
     progress("Loading the embedding model", 0, 0)
     try:
         return _named_model(model) if model else tuned_model()
@@ -132,6 +131,23 @@ def load_embedder(model: str, progress: Progress) -> Embedder:
     except Exception as error:  # these libraries share no base class for their failures
         reason = f"the model {model or DEFAULT_MODEL} could not be downloaded or read"
         raise RefusedError("no_model", reason) from error
+
+
+def load_default_ahead() -> None:
+    """Loads the default model for `load_embedder` to find, unless that takes a download."""
+    _quiet_libraries()
+    from guidenav.planning.index.hub import NETWORK, TOKENIZER, on_disk
+
+    if all(on_disk(DEFAULT_MODEL, DEFAULT_REVISION, name) for name in (NETWORK, TOKENIZER)):
+        with suppress(RefusedError):
+            load_embedder("", silent)
+
+
+def _quiet_libraries() -> None:
+    """They read these as they are imported."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
 
 
 @lru_cache

@@ -1,12 +1,29 @@
-"""Finds out whether a model can be downloaded, so that only one launch ever waits in vain."""
+"""Gets a model's files from the hub, so that only one launch ever waits in vain."""
 
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import huggingface_hub as hub
+from huggingface_hub.constants import HF_HUB_CACHE
 
 from guidenav.storage.cache import digest
 from guidenav.storage.home import Home
+
+NETWORK, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+
+
+def fetched(repository: str, revision: str, name: str) -> Path:
+    if file := on_disk(repository, revision, name):
+        return file
+    require_reachable(repository, name, revision)
+    return Path(hub.hf_hub_download(repository, name, revision=revision))
+
+
+def on_disk(repository: str, revision: str, name: str) -> Path | None:
+    """The hub's cache is searched without its client, whose import takes 17 MB."""
+    snapshots = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
+    return file if (file := snapshots / revision / name).is_file() else None
 
 
 def require_reachable(repository: str, name: str, revision: str | None = None) -> None:

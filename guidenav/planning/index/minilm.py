@@ -6,19 +6,16 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import huggingface_hub as hub
 import numpy as np
 import onnxruntime
-from huggingface_hub.constants import HF_HUB_CACHE
 from tokenizers import Tokenizer
 
 from guidenav.planning.arrays import Floats
-from guidenav.planning.index.hub import require_reachable
+from guidenav.planning.index.hub import NETWORK, TOKENIZER, fetched
 from guidenav.planning.index.update import merged
 from guidenav.storage.cache import digest
 from guidenav.storage.home import Home
 
-NETWORK = "onnx/model_quantized.onnx"
 _WEIGHTS_APART = "session.optimized_model_external_initializers_file_name"
 _Level = onnxruntime.GraphOptimizationLevel
 
@@ -27,7 +24,7 @@ class MiniLM:
     def __init__(self, repository: str, revision: str, update: Path) -> None:
         self.name = f"{repository}@{revision}+{sha256(update.read_bytes()).hexdigest()[:16]}"
         self._session = _tuned(fetched(repository, revision, NETWORK), update, self.name)
-        self._tokenizer = Tokenizer.from_file(str(fetched(repository, revision, "tokenizer.json")))
+        self._tokenizer = Tokenizer.from_file(str(fetched(repository, revision, TOKENIZER)))
         self._tokenizer.no_padding()
 
     def encode(self, text: str) -> Floats:
@@ -87,12 +84,3 @@ def _session(
     network: Path | bytes, options: onnxruntime.SessionOptions
 ) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
-
-
-def fetched(repository: str, revision: str, name: str) -> Path:
-    """The hub's cache is searched without its client, whose import takes 17 MB."""
-    snapshots = Path(HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
-    if (file := snapshots / revision / name).is_file():
-        return file
-    require_reachable(repository, name, revision)
-    return Path(hub.hf_hub_download(repository, name, revision=revision))

@@ -28,6 +28,7 @@ def merged(network: Path, update: Path) -> bytearray:
             weights = np.frombuffer(content, np.int8, values.size, weights_at).reshape(values.shape)
             scales = np.frombuffer(content, "<f4", len(up), scales_at)
             values += weights * scales
-            scales[:] = np.abs(values).max(axis=0) / LEVELS
-            weights[:] = np.rint(values / scales)
+            scales[:] = np.maximum(values.max(axis=0), -values.min(axis=0)) / LEVELS
+            values /= scales
+            weights[:] = np.rint(values, out=values)
     return content

@@ -76,15 +76,16 @@ class ProgressLine:
 
 
 def ready_for_a_goal(world: str) -> None:
-    """Imports what a goal needs, if that can be done while the world's mesh is being built."""
-    from guidenav.worldfile.ahead import build_ahead
+    """Where a large file is yet to be read, load the model while another process does that."""
+    from guidenav.worldfile.ahead import build_ahead, is_large
 
-    def import_planning() -> None:
-        from guidenav.app.world import import_for_goals
+    def load() -> None:
+        from guidenav.app.world import load_for_goals
 
-        import_for_goals()
+        load_for_goals()
 
-    build_ahead(world, import_planning, ProgressLine())
+    if is_large(world):
+        build_ahead(world, load, ProgressLine())
 
 
 def opened(
