@@ -68,6 +68,7 @@ def one_api(document: Path, peer_python: Path | None) -> Iterator[Figure]:
         memory("the same, later", later)._replace(peer=listed),
     )
     yield from (figure._replace(is_headline=True) for figure in headlines)
+    yield beside("a new goal, first time, with no pause", first, lambda v: median(v.goals))
     yield beside("a new goal, p95", later, lambda v: p95(v.goals))
     yield beside("any other turn, p95", later, lambda v: p95(v.turns))
     if listed:

@@ -19,7 +19,7 @@ from guidenav.model.data import replace
 from guidenav.model.deadline import silent
 from guidenav.model.mesh import Mesh
 from guidenav.model.types import TABLE, Field, Product, SemanticType, Shape
-from guidenav.planning.index.embeddings import Embedder
+from guidenav.planning.index.encoder.embeddings import Embedder
 from guidenav.planning.index.tool_index import ToolIndex
 from guidenav.planning.ranking.clause_match import GoalMatch
 from guidenav.planning.ranking.clause_scores import ClauseScores

@@ -7,7 +7,7 @@ import msgspec
 from fitting.documents import read_manifest
 from fitting.probe import fingerprints
 from guidenav.language import lexicon
-from guidenav.planning.index.embeddings import DEFAULT_MODEL, DEFAULT_REVISION
+from guidenav.planning.index.encoder.embeddings import DEFAULT_MODEL, DEFAULT_REVISION
 from guidenav.planning.ranking.scorers import WEIGHTS
 from guidenav.storage.cache import digest
 

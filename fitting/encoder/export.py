@@ -1,4 +1,4 @@
-"""Writes an update as the product reads it, and reads it back. See `planning/index/update.py`."""
+"""Writes an update for the product, and reads it back. See `planning/index/encoder/update.py`."""
 
 import io
 
@@ -6,8 +6,8 @@ import numpy as np
 import onnx
 from onnx.numpy_helper import to_array
 
-from guidenav.planning.index.embeddings import DEFAULT_MODEL, DEFAULT_REVISION
-from guidenav.planning.index.hub import NETWORK, fetched
+from guidenav.planning.index.encoder.embeddings import DEFAULT_MODEL, DEFAULT_REVISION
+from guidenav.planning.index.encoder.hub import NETWORK, fetched
 from guidenav.storage.files import write_atomically
 
 

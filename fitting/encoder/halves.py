@@ -12,8 +12,8 @@ from zlib import crc32
 from fitting.documents import CACHE
 from fitting.encoder.pairs import batches_of, lessons_of
 from fitting.examples import read_examples
-from guidenav.planning.index.embeddings import tuned_model
-from guidenav.planning.index.update import UPDATE
+from guidenav.planning.index.encoder.embeddings import tuned_model
+from guidenav.planning.index.encoder.update import UPDATE
 
 HALVES = (0, 1)
 HALF_PASSES, WHOLE_PASSES = 2, 1

@@ -1,4 +1,4 @@
-"""Fits the sketches of tools to the shipped encoder. See `planning/index/sketches.py`."""
+"""Fits the sketches of tools to the shipped encoder. See `planning/index/encoder/sketches.py`."""
 
 import io
 from collections import Counter
@@ -13,8 +13,8 @@ from guidenav.language.words import split
 from guidenav.model.deadline import silent
 from guidenav.planning.arrays import floats, relative
 from guidenav.planning.index.corpus import build_corpus
-from guidenav.planning.index.embeddings import CachedVectors, tuned_model
-from guidenav.planning.index.sketches import SKETCHES, Sketcher
+from guidenav.planning.index.encoder.embeddings import CachedVectors, tuned_model
+from guidenav.planning.index.encoder.sketches import SKETCHES, Sketcher
 from guidenav.storage.cache import Cache
 from guidenav.storage.files import write_atomically
 

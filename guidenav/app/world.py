@@ -170,7 +170,7 @@ def load_for_goals() -> None:
     """Load what the first goal needs, so far as that is the same in every world."""
     _import_for_goals()
     import_module("guidenav.planning.planner")
-    from guidenav.planning.index.embeddings import load_default_ahead
+    from guidenav.planning.index.encoder.embeddings import load_default_ahead
 
     load_default_ahead()
 

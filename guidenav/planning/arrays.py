@@ -12,8 +12,7 @@ def floats(values: ArrayLike) -> Floats:
 
 
 def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return floats(powers / powers.sum(axis=-1, keepdims=True))
+    return shares(np.exp(scores - scores.max(axis=-1, keepdims=True)))
 
 
 def odds_of(scores: Floats) -> Floats:
@@ -24,6 +23,11 @@ def odds_of(scores: Floats) -> Floats:
 def share(part: ArrayLike, whole: ArrayLike) -> Floats:
     """Divides the part by the whole. A part of nothing is 0, and no error."""
     return floats(floats(part) / np.maximum(floats(whole), 1e-6))
+
+
+def shares(values: Floats) -> Floats:
+    """Returns each value as a share of the sum of its row."""
+    return share(values, values.sum(axis=-1, keepdims=True))
 
 
 def unit(vectors: Floats) -> Floats:

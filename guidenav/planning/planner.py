@@ -12,9 +12,9 @@ from guidenav.model.deadline import Progress, silent
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
-from guidenav.planning.arrays import Floats, best_first
+from guidenav.planning.arrays import Floats, best_first, floats
 from guidenav.planning.beam import best_plans
-from guidenav.planning.index.embeddings import load_embedder
+from guidenav.planning.index.encoder.embeddings import load_embedder
 from guidenav.planning.index.tool_index import ToolIndex
 from guidenav.planning.ranking.clause_match import GoalMatch
 from guidenav.planning.ranking.clause_scores import ClauseScores
@@ -68,7 +68,7 @@ class Planner:
     def recall(self, goal: Goal, count: int) -> list[str]:
         """By meaning alone, whatever the tools need or cost."""
         match = self._clause_scores(goal).match
-        scores = match.closeness[match.goal.text].plain.sum(axis=0) + match.overall["bm25"] / 4
+        scores = floats(match.by_meaning + match.overall["bm25"] / 4)
         return [self._index.graph.steps[tool].id for tool in best_first(scores, count)]
 
     def with_skills(self, skills: Sequence[Tool]) -> "Planner":

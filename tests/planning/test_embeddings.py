@@ -12,9 +12,9 @@ import pytest
 from guidenav.language.goal import read_goal
 from guidenav.model.deadline import silent
 from guidenav.planning.arrays import unit
-from guidenav.planning.index import hub
 from guidenav.planning.index.documents import documents_of
-from guidenav.planning.index.embeddings import (
+from guidenav.planning.index.encoder import hub
+from guidenav.planning.index.encoder.embeddings import (
     DEFAULT_MODEL,
     DEFAULT_REVISION,
     STORED,
@@ -22,8 +22,8 @@ from guidenav.planning.index.embeddings import (
     Embedder,
     load_embedder,
 )
-from guidenav.planning.index.minilm import MiniLM
-from guidenav.planning.index.update import UPDATE, merged
+from guidenav.planning.index.encoder.minilm import MiniLM
+from guidenav.planning.index.encoder.update import UPDATE, merged
 from guidenav.planning.planner import Planner
 from guidenav.storage.cache import Cache
 from tests.support.meshes import shop
@@ -78,7 +78,7 @@ def test_a_model_on_disk_loads_without_the_hubs_client():
     load_embedder("", silent)
     script = """if True:
         import sys
-        from guidenav.planning.index.embeddings import load_embedder
+        from guidenav.planning.index.encoder.embeddings import load_embedder
         load_embedder("", print)
         sys.exit("huggingface_hub.file_download" in sys.modules)"""
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -10,9 +10,10 @@ from guidenav.language.goal import read_goal
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.planning import planner
-from guidenav.planning.index import documents, embeddings, tool_vectors
-from guidenav.planning.index.embeddings import Embedder
-from guidenav.planning.index.sketches import Sketcher
+from guidenav.planning.index import documents, tool_vectors
+from guidenav.planning.index.encoder import embeddings
+from guidenav.planning.index.encoder.embeddings import Embedder
+from guidenav.planning.index.encoder.sketches import Sketcher
 from guidenav.planning.planner import KEPT_GOALS, Planner
 from guidenav.planning.ranking import clause_match
 from guidenav.storage.cache import Cache

@@ -15,7 +15,7 @@ from guidenav.model.deadline import Progress
 from guidenav.model.mesh import Mesh
 from guidenav.planning.arrays import Floats, floats, share
 from guidenav.planning.index.corpus import Corpus, build_corpus
-from guidenav.planning.index.embeddings import Embedder
+from guidenav.planning.index.encoder.embeddings import Embedder
 from guidenav.planning.index.facts import Graph
 from guidenav.planning.index.postings import Postings
 from guidenav.planning.index.tool_vectors import ToolVectors

@@ -19,8 +19,8 @@ from guidenav.model.deadline import Progress
 from guidenav.planning.arrays import Floats, Numbers, best_first, floats, share
 from guidenav.planning.index.corpus import Corpus
 from guidenav.planning.index.documents import ToolDocument
-from guidenav.planning.index.embeddings import STORED, CachedVectors
-from guidenav.planning.index.sketches import Sketcher
+from guidenav.planning.index.encoder.embeddings import STORED, CachedVectors
+from guidenav.planning.index.encoder.sketches import Sketcher
 from guidenav.planning.index.word_vectors import WordVectors
 from guidenav.storage.cache import Cache, code_version, digest
 
@@ -92,6 +92,9 @@ class ToolVectors:
     def closeness_to(self, tool: int) -> Floats:
         """Returns the cosines between one tool's title and every tool's."""
         return self._to_titles(self._title(tool))
+
+    def is_sketch(self, tool: int) -> bool:
+        return tool in self._sketched and tool not in self._shortlist
 
     def encode_the_rest(self, stop: Event) -> None:
         """Fills the cache with the true vectors of the sketched tools, until it is stopped."""

@@ -10,7 +10,7 @@ import numpy as np
 from guidenav.planning.arrays import Floats, best_first, floats
 from guidenav.planning.index.corpus import Corpus
 from guidenav.planning.index.documents import ToolDocument
-from guidenav.planning.index.embeddings import Embedder
+from guidenav.planning.index.encoder.embeddings import Embedder
 from guidenav.storage.cache import Cache
 
 MAX_NEIGHBOURS = 6

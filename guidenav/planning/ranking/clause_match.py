@@ -1,7 +1,7 @@
 """Computes, once for a goal, the features of every tool against it and against its clauses."""
 
 from guidenav.language.goal import Goal
-from guidenav.planning.arrays import floats
+from guidenav.planning.arrays import Floats, floats
 from guidenav.planning.feature_set import Features
 from guidenav.planning.index.documents import DocumentPart
 from guidenav.planning.index.tool_index import ToolIndex
@@ -71,6 +71,11 @@ class GoalMatch:
             name: floats([row[name] for row in rows]).reshape(len(rows), -1) for name in rows[0]
         }
         """The text and clause features, with a row for each clause."""
+
+    @property
+    def by_meaning(self) -> Floats:
+        """How near each tool's title and summary, taken together, are to the whole goal."""
+        return floats(self.closeness[self.goal.text].plain.sum(axis=0))
 
     def aim_features(self) -> Features:
         """Returns what the `aim` scorer sees, for each clause and tool."""

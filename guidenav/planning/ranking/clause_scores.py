@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from guidenav.language.clauses import Clause
-from guidenav.planning.arrays import Floats, floats, log_chance, odds_of, share, softmax
+from guidenav.planning.arrays import Floats, floats, log_chance, odds_of, share, shares, softmax
 from guidenav.planning.feature_set import Features
 from guidenav.planning.index.facts import Links
 from guidenav.planning.ranking.clause_match import GoalMatch
@@ -56,7 +56,7 @@ class ClauseScores:
         self.skills = self._matching_skills()
         scores = scorers.aim(match.aim_features())
         aims = softmax(self.index.traits.skills_last(scores)) + SKILL_ODDS * self.skills
-        self.aims = share(aims, aims.sum(axis=1, keepdims=True))
+        self.aims = shares(aims)
         """For each clause, the chance that it asks for each tool."""
 
     @cached_property

@@ -7,7 +7,7 @@ fitting goals never show are settled by rule: a goal that is reached, a skill, a
 import numpy as np
 
 from guidenav.language.words import vocabulary
-from guidenav.planning.arrays import Floats, share, softmax
+from guidenav.planning.arrays import Floats, shares, softmax
 from guidenav.planning.feature_set import Features
 from guidenav.planning.ranking.features.links import LINK_FEATURES, LinkEvidence
 from guidenav.planning.ranking.features.step import STEP_FEATURES, StepEvidence
@@ -34,12 +34,12 @@ def next_steps(walk: WalkProgress, routes: Routes) -> Floats:
     if walk.taken and not walk.open_clauses:
         # The scorer assumes that a step remains. Where none may, the walk grows by type instead.
         successors = np.sqrt(chances) * graph.takers(graph.mask(walk.subjects[-1]))
-        chances += DECISIVE * walk.finished**NEARLY_SURE * share(successors, successors.sum())
+        chances += DECISIVE * walk.finished**NEARLY_SURE * shares(successors)
     # A matching skill is a whole route by itself.
     chances += DECISIVE * (1 - walk.served) @ scores.skills * walk.not_taken / len(scores.clauses)
     # Nothing can be done to rows before there are some.
     chances *= graph.required.gather(graph.mask(graph.unaskable - walk.at_hand)) == 0
-    return share(chances, chances.sum())
+    return shares(chances)
 
 
 def asked_for(walk: WalkProgress, routes: Routes) -> Floats:
@@ -48,7 +48,7 @@ def asked_for(walk: WalkProgress, routes: Routes) -> Floats:
     # Someone who searches often types a label, which then wins whatever the tool needs.
     literal = overall["label_precision"] * overall["title_recall"] * overall["bm25"]
     scores = walk.clause_scores.aims.mean(axis=0) + DECISIVE * literal**NEARLY_SURE
-    return share(scores, scores.sum())
+    return shares(scores)
 
 
 def step_features(walk: WalkProgress, routes: Routes) -> Features:

@@ -14,7 +14,7 @@ from functools import cached_property
 
 import numpy as np
 
-from guidenav.planning.arrays import Floats, floats, odds_of
+from guidenav.planning.arrays import Floats, floats, odds_of, shares
 from guidenav.planning.coverage import is_filter
 from guidenav.planning.ranking.features.served import SERVED_FEATURES, ServedEvidence
 from guidenav.planning.ranking.walk_state import TakenStep, WalkState
@@ -55,7 +55,7 @@ class WalkProgress(WalkState):
         """The chance that each clause is the one to serve now."""
         passed = SKIP_AHEAD + (1 - SKIP_AHEAD) * self.served[:-1]
         odds = (1 + REVISIT - self.served) * np.cumprod([1, *passed])
-        return floats(odds / odds.sum())
+        return shares(floats(odds))
 
     @cached_property
     def targets(self) -> Floats:

@@ -33,9 +33,9 @@ def reasons_for(walk: WalkProgress, number: int) -> Reasons:
     match, graph = walk.clause_scores.match, walk.graph
     meaning = ""
     if match.index.meanings.embedder:
-        closeness = match.closeness[match.goal.text].plain.sum(axis=0)
-        place = 1 + int((closeness > closeness[number]).sum())
-        meaning = f"by meaning it is number {place:,} of {match.index.size:,} tools"
+        place = 1 + int((match.by_meaning > match.by_meaning[number]).sum())
+        about = "about " if match.tool_vectors.is_sketch(number) else ""
+        meaning = f"by meaning it is {about}number {place:,} of {match.index.size:,} tools"
     needs = graph.needs[number]
     held, lacking = (
         listed(

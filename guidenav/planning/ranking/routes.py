@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from guidenav.planning.arrays import best_first, share
+from guidenav.planning.arrays import best_first, shares
 from guidenav.planning.astar import Action, Facts, Way, cheapest_ways
 from guidenav.planning.ranking.progress import WalkProgress
 
@@ -58,7 +58,7 @@ class Routes:
         self._known_givers: dict[int, list[Action]] = {}
         self._known_ways: dict[Facts, list[Way]] = {}
         self._known_paths: dict[int, list[Path]] = {}
-        self._unsaid = share(position.unsaid, position.unsaid.sum())
+        self._unsaid = shares(position.unsaid)
         targets = best_first(position.targets, MAX_TARGETS).tolist()
         paths = (path for target in targets for path in self._paths_to(target))
         self.paths = sorted(paths, key=lambda path: -path.odds)

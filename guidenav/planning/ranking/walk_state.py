@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from guidenav.model.types import Shape
-from guidenav.planning.arrays import Floats, floats, share
+from guidenav.planning.arrays import Floats, floats, shares
 from guidenav.planning.astar import Facts
 from guidenav.planning.index.facts import Graph
 from guidenav.planning.ranking.clause_scores import ClauseScores, FactSources
@@ -61,7 +61,7 @@ class WalkState:
     def aims(self) -> Floats:
         """For each clause, the chance that each tool is the next that it asks for."""
         odds = self.clause_scores.aims * self.not_taken * (1 + FOLLOWING * self.uses_unused)
-        return share(odds, odds.sum(axis=1, keepdims=True))
+        return shares(odds)
 
     @cached_property
     def unsaid(self) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from guidenav.language.clauses import Clause
-from guidenav.planning.arrays import Floats, floats, share
+from guidenav.planning.arrays import Floats, floats, shares
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.index.documents import DocumentPart
 from guidenav.planning.ranking.word_match import WordMatch, word_mask
@@ -22,7 +22,7 @@ class ClauseEvidence:
         early = match.weights * floats(
             [w in things and 0.5 ** things.index(w) for w in match.words]
         )
-        self.object_in: Floats = share(early, early.sum()) @ match.in_part
+        self.object_in: Floats = shares(early) @ match.in_part
         """How well each part of each tool says what the clause acts on."""
 
     def in_head(self, words: Iterable[str]) -> Floats:

@@ -9,7 +9,7 @@ the features by topic guess at the same links from names alone.
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guidenav.planning.arrays import Floats, floats, log_chance, relative, share
+from guidenav.planning.arrays import Floats, floats, log_chance, relative, shares
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.ranking.progress import WalkProgress
 
@@ -224,4 +224,4 @@ def next_lookup(links: LinkEvidence) -> ArrayLike:
     """The chance, by the model alone, that this is the next clause's look-up for a new topic."""
     walk = links.walk
     odds = walk.clause_scores.match.clause_lookups * links.new_topic
-    return floats(np.sqrt(walk.next_clause @ share(odds, odds.sum(axis=1, keepdims=True))))
+    return floats(np.sqrt(walk.next_clause @ shares(odds)))

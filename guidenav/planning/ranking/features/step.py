@@ -7,7 +7,7 @@ chances are passed through a square root or a logarithm, which spreads the small
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guidenav.planning.arrays import Floats, floats, log_chance, relative, share, unit
+from guidenav.planning.arrays import Floats, floats, log_chance, relative, shares, unit
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.ranking.progress import WalkProgress
 from guidenav.planning.ranking.routes import Routes
@@ -93,8 +93,7 @@ def reads_first(step: StepEvidence) -> ArrayLike:
 @STEP_FEATURES.add
 def reads_before_write(step: StepEvidence) -> ArrayLike:
     """How surely this is a first read about the same thing as a target that writes."""
-    first_read = (1 - step.writes) * (not step.walk.taken)
-    return first_read * step.near_target * (step.walk.targets @ step.writes)
+    return floats(reads_first(step)) * step.near_target * floats(targets_write(step))
 
 
 @STEP_FEATURES.add
@@ -131,7 +130,7 @@ def starts_route(step: StepEvidence) -> ArrayLike:
 def starts_telling_route(step: StepEvidence) -> ArrayLike:
     """The chance of starting the right route, where routes that say more count more."""
     odds = step.by_first_tool([path.odds for path in step.paths])
-    return np.sqrt(share(odds, odds.sum()))
+    return np.sqrt(shares(odds))
 
 
 @STEP_FEATURES.add

@@ -10,7 +10,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from guidenav.planning.arrays import Floats, floats, share, softmax
+from guidenav.planning.arrays import Floats, floats, share, shares, softmax
 from guidenav.planning.feature_set import FeatureSet
 from guidenav.planning.index.documents import DocumentPart
 from guidenav.planning.index.tool_vectors import Closeness
@@ -45,7 +45,7 @@ class WordEvidence:
 
     def recall_beyond_title(self, part: DocumentPart) -> Floats:
         beyond = self.match.beyond_title[part - DocumentPart.DESCRIPTION]
-        return floats(share(self.weights, self.weights.sum()) @ beyond)
+        return floats(shares(self.weights) @ beyond)
 
 
 class MeaningEvidence:

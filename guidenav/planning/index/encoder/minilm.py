@@ -11,8 +11,8 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from guidenav.planning.arrays import Floats
-from guidenav.planning.index.hub import NETWORK, TOKENIZER, fetched
-from guidenav.planning.index.update import merged
+from guidenav.planning.index.encoder.hub import NETWORK, TOKENIZER, fetched
+from guidenav.planning.index.encoder.update import merged
 from guidenav.storage.cache import digest
 from guidenav.storage.home import Home
 

@@ -14,9 +14,9 @@ import numpy as np
 from guidenav.model.deadline import Progress, silent
 from guidenav.model.errors import RefusedError
 from guidenav.planning.arrays import Floats, floats, unit
+from guidenav.planning.index.encoder.sketches import Sketcher
+from guidenav.planning.index.encoder.update import UPDATE
 from guidenav.planning.index.keyed_cache import KeyedCache
-from guidenav.planning.index.sketches import Sketcher
-from guidenav.planning.index.update import UPDATE
 from guidenav.storage.cache import Cache
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -136,7 +136,7 @@ def load_embedder(model: str, progress: Progress) -> Embedder:
 def load_default_ahead() -> None:
     """Loads the default model for `load_embedder` to find, unless that takes a download."""
     _quiet_libraries()
-    from guidenav.planning.index.hub import NETWORK, TOKENIZER, on_disk
+    from guidenav.planning.index.encoder.hub import NETWORK, TOKENIZER, on_disk
 
     if all(on_disk(DEFAULT_MODEL, DEFAULT_REVISION, name) for name in (NETWORK, TOKENIZER)):
         with suppress(RefusedError):
@@ -152,7 +152,7 @@ def _quiet_libraries() -> None:
 
 @lru_cache
 def tuned_model(update: Path = UPDATE) -> Embedder:
-    from guidenav.planning.index.minilm import MiniLM
+    from guidenav.planning.index.encoder.minilm import MiniLM
 
     model = MiniLM(DEFAULT_MODEL, DEFAULT_REVISION, update)
     return Embedder(model.name, model.encode, model.pieces, Sketcher.stored_for(model.name))
@@ -162,7 +162,7 @@ def tuned_model(update: Path = UPDATE) -> Embedder:
 def _named_model(name: str) -> Embedder:
     from sentence_transformers import SentenceTransformer
 
-    from guidenav.planning.index.hub import require_reachable
+    from guidenav.planning.index.encoder.hub import require_reachable
 
     try:
         model = SentenceTransformer(name, local_files_only=True)

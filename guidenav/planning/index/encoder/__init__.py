@@ -1,0 +1,1 @@
+"""The model that turns a text into a vector, and the sketches that stand in for it."""
