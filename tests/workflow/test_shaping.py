@@ -129,6 +129,12 @@ def test_group(aggregate, expected):
     assert list(rows[0]) == [c.name for c in shape_after(TOOLS["group"], SOURCE, args).columns]
 
 
+def test_a_row_counts_under_each_item_of_its_list():
+    rows = [{"k": k, "v": v} for v, k in enumerate([["a", "b"], ["a"], [], ["b", "a"]], 1)]
+    groups = shaped("group", rows, by="k", aggregate="sum", column="v")
+    assert [tuple(row.values()) for row in groups] == [(["a"], 7), (["b"], 5), ([], 3)]
+
+
 def test_amounts_add_up_as_they_are_written():
     rows = [{"k": 1, "v": 0.1}, {"k": 1, "v": 0.2}]
     assert shaped("group", rows, by="k", aggregate="sum", column="v") == [{"k": 1, "sum_v": 0.3}]

@@ -7,7 +7,7 @@ an aggregate. It passes only `is empty` and the negations, and comes last in eit
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import tzinfo
 
 from guidenav.model.data import Json, is_empty, scalars
@@ -72,6 +72,8 @@ class ShapedRows:
             raise UsageError(
                 "missing_input", f'Set "column" to the one whose {aggregate} you want.'
             )
+        if any(isinstance(cell, list) and cell[1:] for cell in column_of(self.rows, by)):
+            return replace(self, rows=self._spread(by, column)).grouped(by, aggregate, column)
         key, measured = self._as_key(by), self._measured(aggregate, column)
         function = "avg" if aggregate == "average" else aggregate
         sql = f"""SELECT min(rowid) - 1 AS place, {function}(cell) AS measure FROM cells
@@ -82,6 +84,16 @@ class ShapedRows:
             cells = dict(zip(reversed(measured.meant), reversed(measured.given), strict=True))
             groups = [[place, None if found is None else cells[found]] for place, found in groups]
         return [{by: key.given[place], name: measure} for place, measure in groups]
+
+    def _spread(self, by: str, column: str) -> list[Json]:
+        """Gives a row for each item of a list, so that an issue counts under each of its labels."""
+        keys = column_of(self.rows, by)
+        cells = column_of(self.rows, column) if column else keys
+        return [
+            {column: cell, by: part}
+            for key, cell in zip(keys, cells, strict=True)
+            for part in ([[item] for item in key] if isinstance(key, list) and key else [key])
+        ]
 
     def _field(self, column: str) -> Field:
         return next((field for field in self.shape.columns if field.name == column), Field(column))
