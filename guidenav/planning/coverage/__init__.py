@@ -8,9 +8,11 @@ from guidenav.planning.coverage.account import coverage_of
 from guidenav.planning.coverage.phrases import Coverage, Evidence, Phrase
 from guidenav.planning.coverage.prospects import (
     can_express,
+    cuts_a_name,
     is_filter,
     plural_to_write,
     shaping_asked,
+    traits_said,
     values_said,
 )
 from guidenav.planning.coverage.wanted.asks import is_question
@@ -21,9 +23,11 @@ __all__ = [
     "Phrase",
     "can_express",
     "coverage_of",
+    "cuts_a_name",
     "is_filter",
     "is_question",
     "plural_to_write",
     "shaping_asked",
+    "traits_said",
     "values_said",
 ]

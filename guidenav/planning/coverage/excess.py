@@ -100,7 +100,7 @@ class Excess:
             if not setting.field.name:
                 yield f"unfinished: {doing.step.label}"
             elif (doing, place) not in self.asked and self._matters(setting, doing):
-                yield f"{'also' if doing.writes else 'only'} {setting}"
+                yield doing.condition or f"{'also' if doing.writes else 'only'} {setting}"
 
     def _is_look_up(self, doing: Doing) -> bool:
         named = (step_id for each in self._doings for step_id in lookups_of(each.step))

@@ -12,7 +12,10 @@ from guidenav.language.goal import Goal
 from guidenav.language.words import QUOTATION, singulars
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
+from guidenav.planning.coverage.given.guard_tests import tests_in, tests_of_target
+from guidenav.planning.coverage.given.settings import FIELD_WORDS
 from guidenav.planning.coverage.phrases import Evidence
+from guidenav.planning.coverage.wanted.terms import sense, senses
 from guidenav.workflow.combining import tables_of
 from guidenav.workflow.control.conditions import Presence, in_words, presence_in
 from guidenav.workflow.control.guards import compares_less, lists_in_same_place, origin_of
@@ -40,8 +43,12 @@ _PATTERNS: dict[GuardKind, str] = {
     "any": rf"""{_IF}\ (?:there(?:{_BE}|\ were)\ (?:any|some)|any(?=$|[,;.]))
         |unless\ there{_BE}\ none""",
     "none": rf"{_IF}\ there{_BE}\ (?:none|no)|unless\ there{_BE}\ (?:any|some)",
-    "until": rf"(?:(?:wait|poll)\ )?(?:until|till)(?:\ {_IT})?(?:{_BE}|\ has)?",
+    "until": rf"(?:(?:wait|poll)\ )?(?:until|till)(?:\ {_IT})?(?:{_BE}|\ has)?"
+    r"|wait\ for(?=[^,;]*\ to\ )",
 }
+_ENDED = frozenset(senses("finished completed done"))
+_AWAITED = re.compile(r"(?:^|\b(?:is|are|has been|has|becomes?|gets?|to|to be) )(\w+)$")
+"""The last word of "until it is merged", "until the job has failed" or "for it to complete"."""
 
 
 class GuardAsked(NamedTuple):
@@ -50,6 +57,12 @@ class GuardAsked(NamedTuple):
     end: int
     rest: str
     """These are the words after it, up to the end of its part of the sentence."""
+
+    @property
+    def awaited(self) -> str:
+        """The state that an "until" ends with, or "" where it ends otherwise."""
+        found = _AWAITED.search(self.rest.strip().lower()) if self.kind == "until" else None
+        return found[1] if found else ""
 
 
 def guards_asked(goal: Goal) -> list[GuardAsked]:
@@ -71,6 +84,8 @@ def guard_evidence(goal: Goal, workflow: Workflow, mesh: Mesh) -> Iterator[Evide
             if guard.kind in ("missing", "fine"):
                 yield Evidence(guard.start, guard.end, f"{CONFLICT} means already so", step.id)
         for condition in step.when:
+            if tests_of_target(condition, step, workflow, mesh):
+                continue  # it is judged as a filter is
             by = f"only if {in_words(condition, workflow)}"
             borne = [g for g in asked if _bears_out(g, condition, step, workflow, mesh)]
             yield from (Evidence(guard.start, guard.end, by, step.id) for guard in borne)
@@ -80,9 +95,24 @@ def guard_evidence(goal: Goal, workflow: Workflow, mesh: Mesh) -> Iterator[Evide
         for guard in (guard for guard in asked if guard.kind == "until" and step.until):
             assert step.until
             by = f"until {in_words(step.until, workflow)}"
-            state = re.search(r"= '(\w+)'$", step.until.text)
-            is_said = state is not None and state[1].lower() == guard.rest.strip().lower()
-            yield Evidence(guard.start, guard.end + len(guard.rest) * is_said, by, step.id)
+            if _waits_for(guard.awaited, step, workflow):
+                end = guard.end + len(guard.rest.rstrip())
+                yield Evidence(guard.start, guard.end, by, step.id)
+                yield Evidence(end - len(guard.awaited), end, by, step.id)
+            elif not goal.text[guard.start : guard.end].endswith("for"):
+                yield Evidence(guard.start, guard.end, by, step.id)
+
+
+def _waits_for(state: str, step: Step, workflow: Workflow) -> bool:
+    """Tell whether the step waits for nothing but that value of its state, or for that flag."""
+    found = tests_in(step.until, workflow) if step.until and state else None
+    if not (found and found[0].id == step.id and len(found[1]) == 1):
+        return False
+    (test,) = found[1]
+    if test.field.kind == "boolean":
+        return test.value == "true" and test.words - FIELD_WORDS["flag"] == {sense(state)}
+    same = _ENDED if sense(state) in _ENDED else {sense(state)}
+    return test.operator == "is" and " ".join(senses(text_of(test.value))) in same
 
 
 def _bears_out(

@@ -1,6 +1,8 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
+from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import takewhile
 
 from guidenav.language.goal import Goal
 from guidenav.language.values import coerce
@@ -15,9 +17,10 @@ from guidenav.planning.coverage.given.wording import wording_of
 from guidenav.planning.coverage.matching.conditions import flag_said
 from guidenav.planning.coverage.matching.surroundings import speaks_of, surroundings_of
 from guidenav.planning.coverage.phrases import Coverage, Phrase
-from guidenav.planning.coverage.wanted.asks import EVERY, asks_of
+from guidenav.planning.coverage.wanted.asks import EVERY, JOINTS, asks_of
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
+from guidenav.workflow.shaping.calls import EMPTY
 
 _CUES_OF_OPERATIONS = {
     "filter": {"period", "comparison", "open_end", "negation", "text"},
@@ -36,7 +39,7 @@ def shaping_asked(goal: Goal, phrase: Phrase) -> str:
 
     A grouping needs a column to go by, so one count or total of a whole list is a `combine`.
     """
-    kinds = {cue.kind for cue in cues_of(goal) if cue.start < phrase.end and phrase.start < cue.end}
+    kinds = _cue_kinds(goal, phrase)
     asked = next((name for name, cues in _CUES_OF_OPERATIONS.items() if kinds & cues), "")
     is_split = any(cue.kind in ("each", "by") for cue in cues_of(goal))
     return "combine" if asked == "group" and not is_split else asked
@@ -47,7 +50,7 @@ def can_express(goal: Goal, phrase: Phrase, tool: Tool, mesh: Mesh) -> bool:
     terms = [t for t in terms_of(goal) if phrase.start <= t.start < phrase.end and not t.is_silent]
     if not terms:
         return False
-    kinds = {cue.kind for cue in cues_of(goal) if cue.start < phrase.end and phrase.start < cue.end}
+    kinds = _cue_kinds(goal, phrase)
     orders = {term for ask in asks_of(goal) if not ask.may_read for term in ask.verb_terms}
     if tool.query_input:
         return any(term not in orders for term in terms)
@@ -112,6 +115,44 @@ def values_said(
     return [text for text in dict.fromkeys(found) if _fits(text, field)]
 
 
+def traits_said(
+    goal: Goal, coverage: Coverage, columns: Sequence[Field], noun: str
+) -> Iterator[dict[str, str]]:
+    """Give the filters that an open word may ask for: "private repos", "that are unassigned"."""
+    tally, head = Tally(goal, terms_of(goal), date.today()), senses(noun)[-1:]
+    verbs = {term for ask in asks_of(goal) for term in ask.verb_terms}
+    for term in (t for t in _open_terms(goal, coverage) if not (t.is_value or t in verbs)):
+        before = tally.before(term, skipping=("not", "still"))
+        later = takewhile(lambda each: not each.is_silent, tally.terms[term.place + 1 :])
+        describes = any((each.sense,) == head or each.plain == "ones" for each in later)
+        for column in columns if describes or (before and before.plain in ("is", "are")) else ():
+            asked = flag_said(term, Setting(column, "is", None))
+            named = [text_of(c) for c in column.choices if senses(text_of(c)) == term.senses]
+            if column.kind == "boolean" and asked is not None:
+                tests = [("is", "true"), ("is", "false")]
+            else:
+                values = [EMPTY] if asked is False else named
+                tests = [(operator, value) for value in values for operator in ("is", "is not")]
+            yield from ({"column": column.name, "operator": o, "value": v} for o, v in tests)
+    for cue, _ in tally.cues("number"):  # "not updated for 90 days"
+        is_age = cue.unit in ("day", "week", "month", "year") and coverage.is_open_at(cue.start)
+        changed = (c for c in columns if Setting(c, "is", None).is_a("change"))
+        for column in (c for c in changed if is_age and c.kind in ("date", "datetime")):
+            ago = f"{cue.number:g} {cue.unit}{'s' * (cue.number != 1)} ago"
+            yield {"column": column.name, "operator": "before", "value": ago}
+
+
+def cuts_a_name(goal: Goal, coverage: Coverage, done: Phrase) -> bool:
+    """Tell whether a phrase ends in a name that an open word goes on with, as in "Chat logs"."""
+    tally = Tally(goal, terms_of(goal), date.today())
+    last = tally.within(done.start, done.end)[-1]
+    following = tally.after(last)
+    if not (last.is_value and last.plain.isalpha() and last.slug_part < 0 and following):
+        return False
+    is_apart = following.plain in JOINTS or any(c.start == following.start for c in goal.cues)
+    return not (is_apart or following.is_silent) and coverage.is_open_at(following.start)
+
+
 def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:
     """Give the words by which a write that is still open is asked for every such record."""
     still_open, head = _open_terms(goal, coverage), senses(noun)[-1:]
@@ -125,10 +166,12 @@ def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:
     return ""
 
 
+def _cue_kinds(goal: Goal, phrase: Phrase) -> set[str]:
+    return {cue.kind for cue in cues_of(goal) if cue.start < phrase.end and phrase.start < cue.end}
+
+
 def _open_terms(goal: Goal, coverage: Coverage) -> list[Term]:
-    spans = [(phrase.start, phrase.end) for phrase in coverage.open]
-    terms = (term for term in terms_of(goal) if not term.is_silent)
-    return [term for term in terms if any(start <= term.start < end for start, end in spans)]
+    return [t for t in terms_of(goal) if not t.is_silent and coverage.is_open_at(t.start)]
 
 
 def _value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:

@@ -5,22 +5,30 @@ from collections.abc import Sequence
 from guidenav.language.cues import RELATIVES
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
+from guidenav.model.text import listed
 from guidenav.planning.coverage.excess import Excess
 from guidenav.planning.coverage.given.doings import Doing
-from guidenav.planning.coverage.given.settings import Setting, shaping_values
+from guidenav.planning.coverage.given.settings import Setting
 from guidenav.planning.coverage.matching.actions import (
     Deed,
     is_reading,
     meant_for_others,
+    places_of_others,
     reading,
     says_verb,
     writing,
 )
 from guidenav.planning.coverage.matching.conditions import account_for, truth_of
-from guidenav.planning.coverage.matching.labels import account_for_answer, account_for_label
+from guidenav.planning.coverage.matching.copying import COPYING, left_out, original_of, other_side
+from guidenav.planning.coverage.matching.labels import (
+    account_for_answer,
+    account_for_label,
+    account_for_restriction,
+)
 from guidenav.planning.coverage.matching.quantities import account_for_overdue, account_for_periods
-from guidenav.planning.coverage.matching.shaping import READERS, account_for_order
+from guidenav.planning.coverage.matching.shaping import READERS, account_for_own_order, shaping_of
 from guidenav.planning.coverage.matching.surroundings import speaks_of
+from guidenav.planning.coverage.matching.texts import account_for_texts
 from guidenav.planning.coverage.wanted.asks import EVERY, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, sense, senses
@@ -58,6 +66,8 @@ class Service:
         keys = [
             s.value for s in doing.settings if s.field.key and s.field.required and not s.source
         ]
+        if not any(s.field.key for s in doing.settings):  # an MCP tool may take a bare name
+            keys = [s.value for s in doing.settings if s.field.required and not s.source]
         is_same = not meant.isdisjoint(doing.feeders) or (keys and all(k in values for k in keys))
         takes_all = any(s.source and s.source.take != "one" for s in doing.settings)
         lists = [each for each in doing.feeders if each in earlier and "one" in each.origin.takes]
@@ -66,7 +76,9 @@ class Service:
         if loop and earlier[-1] not in doing.feeders:
             lists = [each for each in doing.feeders if each.step.id == loop.step]
             is_same = bool(lists)
-        if not is_same:
+        # Of those, only the ones that its `when` lets through are meant.
+        tests = {each for each in earlier[-1].feeders if each.condition and earlier[-1].writes}
+        if not (is_same and tests <= {*doing.feeders}):
             self._excess.add(
                 doing, f'{doing.step.label}, on something other than "{pronoun.plain}"'
             )
@@ -138,8 +150,9 @@ class Service:
         self._excess.serving |= needed
         for action in actions:
             self._account_for_action(action, ask, tally)
-        self._account_for_values(support, [action.doing for action in actions], ask, tally)
+        narrowing = self._account_for_values(support, [a.doing for a in actions], ask, tally)
         for action in () if is_read else actions:
+            account_for_texts(action.doing, tally)
             self._account_for_changed_fields(action.doing, ask, tally)
         actors = [action.doing.origin for action in actions]
         for doing in reversed(support):
@@ -148,6 +161,10 @@ class Service:
         for action in actions if is_read else ():
             self._account_for_reading(action, ask, tally)
         self._account_for_every(support, actors, tally)
+        lists = [d.wording for d in support if not (d.writes or d.rows or "one" in d.takes)]
+        labelled = {sense(word) for wording in lists for word in wording.narrowing}
+        narrowing |= {term for term in tally.terms if term.sense in labelled}
+        account_for_restriction(narrowing, frozenset().union(*(w.heads for w in lists)), tally)
 
     def _account_for_action(self, action: Deed, ask: Ask, tally: Tally) -> None:
         doing, head = action.doing, action.head
@@ -155,6 +172,10 @@ class Service:
             tally.guess(ask.verb_terms if doing.writes else (), doing.step.label)
             return
         tally.claim(ask.verb_terms, action.by, doing.origin.step.id)
+        original = original_of(doing) if ask.verb in COPYING else None
+        if original and (lost := left_out(doing, original)):
+            why = f"the copy leaves out {listed(lost)}"
+            tally.objections |= {term.place: why for term in ask.verb_terms}
         if action.setting:
             self._excess.asked.add((doing, doing.settings.index(action.setting)))
         if head and head.sense in doing.origin.wording.heads:
@@ -168,7 +189,8 @@ class Service:
 
     def _account_for_values(
         self, support: list[Doing], actors: list[Doing], ask: Ask, tally: Tally
-    ) -> None:
+    ) -> set[Term]:
+        """Claim what queries, settings and shaping do. Return the terms by which reads narrow."""
         for found in (found for doing in support for found in doing.evidence):
             terms = tally.within(found.start, found.end)
             if found.against:
@@ -179,18 +201,24 @@ class Service:
         settings = [(s, doing) for doing in support for s in _effective(doing, support, actors)]
         placed = [(setting, doing.step.id) for setting, doing in settings]
         dated = [*account_for_periods(placed, tally), *account_for_overdue(placed, tally)]
+        originals = [original_of(doing) for doing in actors if ask.verb in COPYING]
+        narrowing: set[Term] = set()
         for setting, doing in settings:
             barred = meant_for_others(setting, doing, ask, tally, self._mesh)
-            if setting in dated or account_for(setting, tally, doing.step.id, barred):
+            barred |= places_of_others(doing, support, tally)
+            barred = barred.union(*(other_side(doing, each, tally) for each in originals if each))
+            terms = [] if setting in dated else account_for(setting, tally, doing.step.id, barred)
+            if terms or setting in dated:
                 self._excess.asked.add((doing, doing.settings.index(setting)))
+            narrowing.update(() if doing.writes or setting.field.required else terms)
         for doing in support:
+            is_cut = any(each.rows is doing and each.operation == "top" for each in support)
             if reader := READERS.get(doing.operation):
-                values = shaping_values(doing.step, doing.tool, self._workflow)
-                values["is_cut"] = any(d.rows is doing and d.operation == "top" for d in support)
-                values["is_sorted"] = bool(doing.rows and doing.rows.operation == "sort")
-                self._excess.note(doing, reader(values, tally, doing.step.id))
+                shaping = shaping_of(doing, self._workflow, self._mesh, is_cut=is_cut)
+                self._excess.note(doing, reader(shaping, tally))
             elif ordering := [text_of(s.value) for s in doing.settings if s.is_a("ordering")]:
-                _account_for_ordering(ordering, doing, support, tally)
+                account_for_own_order(ordering, tally, doing.step.id, is_cut=is_cut)
+        return narrowing
 
     def _account_for_changed_fields(self, doing: Doing, ask: Ask, tally: Tally) -> None:
         """Claim "title" in "change the title of issue 5", which stands far from its value."""
@@ -270,17 +298,3 @@ def _effective(doing: Doing, support: list[Doing], actors: list[Doing]) -> list[
         return doing.settings
     lent = {input_at(ref, doing.step) for ref in uses}
     return [s for s in doing.settings if s.field.required or s.field.name.split(".")[0] in lent]
-
-
-def _account_for_ordering(
-    values: list[str], doing: Doing, support: list[Doing], tally: Tally
-) -> None:
-    """Read a tool's own `sort` and `direction` as a sort step would be read."""
-    orders = {"asc": "ascending", "desc": "descending"}
-    known = [
-        order for value in values for short, order in orders.items() if value.startswith(short)
-    ]
-    columns = [value for value in values if not value.startswith(tuple(orders))]
-    if known and columns:
-        is_cut = any(each.rows is doing and each.operation == "top" for each in support)
-        account_for_order(columns[0], known[0], tally, doing.step.id, is_cut=is_cut)

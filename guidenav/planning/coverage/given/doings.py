@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
-from guidenav.model.types import Field
+from guidenav.model.types import Field, Shape
+from guidenav.planning.coverage.given.guard_tests import tests_of_target
 from guidenav.planning.coverage.given.settings import (
     Setting,
-    column_named,
+    column_test,
     settings_of,
     shaping_values,
-    words_apart,
 )
 from guidenav.planning.coverage.given.wording import Wording, wording_of
 from guidenav.planning.coverage.phrases import Evidence
+from guidenav.planning.coverage.wanted.terms import sense, senses
 from guidenav.planning.prefill import choice_for_all
+from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.dataflow import sources
+from guidenav.workflow.shaping.calls import FILTER
 from guidenav.workflow.steps import Items, Ref, Step, Workflow, refs, rows_of
 
 
@@ -39,6 +42,8 @@ class Doing:
     """How later steps take its list: `one`, `all` or `each`."""
     awaits_choice: bool = False
     """A run would stop at it, for an input or for an item that nobody has picked."""
+    condition: str = ""
+    """Where it is no step, but the filter that a write's `when` amounts to, this tells that."""
 
     @property
     def origin(self) -> "Doing":
@@ -84,12 +89,14 @@ def doings_of(
             continue
         rows = None if tool.query_input else rows_of(step, tool)
         direct = [doings[name] for name in sources(step, workflow) if name in doings]
+        direct += _conditions_as_filters(step, doings, workflow, mesh)
+        settings = settings_of(step, tool, workflow, mesh, picked)
         needed = {*direct, *(feeder for each in direct for feeder in each.feeders)}
         doing = doings[step.id] = Doing(
             step,
             tool,
-            wording_of(tool, mesh),
-            settings_of(step, tool, workflow, mesh, picked),
+            _as_set(wording_of(tool, mesh), settings),
+            settings,
             [found for found in evidence if found.step == step.id],
             doings.get(rows.step) if rows else None,
             [each for each in doings.values() if each in needed],
@@ -97,23 +104,44 @@ def doings_of(
         )
         if doing.operation == "filter":
             values = shaping_values(step, tool, workflow)
-            column = column_named(values["column"], step, tool, workflow)
-            source = step.args.get("value")
-            doing.settings.insert(
-                0,
-                Setting(
-                    column,
-                    text_of(values["operator"]),
-                    values["value"],
-                    source=source if isinstance(source, Ref) else None,
-                    within=words_apart(column, step, tool, workflow),
-                    is_test=True,
-                ),
-            )
+            shape = workflow.step(rows.step).output if rows else Shape()
+            column, operator = text_of(values["column"]), text_of(values["operator"])
+            source = given if isinstance(given := step.args.get("value"), Ref) else None
+            settings.insert(0, column_test(shape, column, operator, values["value"], source))
         for ref in refs(step):
             if ref.items and ref.side == "output" and ref.step in doings and not doing.rows:
                 doings[ref.step].origin.takes.add(ref.take)
     return list(doings.values())
+
+
+def _conditions_as_filters(
+    step: Step, doings: dict[str, Doing], workflow: Workflow, mesh: Mesh
+) -> list[Doing]:
+    """Add a filter for each test in a write's `when`. Writes that have the same test share it."""
+    filters = []
+    for condition in step.when:
+        source, tests = tests_of_target(condition, step, workflow, mesh) or (step, [])
+        for test in tests:
+            rows, tool = doings[source.id], mesh.tool(FILTER)
+            own = Step(step.id, tool.id, tool.label, tool.effect, 0, {}, source.output, tool.role)
+            new = Doing(own, tool, wording_of(tool, mesh), [test], [], rows, [*rows.feeders, rows])
+            new.condition = f"only if {in_words(condition, workflow)}"
+            key = repr((source.id, test.field.name, test.operator, test.value))
+            filters.append(doings.setdefault(key, new))
+    return filters
+
+
+def _as_set(wording: Wording, settings: list[Setting]) -> Wording:
+    """A label such as "List the open milestones" only tells a default, once `state` is given."""
+    given = (s for s in settings if s.value is not None and not (s.is_default or s.field.content))
+    # A document may name a field's values only in its description.
+    texts = (text_of([*s.field.choices] or s.field.description) for s in given if s.is_a("state"))
+    choices = {each for text in texts for each in senses(text)}
+    void = {word for word in wording.narrowing if sense(word) in choices}
+    return wording._replace(
+        narrowing=tuple(word for word in wording.narrowing if word not in void),
+        words=wording.words - set(map(sense, void)),
+    )
 
 
 def _awaits_choice(step: Step, tool: Tool, workflow: Workflow) -> bool:

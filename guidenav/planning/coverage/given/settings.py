@@ -14,7 +14,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool
-from guidenav.model.types import Field
+from guidenav.model.types import Field, Shape
 from guidenav.planning.coverage.wanted.terms import WORDS, sense, senses, senses_listed
 from guidenav.workflow.shaping.calls import ShapeCall
 from guidenav.workflow.steps import (
@@ -29,7 +29,6 @@ from guidenav.workflow.steps import (
     Template,
     Workflow,
     parts_of,
-    rows_of,
 )
 
 FIELD_WORDS = {kind: senses_listed("fields", kind) for kind in WORDS["fields"]}
@@ -127,20 +126,15 @@ def _as_typed(binding: Binding) -> Binding:
     return binding.parts[0] if isinstance(binding, Computed) and binding.how == "ids" else binding
 
 
-def column_named(name: Json, step: Step, tool: Tool, workflow: Workflow) -> Field:
-    """Find a column of the rows that a shaping step works on."""
-    rows = rows_of(step, tool)
-    columns = workflow.step(rows.step).output.columns if rows else ()
-    found = next((column for column in columns if column.name == name), Field(text_of(name)))
-    return replace(found, required=False, content=False, key="")
-
-
-def words_apart(column: Field, step: Step, tool: Tool, workflow: Workflow) -> frozenset[str]:
-    """Give the words that tell a nested column from the record's own one of that name, if any."""
-    parent, _, own = column.name.rpartition(".")
-    rows = rows_of(step, tool)
-    names = [each.name for each in workflow.step(rows.step).output.columns] if rows else []
-    return frozenset(senses(parent) if own in names else ())
+def column_test(
+    rows: Shape, name: str, operator: str, value: Json, source: Ref | None = None
+) -> Setting:
+    """Make the setting of a filter. A nested column that has a namesake needs its parent named."""
+    columns = {column.name: column for column in rows.columns}
+    column = replace(columns.get(name, Field(name)), required=False, content=False, key="")
+    parent, _, own = name.rpartition(".")
+    within = frozenset(senses(parent) if own in columns else ())
+    return Setting(column, operator, value, source=source, within=within, is_test=True)
 
 
 def _flattened(

@@ -17,7 +17,9 @@ from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting
 from guidenav.planning.coverage.given.wording import FILLER
 from guidenav.planning.coverage.matching.conditions import flag_said, truth_of
+from guidenav.planning.coverage.matching.copying import COPYING, original_of
 from guidenav.planning.coverage.matching.surroundings import speaks_of
+from guidenav.planning.coverage.matching.texts import sends_form
 from guidenav.planning.coverage.wanted.asks import EVERY, READING, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import (
@@ -61,6 +63,8 @@ def writing(ask: Ask, doing: Doing, doings: Sequence[Doing]) -> Deed | None:
     is_named_by_verb = _is_named_by_verb(ask, doing) or bool(
         setting and doing.wording.verbs & _CREATING and not doing.wording.verbs & UPDATING
     )
+    # "Delete it" does not delete a part of it, such as its comments.
+    is_whole = is_named_by_verb or any(_is_target(doing, s) for s in doing.settings if s.source)
     for run in ask.objects:
         head = head_of(run, doings)
         if head and not is_named_by_verb and _acts_on(doing, head):
@@ -69,10 +73,10 @@ def writing(ask: Ask, doing: Doing, doings: Sequence[Doing]) -> Deed | None:
             is_named_by_verb
             or _sets_part(doing, head, ask)
             or (not head and _holds(doing, run, ask))
+            or (not head and run[-1].plain == "ones" and doing.is_repeated and is_whole)
+            or (ask.verb not in _SAME_VERBS and sends_form(doing, run[-1]))
         ):
             return Deed(doing, by, None, setting)
-    # "Delete it" does not delete a part of it, such as its comments.
-    is_whole = is_named_by_verb or any(_is_target(doing, s) for s in doing.settings if s.source)
     if not ask.objects and (is_whole or ask.verb not in _SAME_VERBS):
         return Deed(doing, by, None, setting)
     return None
@@ -128,9 +132,14 @@ def _nouns(doing: Doing) -> set[str]:
 
 
 def _aliases(doing: Doing) -> frozenset[str]:
-    """Give the other nouns that a world declares for what a read returns."""
+    """Give the other nouns for what a read returns: a world's keywords, and a whole's parts.
+
+    "Read the graph" needs no input and gives a list called `entities`, so it lists the entities.
+    """
     keywords = () if doing.tool.call.route or doing.writes else doing.tool.keywords
-    return frozenset(sense(word) for word in keywords if word.endswith("s"))
+    is_whole = not (doing.writes or doing.wording.takes_many or doing.tool.inputs)
+    parts = doing.step.output.items.split(".")[1:2] * is_whole
+    return frozenset(sense(word) for word in (*keywords, *parts) if word.endswith("s"))
 
 
 def _is_named_by_verb(ask: Ask, doing: Doing) -> bool:
@@ -152,6 +161,8 @@ def _doing_verb(ask: Ask, doing: Doing) -> tuple[str, Setting | None]:
     if own & (_CREATING | {"post", "send"}) and (
         _is_named_by_verb(ask, doing) or (verb in _MAY_CREATE and is_indefinite)
     ):
+        return doing.step.label, None
+    if verb in COPYING and own & _CREATING and original_of(doing):
         return doing.step.label, None
     if not ask.verb_terms:
         return "", None
@@ -244,6 +255,11 @@ def _is_target(doing: Doing, setting: Setting) -> bool:
 
 def _is_new_value(term: Term, ask: Ask, tally: Tally) -> bool:
     """In "mark them as paid", no filter may take "paid". In "assigned to Kim", one may."""
+    if ask.verb in ("make", "mark", "set") and term == tally.last and not term.is_value:
+        # So is the last word of "make them private", unless a clause such as "that are" holds it.
+        turns = (t for t in tally.terms if t.plain in RELATIVES | {"if", "unless", "with"})
+        if not (term.is_plural or any(turns) or any(tally.cues("negation"))):
+            return True
     lead = tally.before(term)
     before = tally.before(lead) if lead and lead.plain in ("as", "to") else None
     is_result = (
@@ -280,6 +296,25 @@ def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tall
 
 def is_reading(verb: str) -> bool:
     return not verb or verb in READING
+
+
+def places_of_others(doing: Doing, support: Sequence[Doing], tally: Tally) -> set[Term]:
+    """Where a clause names two places, each goes with the noun before it.
+
+    In "create an issue in a/b that lists the pull requests of c/d", the new issue is not in c/d.
+    """
+    if sum(term.slug_part == 0 for term in tally.terms) < 2:
+        return set()
+    known = {head for each in support if not each.rows for head in each.wording.heads}
+    is_single = doing.writes and not (doing.is_repeated or doing.wording.takes_many)
+    noun, found = None, set()
+    for term in tally.terms:
+        if term.plain in ("to", "into") or (term.sense in known and not term.is_value):
+            noun = term if term.sense in known else None
+        elif term.slug_part >= 0 and noun:
+            is_own = noun.sense in doing.wording.heads | doing.wording.owners
+            found |= {term} if not is_own or (is_single and noun.is_plural) else set()
+    return found
 
 
 def meant_for_others(

@@ -7,7 +7,7 @@ nothing at all. A word there that the setting does not explain is simply left op
 
 from collections.abc import Iterator
 
-from guidenav.language.words import MAX_GOAL_LENGTH, name_words, vocabulary
+from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.quantities import ages_for, numbers_for
@@ -16,18 +16,28 @@ from guidenav.planning.coverage.matching.surroundings import (
     NEGATIVE,
     Surroundings,
     agrees,
+    counts_records,
     cues_around,
     speaks_of,
     surroundings_of,
 )
 from guidenav.planning.coverage.wanted.tally import Tally
-from guidenav.planning.coverage.wanted.terms import WORDS, Term, sense, senses, spelling
+from guidenav.planning.coverage.wanted.terms import (
+    WORDS,
+    Term,
+    sense,
+    senses,
+    senses_listed,
+    spelling,
+)
 from guidenav.planning.prefill import choice_for_all
 from guidenav.workflow.shaping.calls import EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
 _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning")
+_SWITCHING = frozenset(senses("enable enabled allow use"))
+COUNTING = senses_listed("tool", "counting")
 _SIDES = {"since": ">", "after": ">", "before": "<", "until": "<"}
 _NO_SEARCH_TEXT = ("negation", "comparison", "period", "aggregate", "superlative", "text")
 
@@ -46,7 +56,8 @@ def flag_said(term: Term, setting: Setting) -> bool | None:
     words = setting.words - FIELD_WORDS["flag"] - FIELD_WORDS["negative"]
     if speaks_of(term, words):
         return True
-    is_undoing = term.plain.startswith("un") and sense(term.plain[2:]) in words
+    undone = term._replace(plain=term.plain[2:], senses=senses(term.plain[2:]))
+    is_undoing = term.plain.startswith("un") and speaks_of(undone, words)
     return False if is_undoing or words & _OPPOSITES.get(term.plain, frozenset()) else None
 
 
@@ -69,10 +80,13 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
                 is_told = link and (bound or link.plain in ("list", "lists", "listing"))
                 yield [term, link] if link and is_told else [term]
     elif (truth := truth_of(setting)) is not None:
-        yield from _flags(setting, truth, tally)
+        flags = _flags(setting, truth, tally)
+        yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
     elif text.lower() == EMPTY and setting.operator in ("is", "is not"):
         yield from _flags(setting, setting.operator == "is not", tally)
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
+        if text == "0" and _is_count(setting) and setting.operator in ("is", "is not", ">"):
+            yield from _flags(setting, setting.operator != "is", tally)  # "with no comments"
         yield from numbers_for(setting, text, tally)
         yield from ages_for(setting, tally)
         if text == choice_for_all(setting.field):
@@ -84,6 +98,19 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
             said = surroundings_of(terms, setting, tally)
             if agrees(said, setting) and _fits_field(terms, said, setting, tally):
                 yield said.terms
+
+
+def _is_count(setting: Setting) -> bool:
+    words = name_words(setting.field.name)
+    is_named = is_plural("".join(words[-1:])) or not COUNTING.isdisjoint(setting.words)
+    return setting.is_test and setting.field.kind == "integer" and is_named
+
+
+def _names_flag(term: Term, setting: Setting, tally: Tally) -> bool:
+    """A plural alone is what a flag is about: "comments" asks for no `allow_empty_comments`."""
+    own = frozenset(senses(setting.field.name.rpartition(".")[2]))
+    unsaid = own - FIELD_WORDS["flag"] - FIELD_WORDS["negative"] - _SWITCHING
+    return not term.is_plural or unsaid <= {each for t in tally.terms for each in t.senses}
 
 
 def _every_choice(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
@@ -168,6 +195,8 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
         return False  # `account_for_periods` has judged it
     if said.cue and said.cue.dimension:
         return False  # `numbers_for` has judged it
+    if field.key and counts_records(value, setting, tally):
+        return False
     if setting.operator == "finds":
         return _is_search_text(value, word, tally)
     if word == "by" and not said.has_field and not setting.is_a("author"):

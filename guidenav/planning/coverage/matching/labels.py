@@ -4,13 +4,12 @@ from guidenav.language.lexicon import NOUN_SYNONYMS
 from guidenav.language.words import stem
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.matching.actions import PEOPLE
-from guidenav.planning.coverage.matching.conditions import ONESELF
+from guidenav.planning.coverage.matching.conditions import COUNTING, ONESELF
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.asks import EVERY, TRANSPARENT
 from guidenav.planning.coverage.wanted.tally import Tally
-from guidenav.planning.coverage.wanted.terms import Term, senses, senses_listed
+from guidenav.planning.coverage.wanted.terms import Term, sense, senses, terms_of
 
-_COUNTING = senses_listed("tool", "counting")
 _AGGREGATING = frozenset({"average", "total", "sum"})
 _PHRASE_CUES = ("period", "negation", "comparison")
 """These turn a meaning round or pin it down, so a label must have them with the next word."""
@@ -63,6 +62,32 @@ def account_for_label(doing: Doing, tally: Tally, *, is_whole: bool) -> None:
             tally.claim(terms, step.label, step.id)
 
 
+def account_for_restriction(narrowing: set[Term], heads: frozenset[str], tally: Tally) -> None:
+    """Claim the small words of "but only the private ones", given the terms that narrow a list.
+
+    Elsewhere "only" asks for more: "with only the label bug" is no filter by that label.
+    """
+    words, every = [term for term in tally.terms if not term.is_silent], terms_of(tally.goal)
+    for at, term in enumerate(words):
+        before, earlier = tally.at(term.place - 1), words[:at][-1:]
+        shown = [each for each in words[at + 1 :] if each in narrowing]
+        if term.plain == "but":  # it may end a clause, and adds nothing to the "only" of the next
+            is_due = [each.plain for each in every[term.place + 1 :][:1]] == ["only"]
+            shown = shown or earlier
+        elif term.plain == "ones":
+            is_due = any(each.is_plural and each.sense in heads for each in every)
+            shown = [each for each in earlier if each in narrowing] or shown
+        elif term.plain == "only" and shown:
+            opens = not before or before.place in tally.verbs or before.plain in (",", "but")
+            following = words[at + 1]
+            is_of_list = following in shown or following.sense in heads | {sense("ones")}
+            is_due = (opens and is_of_list) or (following in shown and following.plain == "if")
+        else:
+            continue
+        if is_due and shown and (done := tally.done.get(shown[0].place)):
+            tally.claim([term], *done)
+
+
 def _is_are(term: Term, tally: Tally) -> bool:
     """No label shows which way round "who follows Kim" runs, so only "who is" is ever done."""
     following = tally.after(term)
@@ -93,7 +118,7 @@ def account_for_answer(doing: Doing, run: tuple[Term, ...], tally: Tally) -> boo
             continue
         named = [term for term in asked if speaks_of(term, words)]
         said = {each for term in named for each in term.senses}
-        if asked[-1] in named and words - (_COUNTING if is_count else set()) <= said:
+        if asked[-1] in named and words - (COUNTING if is_count else set()) <= said:
             tally.claim([*named, *(counting if is_count else ())], f"its {column.name}", step.id)
             return True
     return False

@@ -18,7 +18,9 @@ from guidenav.planning.coverage.matching.surroundings import (
     NEGATIVE,
     Surroundings,
     agrees,
+    counts_records,
     cues_around,
+    speaks_of,
     surroundings_of,
 )
 from guidenav.planning.coverage.wanted.tally import Tally
@@ -39,8 +41,10 @@ def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -
         for pair in pairs if wanted else ():
             kept = max(days[0] for *_, days in pair), min(days[1] for *_, days in pair)
             said = surroundings_of(terms, pair[0][0], tally)
-            is_turned = said.is_negated or said.cue
-            if wanted and _same_days(kept, wanted, tally.today) and not is_turned:
+            matches = _all_before if said.is_negated else _same_days
+            # A date that may be empty, or lie ahead, is also "not in" that period.
+            is_turned = said.cue or (said.is_negated and not pair[0][0].is_a("change"))
+            if wanted and matches(kept, wanted, tally.today) and not is_turned:
                 tally.claim(said.terms, " and ".join(str(s) for s, *_ in pair), pair[-1][1])
                 used += [setting for setting, *_ in pair]
                 break
@@ -86,7 +90,7 @@ def numbers_for(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term
         if setting.is_a("limit") and setting.is_neutral and not said.cue:
             first = tally.before(terms[0])
             yield [first, *terms] if first and first.plain == "first" else terms
-        elif agrees(said, setting):
+        elif agrees(said, setting) and not counts_records(terms, setting, tally):
             yield said.terms
 
 
@@ -110,7 +114,7 @@ def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
     """Find "older than 30 days" or "idle for 30 days" for a date that must be before that."""
     kept = _days_kept(setting, tally.today)
     for cue, terms in tally.cues("number") if kept else ():
-        said = _with_idleness(surroundings_of(terms, setting, tally), terms[0], setting, tally)
+        said = _with_idleness(surroundings_of(terms, setting, tally), cue, terms[0], setting, tally)
         said = _with_lateness(said, terms[-1], setting, tally)
         then = parse_period(f"{cue.number:g} {cue.unit}s ago", tally.today)
         if kept and then and said.cue and said.cue.dimension in ("age", "time"):
@@ -122,16 +126,18 @@ def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
 
 
 def _with_idleness(
-    said: Surroundings, number: Term, setting: Setting, tally: Tally
+    said: Surroundings, cue: Cue, number: Term, setting: Setting, tally: Tally
 ) -> Surroundings:
-    """Read "untouched for" as an age, which only the date of the last change can measure."""
+    """Read "untouched for" or "not updated for" as an age, by the date of the last change."""
     word = tally.before(number, skipping=("for", "in"))
-    found = tally.cue_ending(word, "idle") if word and setting.is_a("change") else None
-    if not found:
+    if not (word and setting.is_a("change")):
         return said
-    age = replace(found[0], kind="comparison", value=">", dimension="age")
-    before = surroundings_of(found[1], setting, tally)
-    return before._replace(terms=[*before.terms, *said.terms], cue=age)
+    idle = tally.cue_ending(word, "idle")
+    if not (idle or (speaks_of(word, setting.words) and word.place < number.place - 1)):
+        return said
+    before = surroundings_of(idle[1] if idle else [word], setting, tally)
+    age = replace(cue, kind="comparison", value=">", dimension="age")
+    return Surroundings([*before.terms, *said.terms], before.is_negated == bool(idle), age)
 
 
 def _with_lateness(said: Surroundings, unit: Term, setting: Setting, tally: Tally) -> Surroundings:
@@ -168,6 +174,11 @@ def _are_two_ends(lower: Setting, upper: Setting) -> bool:
     bounds = FIELD_WORDS["lower"] | FIELD_WORDS["upper"]
     sides = BOUNDS.get(lower.operator, "")[:1] + BOUNDS.get(upper.operator, "")[:1]
     return sides == "><" and lower.words - bounds == upper.words - bounds
+
+
+def _all_before(kept: Period, denied: Period, today: date) -> bool:
+    """Read "not in the last 30 days". People count its first day in or out, as they do an age's."""
+    return kept[0] == date.min and denied[1] == today and abs((kept[1] - denied[0]).days + 1) <= 1
 
 
 def _same_days(kept: Period, wanted: Period, today: date) -> bool:

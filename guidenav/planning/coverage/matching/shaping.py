@@ -5,56 +5,98 @@ unasked where that changes which rows there are, and otherwise "".
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from guidenav.language.lexicon import SECTIONS
-from guidenav.model.data import Json
+from guidenav.model.data import Json, as_list
+from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
-from guidenav.planning.coverage.given.settings import FIELD_WORDS
+from guidenav.model.types import Shape
+from guidenav.planning.coverage.given.doings import Doing
+from guidenav.planning.coverage.given.settings import FIELD_WORDS, shaping_values
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.workflow.steps import Workflow
 
-Values = dict[str, Json]
 _RANKING = ("superlative", "extreme", "top", "direction", "alphabetical")
+_ORDERS = {"asc": "ascending", "desc": "descending"}
 
 
-def account_for_group(values: Values, tally: Tally, step: str) -> str:
-    key, aggregate = text_of(values["by"]), text_of(values["aggregate"])
-    measured = text_of(values.get("column"))
+class Shaping(NamedTuple):
+    """A shaping step, with what its neighbours add to its meaning."""
+
+    step: str
+    values: dict[str, Json]
+    nouns: dict[str, str]
+    """For a column that holds the ids of other records, their noun: "rep" for `OwnerId`."""
+    own: frozenset[str]
+    """The senses of the noun for its rows."""
+    is_cut: bool
+    is_sorted: bool
+
+    def text(self, name: str) -> str:
+        return text_of(self.values.get(name))
+
+
+def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) -> Shaping:
+    rows = doing.rows.step.output if doing.rows else Shape()
+    subject = rows.subject()
+    own = subject.type if subject else ""
+    return Shaping(
+        doing.step.id,
+        shaping_values(doing.step, doing.tool, workflow),
+        {c.name: mesh.noun(c.type) for c in rows.columns if c.type not in ("", own)},
+        frozenset(senses(mesh.noun(own)) if own else ()),
+        is_cut,
+        is_sorted=bool(doing.rows and doing.rows.operation == "sort"),
+    )
+
+
+def account_for_group(group: Shaping, tally: Tally) -> str:
+    key, aggregate, measured = map(group.text, ("by", "aggregate", "column"))
     by = f"{aggregate} of {measured} by {key}" if measured else f"{aggregate} by {key}"
     is_asked = False
     for _, terms in tally.cues("each", "by"):
-        if named := _column_after(terms[-1], key, tally):
+        last, owner = terms[-1], _owner_after(terms[-1], group.own, tally)
+        named = _column_after(owner[-1] if owner else last, key, tally)
+        if named := named or _column_after(last, group.nouns.get(key, ""), tally):
             verbs = [term for term in tally.terms if term.plain in ("group", "grouped")]
-            tally.claim([*terms, *named, *verbs], by, step)
+            tally.claim([*terms, *owner, *named, *verbs], by, group.step)
             is_asked = True
-        elif following := [t for t in tally.free() if t.place == terms[-1].place + 1]:
+        elif following := [t for t in tally.free() if t.place == last.place + 1]:
             tally.guess([*terms, *following], by)
             is_asked = True
+    words = frozenset(senses(measured))
+    is_said = any(speaks_of(term, words) for term in tally.terms if not term.is_value)
+    # "The mean deal" is its amount, as "the largest deal" is. Any other column must be named.
+    is_meant = is_said or not measured or not words.isdisjoint(FIELD_WORDS["money"])
     for cue, terms in tally.cues("aggregate"):
-        if cue.value == aggregate and is_asked:
-            tally.claim([*terms, *_naming(measured, tally)], by, step)
+        if cue.value == aggregate and is_asked and is_meant:
+            tally.claim([*terms, *_naming(measured, tally)], by, group.step)
+        elif cue.value == aggregate and is_asked:
+            tally.guess(terms, by)
     return "" if is_asked else by
 
 
-def account_for_sort(values: Values, tally: Tally, step: str) -> str:
-    column, order = text_of(values["column"]), text_of(values.get("order")) or "ascending"
-    account_for_order(column, order, tally, step, is_cut=bool(values.get("is_cut")))
+def account_for_sort(sort: Shaping, tally: Tally) -> str:
+    order = sort.text("order") or "ascending"
+    _account_for_order(sort.text("column"), order, tally, sort.step, is_cut=sort.is_cut)
     return ""
 
 
-def account_for_top(values: Values, tally: Tally, step: str) -> str:
-    count, column = text_of(values["count"]), text_of(values.get("column"))
+def account_for_top(top: Shaping, tally: Tally) -> str:
+    count, column = top.text("count"), top.text("column")
     by = f"the top {count} by {column}" if column else f"the first {count or 'few'}"
     if column:
-        account_for_order(column, "descending", tally, step, is_cut=True)
+        _account_for_order(column, "descending", tally, top.step, is_cut=True)
     for cue, terms in tally.cues("number"):
         if f"{cue.number:g}" == count and not cue.unit and all(map(tally.is_free, terms)):
             first = tally.before(terms[0])
-            is_ranked = bool(column or values.get("is_sorted"))
+            is_ranked = bool(column or top.is_sorted)
             leads = first and (first.plain == "first" or (first.plain == "top" and is_ranked))
             keeping = [term for term in tally.terms if term.plain == "keep"]
-            tally.claim([*terms, *keeping, *([first] if first and leads else [])], by, step)
+            tally.claim([*terms, *keeping, *([first] if first and leads else [])], by, top.step)
             return ""
     # "The newest ticket" asks for one without a number.
     is_single = not any(term.is_plural for term in tally.terms)
@@ -63,14 +105,21 @@ def account_for_top(values: Values, tally: Tally, step: str) -> str:
     return "" if count == "1" and (is_last or is_ranked or is_single) else f"only {by}"
 
 
-def account_for_columns(values: Values, tally: Tally, step: str) -> str:
-    columns = values["columns"] if isinstance(values["columns"], list) else [values["columns"]]
-    for column in map(text_of, columns):
-        tally.claim(_naming(column, tally), f"the column {column}", step)
+def account_for_columns(picking: Shaping, tally: Tally) -> str:
+    for column in map(text_of, as_list(picking.values["columns"])):
+        tally.claim(_naming(column, tally), f"the column {column}", picking.step)
     return ""
 
 
-def account_for_order(column: str, order: str, tally: Tally, step: str, *, is_cut: bool) -> None:
+def account_for_own_order(values: list[str], tally: Tally, step: str, *, is_cut: bool) -> None:
+    """Read a tool's own `sort` and `direction` as a sort step would be read."""
+    known = [order for v in values for short, order in _ORDERS.items() if v.startswith(short)]
+    columns = [value for value in values if not value.startswith(tuple(_ORDERS))]
+    if known and columns:
+        _account_for_order(columns[0], known[0], tally, step, is_cut=is_cut)
+
+
+def _account_for_order(column: str, order: str, tally: Tally, step: str, *, is_cut: bool) -> None:
     """Claim "sorted by X" and "newest first". "The newest" also needs the list to be cut."""
     by, words = f"by {column}, {order}", frozenset(senses(column))
     is_time = not words.isdisjoint(FIELD_WORDS["time"])
@@ -92,6 +141,8 @@ def account_for_order(column: str, order: str, tally: Tally, step: str, *, is_cu
         selects = cue.kind in ("superlative", "extreme", "top") and not leads
         if fits and wanted == order and (is_cut or not selects):
             asked += [terms, leads, *(terms for _, terms in tally.cues("sort"))]
+        elif fits and wanted == order:
+            tally.guess(terms, f"{by}, but with all the others after it")
     if is_time and is_cut and order == "descending":
         asked.append([term for term in tally.free() if term.plain == "last" and not term.is_value])
     tally.claim([*named, *(term for terms in asked for term in terms)], by, step)
@@ -111,12 +162,19 @@ def _column_after(term: Term, column: str, tally: Tally) -> list[Term]:
     return found
 
 
+def _owner_after(term: Term, noun: frozenset[str], tally: Tally) -> list[Term]:
+    """Give the terms of "the flow's" in "by the flow's name", where the rows are flows."""
+    following = [t for t in tally.terms if t.place > term.place and t.plain != "the"][:2]
+    is_owner = [t.plain for t in following[1:]] == ["'s"] and speaks_of(following[0], noun)
+    return following * is_owner
+
+
 def _naming(column: str, tally: Tally) -> list[Term]:
     words = frozenset(senses(column))
     return [t for t in tally.terms if tally.is_free(t) and not t.is_value and speaks_of(t, words)]
 
 
-READERS: dict[str, Callable[[Values, Tally, str], str]] = {
+READERS: dict[str, Callable[[Shaping, Tally], str]] = {
     "group": account_for_group,
     "sort": account_for_sort,
     "top": account_for_top,

@@ -22,8 +22,11 @@ _TEXT_CUES = {
 NEGATIVE = ("is not", "does not contain")
 BOUNDS = {"after": ">", "before": "<", ">": ">", ">=": ">=", "<": "<", "<=": "<="}
 _ENDS_SURROUNDINGS = vocabulary("and then in of on at for from into")
-_REACH = 6
-"""How many terms before a value may speak of it, as in "whose title does not contain"."""
+_REACH = 7
+"""How many terms before a value may speak of it, as in "if its title does not contain"."""
+_CONDITIONAL = vocabulary("if when where unless")
+_THE_RECORD = vocabulary("it its they their")
+_THE_RECORDS = vocabulary("those ones")
 
 
 class Surroundings(NamedTuple):
@@ -62,7 +65,14 @@ def surroundings_of(value: list[Term], setting: Setting, tally: Tally) -> Surrou
             continue
         elif not term.is_value and speaks_of(term, words):
             said = said._replace(has_field=True)
-        elif _ends(said, term):
+        elif setting.is_test and _opens_condition(term, tally):
+            said.terms.append(term)
+            said = said._replace(is_negated=said.is_negated != (term.plain == "unless"))
+            break
+        elif term.plain == "ones":
+            place -= 1  # whether all of them are taken is judged apart
+            continue
+        elif (term.plain != "still" or setting.field.content) and _ends(said, term, tally):
             break
         said.terms.extend(each for each in taken if not each.is_silent or len(taken) > 1)
         place = taken[0].place - 1
@@ -87,10 +97,19 @@ def _between(term: Term, tally: Tally) -> tuple[Cue, list[Term]] | None:
     return None
 
 
-def _ends(said: Surroundings, term: Term) -> bool:
+def _opens_condition(term: Term, tally: Tally) -> bool:
+    """Find the "if" of "if it has", which asks for a test of the record itself."""
+    following = tally.after(term)
+    return term.plain in _CONDITIONAL and following is not None and following.plain in _THE_RECORD
+
+
+def _ends(said: Surroundings, term: Term, tally: Tally) -> bool:
     """Tell whether a term that says nothing of the value also ends what does."""
     if not term.is_silent or (term.is_mark and term.plain not in "#:"):
         return True
+    before = tally.at(term.place - 1)
+    if before and (before.plain in _THE_RECORDS or tally.cue_ending(before, "negation")):
+        return term.plain in ("and", "then")  # "except those of user Kim", "not in milestone v1"
     return term.plain in _ENDS_SURROUNDINGS and (said.has_field or said.is_negated)
 
 
@@ -100,11 +119,19 @@ def agrees(said: Surroundings, setting: Setting) -> bool:
     if said.is_negated != (operator in NEGATIVE):
         return False
     if said.cue is None:
-        # A `from` or a `to` that takes a name is no bound.
-        return operator not in BOUNDS or not text_of(setting.value)[:1].isdigit()
+        # A `from` or a `to` that takes a name is no bound, and "maximum size 3" says its own.
+        is_named = {term.sense for term in said.terms} >= setting.words and not setting.is_test
+        return is_named or operator not in BOUNDS or not text_of(setting.value)[:1].isdigit()
     if said.cue.kind == "text":
         return said.cue.value == _TEXT_CUES.get(operator)
     return said.cue.value == BOUNDS.get(operator, "=")
+
+
+def counts_records(value: list[Term], setting: Setting, tally: Tally) -> bool:
+    """Tell whether a number says how many there are: the 5 of "5 projects" is no project's id."""
+    noun = tally.after(value[-1])
+    is_number = value[-1].plain.isdigit()
+    return is_number and noun is not None and noun.is_plural and noun.sense in setting.nouns
 
 
 def cues_around(value: list[Term], tally: Tally) -> Iterator[Cue]:

@@ -16,11 +16,11 @@ EVERY = vocabulary(WORDS["goal"]["every"])
 TRANSPARENT = senses_listed("goal", "transparent")
 _ASKING = READING | vocabulary(WORDS["goal"]["asking"])
 _WISHING = vocabulary(WORDS["goal"]["wishing"])
-_JOINTS = vocabulary(WORDS["goal"]["joints"])
+JOINTS = vocabulary(WORDS["goal"]["joints"])
 _PRONOUNS = vocabulary("it them him her")
 _DETERMINERS = vocabulary("the a an this that these those its their his her our your 's")
 _CAUSING = vocabulary("get check print")
-_NO_TRAITS = EVERY | _JOINTS | vocabulary("new some several more separate up two three four five")
+_NO_TRAITS = EVERY | JOINTS | vocabulary("new some several more separate up two three four five")
 _FIGURES = vocabulary("total totals count counts amount amounts value volume rate")
 _STATING = vocabulary("is are was were has")
 _Part = tuple[Clause, tuple[Term, ...]]
@@ -163,9 +163,11 @@ def _objects(terms: tuple[Term, ...]) -> tuple[tuple[Term, ...], ...]:
             break  # "what is in the box" does not ask for the box
         if (term.plain in _DETERMINERS and (not run or term.plain == "'s")) or term.plain == "#":
             continue
+        if term.plain == "only" and not run:
+            continue
         if term.plain in ("and", ",") and run:
             runs.append([])
-        elif term.is_silent or term.plain in _JOINTS:
+        elif term.is_silent or term.plain in JOINTS:
             if all(each.sense in TRANSPARENT or each.plain in EVERY | QUESTIONS for each in run):
                 run.clear()
             else:

@@ -24,6 +24,11 @@ class Tally:
         """The places of the verb and of what it acts on, which only the action accounts for."""
         self._by_place = {term.place: term for term in self.terms}
 
+    @property
+    def last(self) -> Term | None:
+        """The last term that carries meaning."""
+        return next((term for term in reversed(self.terms) if not term.is_silent), None)
+
     def at(self, place: int) -> Term | None:
         return self._by_place.get(place)
 
