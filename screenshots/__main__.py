@@ -82,7 +82,7 @@ async def trap_walk(folder):
         await player.take("List the open opportunities")
         await player.take("Average the opportunities by owner")
         await player.say("return 0")
-        await player.take("Write the query yourself")
+        await player.take("Open the drafted query")
         await player.press("f2")
         player.screen.editor.area.put(demo.MISTAKEN_QUERY)
         await player.shoot("editor")

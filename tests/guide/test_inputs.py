@@ -96,7 +96,7 @@ def test_an_optional_input_that_the_goal_speaks_of_is_pointed_out(play):
 
 def test_an_open_query_is_asked_for_when_its_skill_is_a_step(play):
     player = play("acme", "goal opportunities")
-    player.take("Write the query yourself")
+    player.take("Open the drafted query")
     assert "--input query=" in player.say("later", "save ask").note
     player.say("goal opportunities")
     assert player.take("ask").input.name == "query"

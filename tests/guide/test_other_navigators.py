@@ -149,7 +149,7 @@ def test_saved_skills_move_an_exit_up_and_remove_none(play):
 def test_only_the_exits_above_the_chosen_one_count_as_passed_over(play):
     player = play("acme", "goal show me the leads", history=True)
     above, chosen, below = player.labels[:3]
-    player.take(chosen)
+    chosen = player.take(chosen).plan[0].label
     note = player.say("history").note
     assert sorted(note.splitlines()) == sorted([f"{above}: passed 1", f"{chosen}: chosen 1"])
     assert below not in note

@@ -208,6 +208,14 @@ def test_a_secret_is_neither_read_back_nor_logged(play, desk):
             " 2025-03-01, and keeps the first",
         ),
         (
+            "SELECT 100.0 * count(*) FILTER (WHERE price > 10) / count(*) FROM item",
+            "gives the percentage where the price is above 10 over every item",
+        ),
+        (
+            "SELECT sum(price) * 1.0 / count(*) FROM item",
+            "gives the total price divided by the count over every item",
+        ),
+        (
             "SELECT name FROM item WHERE abs(price) > 10",
             "runs the query SELECT name FROM item WHERE abs(price) > 10",
         ),

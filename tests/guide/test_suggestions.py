@@ -87,13 +87,62 @@ def test_the_autopilot_keeps_no_filter_that_closed_nothing(shop_api):
     assert [line.label for line in room.plan] == ["List issues"]
 
 
-def test_signposts_alone_narrow_a_list_and_write_to_each_of_its_items(shop_api):
+def signposted(player):
+    return [exit for exit in player.room.options if exit.recommended]
+
+
+def test_one_exit_narrows_a_list_and_writes_to_each_item_and_back_undoes_it(shop_api):
     player = listing(shop_api, "close all open issues whose title contains Flaky")
-    for _ in range(4):
-        player.say(next(exit.id for exit in player.room.options if exit.recommended))
-    player.take("PATCH /issues/{id}")
-    room = player.take("Set state to closed")
+    before, (draft,) = player.room, signposted(player)
+    assert draft.writes and draft.label == (
+        "Take the draft: it lists issues (state: open); then keeps those where title contains"
+        " Flaky; then closes every issue that this leaves"
+    )
+    room = player.say(draft.id)
     assert room.covered and [line.each for line in room.plan] == [False, False, True]
+    assert (room.total_cost, room.preview) == (before.total_cost + draft.cost, ())
+    assert player.say("back").plan == before.plan
+
+
+def test_a_draft_stops_short_of_a_write_that_the_goal_does_not_spell_out(shop_api):
+    player = listing(shop_api, "rename all open issues whose title contains Flaky")
+    (draft,) = signposted(player)
+    room = player.say(draft.id)
+    assert not (draft.writes or room.covered) and [e.id for e in signposted(player)] == ["each"]
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "close all open issues whose title contains Flaky and that smell",
+        "close the open issues that are older than 3 days",
+        "close the 2 oldest open issues",
+        "close the smelly open issues",
+    ],
+)
+def test_no_write_is_drafted_while_a_word_about_its_list_is_open(shop_api, goal):
+    assert not any(exit.writes for exit in signposted(listing(shop_api, goal)))
+
+
+@pytest.mark.parametrize(
+    ("goal", "exits"),
+    [
+        ("list the 5 projects with the most notes", []),
+        ("list project 5", ["Set project_id to 5"]),
+        ("list the projects named Chat logs", []),
+        ("list the projects with maximum notes 3", ["Set maximum_notes to 3"]),
+    ],
+)
+def test_a_value_is_not_offered_to_an_input_that_only_shares_a_word(shop_api, goal, exits):
+    text, flag, number = ({"type": kind} for kind in ("string", "boolean", "integer"))
+    inputs = {"project_id": number, "name": text, "allow_empty_notes": flag}
+    inputs |= {"notes_to_keep": number, "maximum_notes": number}
+    rows = many(obj(id="integer", name="string"))
+    tools = {"GET /projects": operation("List projects", rows, **inputs)}
+    player = shop_api.open(tools | {"DELETE /projects/{id}": operation("Delete a project")})
+    player.say(f"goal {goal}")
+    player.take("GET /projects")
+    assert offered(player) == exits
 
 
 def test_the_loop_is_not_signposted_while_the_list_is_too_wide(shop_api):

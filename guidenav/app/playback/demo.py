@@ -72,7 +72,7 @@ def story(game: Game) -> Iterator[Beat]:
     yield Beat("Going back is exact and free. The map keeps the abandoned branch.", "return 0")
     yield from _take(
         game,
-        "Write the query yourself",
+        "Open the drafted query",
         "Follow the signpost. No blank box: the real fields, the dialect's limits and a draft.",
     )
     yield Beat(

@@ -26,10 +26,12 @@ from guidenav.dialects.selection import (
 from guidenav.guide.terrain import Terrain
 from guidenav.language.goal import Goal
 from guidenav.language.words import name_words, singular
-from guidenav.model.data import Json
+from guidenav.model.data import Json, replace
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import listed, plural
-from guidenav.workflow.steps import Workflow, query_of
+from guidenav.workflow.combining import tables_of
+from guidenav.workflow.shaping.calls import COMBINE
+from guidenav.workflow.steps import Step, Workflow, query_of
 
 _MOST_NAMED = 4
 """More columns than this are counted, since the result's headings name them."""
@@ -63,6 +65,7 @@ _FIRST_IN_ORDER = {
     "number": ("the lowest first", "the highest first"),
 }
 """These tell an ascending and a descending order of each kind of value."""
+_SIGNS = {"+": "plus", "-": "minus", "*": "times", "/": "divided by"}
 _FUNCTIONS = {"sum": "total", "min": "lowest", "max": "highest"}
 
 
@@ -71,29 +74,44 @@ def queries_in_words(terrain: Terrain, goal: Goal, workflow: Workflow) -> dict[s
     told = {}
     for step in workflow.steps if goal else ():
         tool = terrain.mesh.tools.get(step.tool)
-        if not tool or step.role != "passthrough" or step.literals:
+        if not tool or not (step.role == "passthrough" or step.tool == COMBINE) or step.literals:
             continue
         if isinstance(text := workflow.constant(query_of(step, tool)), str):
             with suppress(UnreadableError, GuidenavError, RecursionError):
                 drafter = terrain.performer.drafter
-                sets, today = drafter.schema(goal, [tool]).sets, drafter.today
-                told[step.id] = _told(
-                    terrain.performer.dialect(tool).outline(text, tool.id, sets, today)
-                )
+                if step.tool == COMBINE:
+                    told[step.id] = _told_of_rows(text, step, workflow, terrain)
+                    continue
+                sets, dialect = drafter.schema(goal, [tool]).sets, terrain.performer.dialect(tool)
+                query = dialect.outline(text, tool.id, sets, drafter.today)
+                told[step.id] = _told(query, f"every {_records(query)}")
     return told
 
 
-def _told(query: Outline) -> str:
+def _told_of_rows(text: str, step: Step, workflow: Workflow, terrain: Terrain) -> str:
+    """Tell a `combine` that reads nothing but the step before it, whose rows are "them"."""
+    from guidenav.planning.coverage.queries.results import result_tables  # brings the drafter
+
+    chosen = [each.id for each in workflow.chosen]
+    if [*tables_of(step).values()] != chosen[: chosen.index(step.id)][-1:] or step.each:
+        raise UnreadableError
+    dialect, schema = result_tables(step, workflow, terrain.mesh)
+    query = dialect.outline(text, COMBINE, schema.sets, terrain.performer.drafter.today)
+    if query.joins or any(parts_of(query.where, Among)):
+        raise UnreadableError
+    return _told(query, f"those where {_tests(query.where)}" if query.where else "them")
+
+
+def _told(query: Outline, records: str) -> str:
     shown = [_value(each) for each in query.outputs if each not in query.groups]
     is_summary = bool(query.groups) or any(parts_of(query.outputs, Aggregate))
     what = listed(shown) if is_summary or len(shown) <= _MOST_NAMED else f"{len(shown)} columns"
-    per, records = listed(_groups(query.groups)), _records(query)
-    if per:
-        told = f"gives {f'{what} for ' * bool(what)}each {per}, over every {records}"
+    if per := listed(_groups(query.groups)):
+        told = f"gives {f'{what} for ' * bool(what)}each {per}, over {records}"
     elif query.outputs == (Aggregate("count", None),):
-        told = f"counts every {records}"
+        told = f"counts {records}"
     else:
-        told = f"gives {what} {'over' if is_summary else 'of'} every {records}"
+        told = f"gives {what} {'over' if is_summary else 'of'} {records}"
     return ", ".join([told, *_ending(query)])
 
 
@@ -132,7 +150,7 @@ def _ending(query: Selection) -> Iterator[str]:
         kind = key.by.kind if isinstance(key.by, Attribute) else "number"
         way = _FIRST_IN_ORDER.get(kind, _FIRST_IN_ORDER["number"])[key.descending]
         figures = [each for each in query.outputs if each not in query.groups]
-        is_obvious = isinstance(key.by, Aggregate) and figures == [key.by]
+        is_obvious = any(parts_of(key.by, Aggregate)) and figures == [key.by]
         yield f"with {way}{empty}" if is_obvious else f"sorted by {_value(key.by)}, {way}{empty}"
     if query.limit is not None:
         first = "the first" if query.limit == 1 else f"the first {query.limit:,}"
@@ -219,8 +237,8 @@ def _value(value: Expression | Json) -> str:
             return f"the {owner}'s {_spoken(name).removeprefix(f'{owner} ')}"
         case Derived(function, of):
             return f"the {function} of {_value(of)}"
-        case Formula(operator, left, right):
-            return f"({_value(left)} {operator} {_value(right)})"
+        case Formula():
+            return _formula(value)
         case Aggregate(function, of, is_distinct, where):
             among = f" (where {_tests(where)})" if where else ""
             if of is None:
@@ -237,6 +255,38 @@ def _value(value: Expression | Json) -> str:
         case str():
             return f'"{value}"'
     return str(value).lower()
+
+
+def _formula(formula: Formula) -> str:
+    """Tell a part over its whole as a percentage or a share, and any other sum in words."""
+    match _factors(formula):
+        case ([Aggregate() as part] | [100, Aggregate() as part] as above, [Aggregate() as whole]):
+            if part.where and replace(part, where=()) == whole:
+                of = f" of {_value(whole)}" * (whole != Aggregate("count", None))
+                return (
+                    f"the {'percentage' if above[1:] else 'share'}{of} where {_tests(part.where)}"
+                )
+        case ([alone], []):
+            return _value(alone)
+    sides = (_without_ones(side) for side in (formula.left, formula.right))
+    left, right = (f"({_value(s)})" if isinstance(s, Formula) else _value(s) for s in sides)
+    return f"{left} {_SIGNS[formula.operator]} {right}"
+
+
+def _factors(value: Expression) -> tuple[list[Expression], list[Expression]]:
+    """Give what a product multiplies by, the numbers first, and what it divides by."""
+    if not (isinstance(value, Formula) and value.operator in "*/"):
+        return [value] * (value != 1), []
+    (above, below), right = _factors(value.left), _factors(value.right)
+    more_above, more_below = right[::-1] if value.operator == "/" else right
+    above = sorted(above + more_above, key=lambda factor: not isinstance(factor, int | float))
+    return above, below + more_below
+
+
+def _without_ones(value: Expression) -> Expression:
+    """SQL multiplies by 1.0 only to keep the remainder of a division."""
+    above, below = _factors(value)
+    return above[0] if len(above) == 1 and not below else value
 
 
 def _owner(attribute: Attribute) -> str:

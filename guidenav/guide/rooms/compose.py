@@ -6,20 +6,22 @@ room of a walk shows, such as the plan and the budget, is then put around it. Th
 data for the front ends, and the `Menu` stays in the game, since it holds what each exit does.
 """
 
+import dataclasses
+from collections.abc import Iterable
 from typing import Any
 
 from guidenav.dialects.combine.numbering import text_as_numbered
 from guidenav.guide.actions import id_names, records
 from guidenav.guide.actions.add_step import bars
 from guidenav.guide.actions.inputs import open_inputs, stage_slots
-from guidenav.guide.modes import AwaitingRun, Choosing, Dreaming, Reviewing
+from guidenav.guide.modes import Asking, AwaitingRun, Choosing, Dreaming, Reviewing
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import lacking
 from guidenav.guide.room import REVIEW_VERBS, Budget, Exit, PlanLine, Room, SavedSkill
 from guidenav.guide.rooms import blue_sky, prose
+from guidenav.guide.rooms.asking.draft_exits import chore_exits, each_exits, gain_exits
 from guidenav.guide.rooms.asking.input_exits import member_exits
 from guidenav.guide.rooms.asking.questions import question
-from guidenav.guide.rooms.asking.suggestions import each_exits, gain_exits
 from guidenav.guide.rooms.asking.text_exits import way_to_texts
 from guidenav.guide.rooms.doorway import door_to_place
 from guidenav.guide.rooms.menu import Choice, Menu
@@ -78,7 +80,8 @@ def _walk_room(nav: Navigator) -> tuple[Room, Menu]:
     situation = situation_of(nav, form)
     last, read = state.last, state.seen or state.picked
     saved = SavedSkill(last.skill, last.version) if isinstance(last, SavedWalk) else None
-    if not (isinstance(nav.mode, Reviewing | AwaitingRun | Choosing) or saved):
+    is_walking = not (isinstance(nav.mode, Reviewing | AwaitingRun | Choosing) or saved)
+    if is_walking:
         texts = way_to_texts(nav) if situation.status == "ready" and not state.broken else []
         message = prose.lines(*editing_notes(nav, form), situation.message)
         menu = situation.menu.beside(*repair_exits(nav), *texts)
@@ -86,11 +89,13 @@ def _walk_room(nav: Navigator) -> tuple[Room, Menu]:
             is_given = not any(open_inputs(nav, step) for step in state.stage_steps)
             first = [*gain_exits(nav), *member_exits(nav)] if is_given else []
             menu = _led_by(first, menu).beside(*each_exits(nav))
+            if is_given and (whole := chore_exits(nav)):  # no signpost for a part leads away
+                menu = _led_by(whole, _without_signposts(menu))
         situation = replace(situation, message=message, menu=menu)
     if nav.workflow.steps and not isinstance(nav.mode, Reviewing) and not saved:
         menu = situation.menu.beside(_save(nav, situation))
         situation = replace(situation, menu=menu)
-    if not (isinstance(nav.mode, Reviewing | AwaitingRun | Choosing) or saved):
+    if is_walking:
         situation = replace(situation, menu=situation.menu.beside(*door_to_place(nav)))
     is_deciding = situation.status == "needs_confirmation" or isinstance(nav.mode, Reviewing)
     is_between_steps = situation.status == "ready" and not (state.standing or nav.view.search)
@@ -128,8 +133,15 @@ def _led_by(first: list[Choice], menu: Menu) -> Menu:
         rest = menu.window(max(0, start - len(first)), max(0, stop - len(first)))
         return [*first[start:stop], *rest]
 
-    total = len(first) + menu.total
-    return Menu(total, window, menu.named, menu.folded, menu.labelled) if first else menu
+    return dataclasses.replace(menu, total=len(first) + menu.total, window=window)
+
+
+def _without_signposts(menu: Menu) -> Menu:
+    def plain(choices: Iterable[Choice]) -> list[Choice]:
+        return [choice.showing(recommended="") for choice in choices]
+
+    named = tuple(plain(menu.named))
+    return dataclasses.replace(menu, window=lambda *span: plain(menu.window(*span)), named=named)
 
 
 def _save(nav: Navigator, situation: Situation) -> Choice:
@@ -145,7 +157,8 @@ def _is_asking(nav: Navigator, situation: Situation) -> bool:
     """Tell whether the room asks for an input or a pick that the steps cannot do without."""
     if situation.status == "needs_selection":
         return bool(nav.waiting_run or records.list_awaiting_pick(nav))
-    return situation.input is not None and situation.input.required
+    is_unprompted = not isinstance(nav.mode, Asking)  # then it is a write that would send nothing
+    return situation.input is not None and (situation.input.required or is_unprompted)
 
 
 def _verbs(nav: Navigator, situation: Situation) -> tuple[str, ...]:

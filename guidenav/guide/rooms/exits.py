@@ -37,6 +37,8 @@ from guidenav.workflow.combining import loose_lists
 from guidenav.workflow.shaping.calls import COMBINE
 
 _KINDS: dict[str, ExitKind] = {"passthrough": "query", "skill": "skill"}
+OPEN_DRAFT = "Open the drafted query"
+"""This stands for a query tool's own label, which would ask for what is written already."""
 
 
 def steps_menu(nav: Navigator) -> Menu:
@@ -118,7 +120,7 @@ def step_choice(nav: Navigator, lead: Suggestion, above: Sequence[Suggestion] = 
     exit = Exit(
         id="",
         kind="query" if tool.id == COMBINE else _KINDS.get(tool.role, "step"),
-        label=shortened(tool.label, LABEL_WIDTH),
+        label=OPEN_DRAFT if lead.signpost == DRAFT_DOES else shortened(tool.label, LABEL_WIDTH),
         cost=workflow.cost - nav.state.base_workflow.cost,
         viable=not reason,
         reason=reason,

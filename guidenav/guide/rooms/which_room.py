@@ -34,6 +34,8 @@ from guidenav.skills.cautions import quoted
 from guidenav.workflow.control.looping import loop_warnings
 from guidenav.workflow.receipts import Receipt
 
+_DRAFT_IS_WHOLE = "The draft accounts for all that your goal asks to see."
+
 
 class Situation(Data, frozen=True):
     status: Status
@@ -121,14 +123,12 @@ def _input_situation(nav: Navigator, slot: Slot, form: tuple[Question, ...]) -> 
     request = prose.input_request(asking, value_form, form, body_is_empty=empty)
     menu = answers_menu(nav, slot, asking)
     how = "" if menu.total or asking.grounding else f"Type it, or say: set {asking.name}=VALUE"
-    if (
-        asking.grounding
-        and asking.grounding.entities
-        and nav.goal
-        and slot.step.role == "passthrough"
-    ):
+    lead = f"{slot.step.label}."
+    is_source = slot.step.role == "passthrough"
+    if asking.grounding and asking.grounding.entities and nav.goal and is_source:
         how = _about_the_draft(nav, slot)
-    message = prose.lines(f"{slot.step.label}.", request, how)
+        lead *= how != _DRAFT_IS_WHOLE  # the label would ask for what is written already
+    message = prose.lines(lead, request, how)
     return Situation("input_requested", message, menu, asking)
 
 
@@ -137,11 +137,7 @@ def _about_the_draft(nav: Navigator, slot: Slot) -> str:
     if not proposal or len(proposal.queries) != 1:
         return "No draft fits this goal, so the query here only lists records."
     left = [nav.goal.text[p.start : p.end] for p in proposal.draft.phrases if not p.by]
-    return (
-        f"The draft leaves open {quoted(left)}."
-        if left
-        else "The draft accounts for all that your goal asks to see."
-    )
+    return f"The draft leaves open {quoted(left)}." if left else _DRAFT_IS_WHOLE
 
 
 def _run_situation(nav: Navigator, receipt: Receipt) -> Situation:

@@ -1,7 +1,6 @@
 """A draft over an earlier step's list, as the settings of a shaping step or as a `combine`."""
 
 from collections.abc import Collection
-from datetime import date
 
 from guidenav.dialects.selection import (
     Aggregate,
@@ -34,53 +33,53 @@ _OPERATORS = {"=": "is", "empty": "is", "starts": "starts with", "ends": "ends w
 _NEGATED = {"is": "is not", "contains": "does not contain"}
 
 
-def shaping_settings(
-    goal: Goal,
-    tool: Tool,
-    source: Shape,
-    mesh: Mesh,
-    skipped: Collection[int],
-    phrases: Collection[str],
-    drafter: WorldDrafter,
-) -> list[Settings]:
-    """Give the settings that the goal may ask for, the likeliest first.
+class ListDrafter:
+    """Drafts for the rows of one list. Filtering and sorting keep their shape, and so share one.
 
-    `skipped` words are another step's to do, and `phrases` are those that are still open.
-    Where the rows are a table's, the `drafter` looks up the goal's words among its values.
+    Where the rows are a table's, the world's drafter looks up the goal's words among its values.
     """
-    usable = {name for field in inputs_for(tool, source) for name in field.choices}
-    columns = tuple(column for column in source.columns if column.name in usable)
-    noun, table = mesh.noun_in(source, source.items), drafter.table_of(goal, source)
-    schema = _schema_of(source, columns, mesh, table)
-    probe = drafter.probe(schema) if table else Probe()
 
-    def drafted(words: Goal, skipped: Collection[int] = ()) -> list[Settings]:
-        found = draft(words, schema, probe, date.today(), skipped=skipped)
-        every = _settings(tool.source_name, found.selection) if found else []
-        return [{name: value for name, value in each.items() if value} for each in every]
+    def __init__(self, goal: Goal, rows: Shape, mesh: Mesh, drafter: WorldDrafter) -> None:
+        self._goal, self._rows, self._mesh, self._drafter = goal, rows, mesh, drafter
+        self._noun = mesh.noun_in(rows, rows.items)
+        self._selections: dict[object, Selection | None] = {}
 
-    drafts = drafted(goal, skipped)
-    if tool.source_name == "filter":
-        # A chore is seldom one sentence about one list, but each of its qualifiers is.
-        starts = {word.start for place, word in enumerate(goal.words) if place not in skipped}
-        texts = [f"{plural(noun)}, {q.text}" for q in goal.qualifiers if q.start in starts]
-        for part in map(read_goal, [*texts, *(f"{plural(noun)} with {text}" for text in phrases)]):
-            drafts += [_membership(part, columns), *drafted(part)]
-    return [found for place, found in enumerate(drafts) if found and found not in drafts[:place]]
+    def settings(
+        self, tool: Tool, skipped: Collection[int], words: Goal | None = None
+    ) -> list[Settings]:
+        """Give the settings that the goal, or these words, ask for without the `skipped` ones."""
+        columns, words = self._columns(tool), words or self._goal
+        key = words.text, frozenset(skipped), tuple(column.name for column in columns)
+        if key not in self._selections:
+            table = self._drafter.table_of(self._goal, self._rows)
+            schema = _schema_of(self._rows, columns, self._mesh, table)
+            probe = self._drafter.probe(schema) if table else Probe()
+            found = draft(words, schema, probe, self._drafter.today, skipped=skipped)
+            self._selections[key] = found.selection if found else None
+        selection = self._selections[key]
+        every = _settings(tool.source_name, selection) if selection else []
+        return [{name: value for name, value in each.items() if value} for each in every if each]
 
+    def filters(self, tool: Tool, phrase: str, *, is_qualifier: bool) -> list[Settings]:
+        """A chore is seldom one sentence about one list, but each of its phrases is."""
+        part = read_goal(f"{plural(self._noun)}{',' if is_qualifier else ' with'} {phrase}")
+        listed = _membership(part, self._columns(tool))
+        return [*[listed] * bool(listed), *self.settings(tool, (), part)]
 
-def shaping_query(
-    goal: Goal, table: str, source: Shape, mesh: Mesh, skipped: Collection[int]
-) -> str:
-    """Give a `combine` of that table which does all but the `skipped` words, or "" if none does."""
-    own = set(map(stem, mesh.noun_in(source, source.items).split()))
-    skipped = [n for n in skipped if stem(goal.words[n].plain) not in own]
-    schema, today = _schema_of(source, source.columns, mesh), date.today()
-    found = draft(goal, schema, Probe(), today, skipped=skipped)
-    if not (found and found.is_complete):
-        return ""
-    catalog = SqlCatalog("sqlite", DatabaseSchema("", ()))
-    return render(found.selection, catalog, today, lambda _: (table,))
+    def query(self, table: str, skipped: Collection[int]) -> str:
+        """Give a `combine` of that table which does all but the `skipped` words, or else ""."""
+        goal, today, own = self._goal, self._drafter.today, set(map(stem, self._noun.split()))
+        skipped = [n for n in skipped if stem(goal.words[n].plain) not in own]
+        schema = _schema_of(self._rows, self._rows.columns, self._mesh)
+        found = draft(goal, schema, Probe(), today, skipped=skipped)
+        if not (found and found.is_complete):
+            return ""
+        catalog = SqlCatalog("sqlite", DatabaseSchema("", ()))
+        return render(found.selection, catalog, today, lambda _: (table,))
+
+    def _columns(self, tool: Tool) -> tuple[Field, ...]:
+        usable = {name for field in inputs_for(tool, self._rows) for name in field.choices}
+        return tuple(column for column in self._rows.columns if column.name in usable)
 
 
 def _schema_of(
@@ -117,8 +116,9 @@ def _settings(operation: str, selection: Selection) -> list[Settings]:
             return [{"by": by, "aggregate": measure.function, "column": _name(measure.of)}]
         case "sort" if order:
             return [{"column": _name(order.by), "order": "descending" * order.descending}]
-        case "top" if order and order.descending and selection.limit:  # it keeps the largest
-            return [{"count": str(selection.limit), "column": _name(order.by)}]
+        case "top" if selection.limit:  # it ranks only by the largest, and a sort does the rest
+            column = _name(order.by) if order and order.descending else ""
+            return [{"count": str(selection.limit), "column": column}]
     return []
 
 

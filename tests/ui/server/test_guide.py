@@ -131,7 +131,7 @@ def test_rows_are_bounded_and_say_that_they_are_cut(helpdesk):
 
 def test_a_query_is_asked_for_with_its_grounding(helpdesk):
     agent = helpdesk.agent()
-    room = agent.start("count the customers", "Write the query yourself")
+    room = agent.start("count the customers", "Open the drafted query")
     assert "customer" in [entity["name"] for entity in room["grounding"]["entities"]]
     assert "name" in agent.send("query SELECT nme FROM customer")["diagnostics"][0]["message"]
 

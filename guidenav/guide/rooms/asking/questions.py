@@ -19,6 +19,7 @@ from guidenav.guide.modes import (
 )
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.room import Question
+from guidenav.guide.rooms.asking.draft_exits import gain_exits
 from guidenav.guide.rooms.asking.input_exits import (
     from_a_new_list,
     from_earlier_steps,
@@ -27,7 +28,6 @@ from guidenav.guide.rooms.asking.input_exits import (
 from guidenav.guide.rooms.asking.outlines import outline_of
 from guidenav.guide.rooms.asking.suggestions import (
     combine_draft,
-    gain_exits,
     give_all,
     guess_for,
     optional_gain,
@@ -121,7 +121,7 @@ def _drafted_beside(nav: Navigator, slot: Slot) -> dict[str, str]:
     """A sort's direction is never asked for, so it goes with the last setting that is."""
     if slot.step.role != "shaping" or open_inputs(nav, slot.step) != (slot.field.name,):
         return {}
-    drafted = shaping_draft(nav, slot.step).items()
+    drafted = shaping_draft(nav).items()
     return {name: text for name, text in drafted if name not in (slot.field.name, *slot.step.args)}
 
 
@@ -150,7 +150,7 @@ def answers_menu(nav: Navigator, slot: Slot, asking: Question) -> Menu:
         is_loose = is_empty_write and not optional_gain(nav)
         why = _DRAFTED if slot.step.role == "shaping" else "" if is_loose else NAMED
         choices.insert(0, answer(asking.prefill, f"set {name}={asking.prefill}", recommended=why))
-    drafted = shaping_draft(nav, slot.step)
+    drafted = shaping_draft(nav)
     if len(drafted) > 1 and not any(map(slot.step.args.get, drafted)):
         label = ", ".join(f"{setting} = {value}" for setting, value in drafted.items())
         whole = answer(label, partial(give_all, nav, drafted), recommended=_DRAFTED)

@@ -1,189 +1,215 @@
-"""What the goal suggests for the inputs of the step at hand, and the exits that give them that.
+"""What the goal suggests for one step: its optional inputs, or its settings as a shaping step.
 
-This is how a goal is drafted where there is no query to write: as a tool's inputs, then as filters
-and other shaping steps, then as a loop. Finding a candidate is guesswork, so the quest log is the
-judge: a value is signposted only where it closes words, and narrows or writes nothing unasked.
+This is how a goal is drafted where there is no query to write. Finding a candidate is guesswork, so
+the quest log is the judge: a value is suggested only where it closes words, and narrows or writes
+nothing unasked. Each suggestion is made for a `Trial`, which need not be the walk as it stands, so
+that `chore_draft.py` can put them one after another.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import wraps
 from itertools import permutations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
-from guidenav.guide.actions import combining, records
+from guidenav.guide.actions import combining
 from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
-from guidenav.guide.rooms.menu import LABEL_WIDTH, Choice, answer
+from guidenav.guide.walk.state import State
 from guidenav.language.goal import Goal
+from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
 from guidenav.language.words import singulars
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError
 from guidenav.model.results import text_of
-from guidenav.model.text import listed, shortened
-from guidenav.model.tools import writes
-from guidenav.model.types import Field, Shape
+from guidenav.model.tools import Tool, writes
+from guidenav.model.types import Field
 from guidenav.planning.coverage import (
     Coverage,
-    is_filter,
-    plural_to_write,
+    Phrase,
+    cuts_a_name,
     shaping_asked,
+    traits_said,
     values_said,
 )
-from guidenav.planning.coverage.given.settings import FIELD_WORDS
-from guidenav.planning.coverage.wanted.terms import senses
 from guidenav.planning.prefill import choice_for_all, names_of_existing, prefill
-from guidenav.skills.cautions import quoted
 from guidenav.workflow.combining import numbered_steps
-from guidenav.workflow.steps import Const, Step, refs
+from guidenav.workflow.shaping.calls import COMBINE, FILTER
+from guidenav.workflow.steps import Binding, Const, Step, Workflow, refs
+
+if TYPE_CHECKING:  # the drafter is slow to import, and most rooms do without it
+    from guidenav.planning.drafting.shaping import ListDrafter
+
+Values = dict[str, str]
+T = TypeVar("T")
+
+
+class Trial(NamedTuple):
+    """A workflow that the walk has or could have, and what it does for the goal."""
+
+    workflow: Workflow
+    coverage: Coverage
+
+    @property
+    def weight(self) -> float:
+        """How much is open. A guess is worth half of a phrase that is done."""
+        return weight_open(self.coverage) - sum(bool(p.guess) for p in self.coverage.open) / 2
 
 
 class Gain(NamedTuple):
-    """Values for a step's optional inputs, and what they do for the goal."""
+    """Values for a step's inputs, and the workflow that has them."""
 
-    values: dict[str, str]
-    why: str
+    values: Values
+    after: Trial
+
+
+def once_a_move(work_out: Callable[[Navigator], T]) -> Callable[[Navigator], T]:
+    """Keep what depends only on the walk's state, since a room asks for it in several places."""
+    kept = WeakKeyDictionary[Navigator, tuple[State, T]]()
+
+    @wraps(work_out)
+    def recall(nav: Navigator) -> T:
+        if nav not in kept or kept[nav][0] is not nav.state:
+            kept[nav] = nav.state, work_out(nav)
+        return kept[nav][1]
+
+    return recall
+
+
+def trial_of(nav: Navigator, workflow: Workflow) -> Trial:
+    is_own = workflow is nav.workflow
+    return Trial(
+        workflow, nav.coverage if is_own else judged(nav.terrain, nav.goal, workflow, nav.state)
+    )
 
 
 def guess_for(nav: Navigator, slot: Slot) -> str:
     """Return what the goal seems to say of an input. It is offered, and has not been judged."""
     if slot.step.role == "shaping":
-        return shaping_draft(nav, slot.step).get(slot.field.name, "")
-    bindings = (binding for step in nav.workflow.steps for binding in step.args.values())
-    used = [text_of(binding.value) for binding in bindings if isinstance(binding, Const)]
-    tool, field = nav.tool(slot.step), _with_choices(nav, slot)
-    changed = tool.output.subject()
-    if changed and any(
-        f.required and not f.content and f.type == changed.type for f in tool.inputs
-    ):
-        used += names_of_existing(nav.goal)
-    said = values_said(nav.goal, nav.coverage, field, nav.mesh)
-    return said[0] if len(said) == 1 else prefill(nav.goal, field, nav.mesh, used)
+        return shaping_draft(nav).get(slot.field.name, "")
+    return _guess(nav, trial_of(nav, nav.workflow), slot)
 
 
+@once_a_move
 def optional_gain(nav: Navigator) -> Gain | None:
-    """Find the values of the step's optional inputs that leave least of the goal open."""
+    """Find the values of the latest step's optional inputs that leave least of the goal open."""
     step = nav.state.latest
     if not (nav.goal and step and step.role == "step") or step.id in nav.state.written:
         return None
-    values, coverage = dict[str, str](), nav.coverage
-    slots = (s for s in stage_slots(nav) if s.step == step and not (s.field.required or s.binding))
-    for slot in (slot for slot in slots if not (slot.field.hidden or slot.field.sensitive)):
-        trials = ({**values, slot.field.name: text} for text in _candidates(nav, slot))
-        if best := _best(nav, step, trials, coverage):
-            values, coverage = best
+    slots = (s for s in stage_slots(nav) if s.step == step and not s.field.required)
+    return gain_from_inputs(nav, trial_of(nav, nav.workflow), slots)
+
+
+def gain_from_inputs(nav: Navigator, start: Trial, slots: Iterable[Slot]) -> Gain | None:
+    """Give each of a step's unset inputs the value that does most for the goal, if any does."""
+    gain, said = Gain({}, start), set(singulars(nav.goal.text))
+    unset = [s for s in slots if not (s.binding or s.field.hidden or s.field.sensitive)]
+
+    def is_named_in_part(slot: Slot) -> bool:
+        """Such an input comes last, or it would take the value of one that is named in full."""
+        words = set(singulars(slot.field.name))
+        return bool(words & said) and not words <= said
+
+    for slot in sorted(unset, key=is_named_in_part):
+        name, workflow = slot.field.name, start.workflow
+        trials = ({**gain.values, name: text} for text in _candidates(nav, start, slot))
+        if best := _best(nav, workflow, slot.step, trials, gain.after):
+            gain = best
         elif kind := _own_kind(nav, slot):
-            values[slot.field.name] = kind
-    done = [p.text for p in coverage.phrases if p.by and p not in nav.coverage.phrases]
-    widest = {choice_for_all(field) for field in nav.tool(step).inputs}
-    if not values:
-        return None
-    if widest.issuperset(values.values()):
-        return Gain(values, "without it, the source may list only some")
-    others = "without it, the source may list other things too"
-    return Gain(values, f"it accounts for {quoted(done)}" if coverage != nav.coverage else others)
+            values = gain.values | {name: kind}
+            gain = Gain(values, _with_values(nav, workflow, slot.step, values))
+    return gain if gain.values else None
 
 
-def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
-    """Optional inputs are never asked for, so this exit gives them what the goal has for them."""
-    if nav.view.search or not (gain := optional_gain(nav)) or gain.values == besides:
-        return []
-    label = f"Set {listed(f'{name} to {text}' for name, text in gain.values.items())}"
-    give_them = partial(give_all, nav, gain.values)
-    return [answer(shortened(label, LABEL_WIDTH), give_them, recommended=gain.why)]
-
-
-def each_exits(nav: Navigator) -> list[Choice]:
-    """Offer the loop, once the list at hand is just the records that a write is asked for."""
-    if nav.view.search or nav.state.standing or not nav.allows(records.list_at_hand):
-        return []
-    source = records.list_at_hand(nav)
-    noun = nav.mesh.noun_in(nav.workflow.step(source.step).output, source.path)
-    said = plural_to_write(nav.goal, nav.coverage, noun)
-    if not said or any(shaping_asked(nav.goal, phrase) for phrase in nav.coverage.open):
-        return []
-    is_narrowed = not (open_qualifiers(nav.goal, nav.coverage) or optional_gain(nav))
-    why = f'the goal says "{said}"' * is_narrowed
-    return [answer(f"Each {noun} in turn", "each", id="each", recommended=why)]
-
-
-def shaping_draft(nav: Navigator, step: Step) -> dict[str, str]:
-    """Return a shaping step's settings, for what the steps before it leave unsaid."""
-    source = next(refs(step), None)
-    if step.role != "shaping" or source is None:
+@once_a_move
+def shaping_draft(nav: Navigator) -> Values:
+    """Return the latest step's settings, if it shapes, for what the earlier ones leave unsaid."""
+    step = nav.state.latest
+    source = next(refs(step), None) if step else None
+    if not (nav.goal and step and source and step.role == "shaping") or step.tool == COMBINE:
         return {}
-    from guidenav.planning.drafting.shaping import shaping_settings
-
-    goal, shape = nav.goal, nav.workflow.step(source.step).output
-    earlier = nav.workflow.without_steps([step.id, *nav.state.ahead])
-    before = judged(nav.terrain, goal, earlier, nav.state)
-    done = [q for q in goal.qualifiers if q not in open_qualifiers(goal, before)]
-    skipped = [n for n, w in enumerate(goal.words) if any(q.start <= w.start < q.end for q in done)]
-    applied = [
-        {name: text_of(value) for name, b in s.args.items() if (value := nav.workflow.constant(b))}
-        for s in nav.workflow.steps
-        if s.tool == step.tool and s != step
-    ]
-    phrases = [phrase.text for phrase in before.open if not phrase.is_beyond]
-    drafts = shaping_settings(
-        goal, nav.tool(step), shape, nav.mesh, skipped, phrases, nav.performer.drafter
-    )
-    drafts = [found for found in drafts if found not in applied]
-    if is_filter(nav.tool(step)):  # a wrong one would lose rows, so it must prove itself
-        drafts = [best[0]] if (best := _best(nav, step, drafts, before)) else []
-    else:
-        drafts = [_without_guesses(nav, step, shape, found) for found in drafts[:1]]
-    drafted = next(iter(drafts), {})
+    before = trial_of(nav, nav.workflow.without_steps([step.id, *nav.state.ahead]))
+    lists = list_drafter(nav, nav.workflow.step(source.step))
+    drafted = settings_for(nav, before, nav.workflow, step, lists)
     # A filter's test and value were drafted for its column, and mean nothing for another.
     column = nav.workflow.constant(step.args.get("column"))
     return {} if "value" in drafted and column not in (None, drafted["column"]) else drafted
 
 
-def _without_guesses(
-    nav: Navigator, step: Step, rows: Shape, drafted: dict[str, str]
-) -> dict[str, str]:
-    """Leave out a column that does no more for the goal than one with a meaningless name would."""
+def list_drafter(nav: Navigator, source: Step) -> "ListDrafter":
+    from guidenav.planning.drafting.shaping import ListDrafter
 
-    def weight_with(values: Mapping[str, str]) -> float:
-        given = {name: Const(text, given=True) for name, text in values.items()}
-        workflow = nav.workflow.with_steps(replace(step, args=step.args | given))
-        return _weight(judged(nav.terrain, nav.goal, workflow, nav.state))
+    return ListDrafter(nav.goal, source.output, nav.mesh, nav.performer.drafter)
 
-    def is_guess(name: str, text: str) -> bool:
-        if name not in ("column", "by") or nav.goal.says(text):
-            return False
-        # The goal names a column of reps' ids by saying "rep", which the quest log does not know.
-        types = (column.type for column in rows.columns if column.name == text and column.type)
-        if any(nav.goal.says(nav.mesh.noun(each)) for each in types):
-            return False
-        if name == "column" and "aggregate" in drafted and FIELD_WORDS["money"] & {*senses(text)}:
-            return False  # "the mean deal" is its amount, as "the largest deal" is
-        return weight_with(drafted) >= weight_with(drafted | {name: "zz"})
 
-    return {name: text for name, text in drafted.items() if not is_guess(name, text)}
+def settings_for(
+    nav: Navigator, before: Trial, workflow: Workflow, step: Step, lists: "ListDrafter"
+) -> Values:
+    """Draft a shaping step of the workflow. `before` is the workflow without it."""
+    goal, tool = nav.goal, nav.tool(step)
+    still_open = open_qualifiers(goal, before.coverage)
+    skipped = _words_within(goal, [q for q in goal.qualifiers if q not in still_open])
+    if step.tool != FILTER:
+        drafted = next(iter(lists.settings(tool, skipped)), {})
+        return {
+            n: text for n, text in drafted.items() if not _is_guess(nav, workflow, step, drafted, n)
+        }
+
+    def drafts() -> Iterator[Iterable[Values]]:
+        """The longer a text is, the more it costs to read, so the whole goal comes last."""
+        noun = nav.mesh.noun_in(step.output, step.output.items)
+        yield traits_said(goal, before.coverage, step.output.columns, noun)
+        yield from (lists.filters(tool, q.text, is_qualifier=True) for q in still_open)
+        phrases = [p for p in before.coverage.open if not p.is_beyond]
+        phrases.sort(key=lambda phrase: shaping_asked(goal, phrase) != "filter")
+        yield from (lists.filters(tool, p.text, is_qualifier=False) for p in phrases)
+        yield lists.settings(tool, skipped)
+
+    # A wrong filter would lose rows, so it must prove itself.
+    proven = (_best(nav, workflow, step, trials, before) for trials in drafts())
+    return next((gain.values for gain in proven if gain), {})
+
+
+def _is_guess(nav: Navigator, workflow: Workflow, step: Step, drafted: Values, name: str) -> bool:
+    """Tell whether a column does no more than a meaningless name would, or a sum than a count."""
+    plain = {"column": "zz", "by": "zz", "aggregate": "count"}.get(name, drafted[name])
+    if plain == drafted[name] or nav.goal.says(drafted[name]):
+        return False
+    own, other = (_with_values(nav, workflow, step, v) for v in (drafted, drafted | {name: plain}))
+    return own.weight >= other.weight
 
 
 def combine_draft(nav: Navigator) -> str:
-    """Return a query of the latest list that does all that the goal has left open, if one does."""
+    """Return a query for the `combine` at hand that does all that the goal has left open."""
     step = combining.combine_at_hand(nav)
-    earlier = numbered_steps(nav.workflow, step.id) if step else {}
-    lists = [(name, found) for name, found in earlier.items() if found.output.items]
-    if not (nav.goal and step and lists):
+    if not (nav.goal and step):
         return ""
-    from guidenav.planning.drafting.shaping import shaping_query
+    before = trial_of(nav, nav.workflow.without_steps([step.id]))
+    gain = gain_from_query(nav, before, step)
+    return gain.values["query"] if gain else ""
 
-    (table, source), goal = lists[-1], nav.goal
-    before = judged(nav.terrain, goal, nav.workflow.without_steps([step.id]), nav.state)
-    done = [phrase for phrase in before.phrases if phrase.state != "open"]
-    skipped = [n for n, w in enumerate(goal.words) if any(p.start <= w.start < p.end for p in done)]
-    query = shaping_query(goal, table, source.output, nav.mesh, skipped)
-    with suppress(GuidenavError):
-        workflow = combining.with_combine(nav, query, changed=step) if query else nav.workflow
-        if weight_open(judged(nav.terrain, goal, workflow, nav.state)) < weight_open(before):
-            return " ".join(query.split())
-    return ""
+
+def gain_from_query(nav: Navigator, before: Trial, changed: Step | None = None) -> Gain | None:
+    """Draft a `combine` of the latest list, as a new step or in place of `changed`'s query."""
+    earlier = (
+        numbered_steps(nav.workflow, changed.id) if changed else numbered_steps(before.workflow)
+    )
+    if not (lists := [(name, step) for name, step in earlier.items() if step.output.items]):
+        return None
+    table, source = lists[-1]
+    done = [phrase for phrase in before.coverage.phrases if phrase.state != "open"]
+    if query := " ".join(
+        list_drafter(nav, source).query(table, _words_within(nav.goal, done)).split()
+    ):
+        with suppress(GuidenavError):
+            base = None if changed else before.workflow
+            after = trial_of(nav, combining.with_combine(nav, query, base, changed))
+            if weight_open(after.coverage) < weight_open(before.coverage):
+                return Gain({"query": query}, after)
+    return None
 
 
 def give_all(nav: Navigator, values: Mapping[str, str]) -> None:
@@ -193,6 +219,28 @@ def give_all(nav: Navigator, values: Mapping[str, str]) -> None:
     with nav.following():
         for name, text in rest:
             give(nav, slot_named(nav, name), text)
+
+
+def as_arguments(tool: Tool, values: Mapping[str, str]) -> dict[str, Binding]:
+    fields = (field for field in tool.inputs if field.name in values)
+    return {field.name: Const(coerce(field, values[field.name]), given=True) for field in fields}
+
+
+def _words_within(goal: Goal, parts: Sequence[Phrase | Qualifier]) -> list[int]:
+    return [n for n, w in enumerate(goal.words) if any(p.start <= w.start < p.end for p in parts)]
+
+
+def _guess(nav: Navigator, trial: Trial, slot: Slot) -> str:
+    bindings = (binding for step in trial.workflow.steps for binding in step.args.values())
+    used = [text_of(binding.value) for binding in bindings if isinstance(binding, Const)]
+    tool, field = nav.tool(slot.step), _with_choices(nav, slot)
+    changed = tool.output.subject()
+    if changed and any(
+        f.required and not f.content and f.type == changed.type for f in tool.inputs
+    ):
+        used += names_of_existing(nav.goal)
+    said = values_said(nav.goal, trial.coverage, field, nav.mesh)
+    return said[0] if len(said) == 1 else prefill(nav.goal, field, nav.mesh, used)
 
 
 def _with_choices(nav: Navigator, slot: Slot) -> Field:
@@ -219,7 +267,7 @@ def _own_kind(nav: Navigator, slot: Slot) -> str:
     return named[0] if [singulars(text) for text in named] == [noun] else ""
 
 
-def _candidates(nav: Navigator, slot: Slot) -> list[str]:
+def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     """A goal may have words for several choices, as "close all open issues" has. Each is tried."""
     field = _with_choices(nav, slot)
     widest = choice_for_all(field)
@@ -228,30 +276,34 @@ def _candidates(nav: Navigator, slot: Slot) -> list[str]:
     if any(nav.goal.says(f"{one} and {other}") for one, other in permutations(named, 2)):
         named = []  # one of them alone would pass for both
     # Any text input would account for a name, so a write takes one only where the goal says which.
-    guess = "" if writes(slot.step.effect) else guess_for(nav, slot)
-    said = values_said(nav.goal, nav.coverage, field, nav.mesh)
+    guess = "" if writes(slot.step.effect) else _guess(nav, trial, slot)
+    said = values_said(nav.goal, trial.coverage, field, nav.mesh)
     return [text for text in dict.fromkeys([*said, guess, *named, widest]) if text]
 
 
 def _best(
-    nav: Navigator, step: Step, trials: Iterable[dict[str, str]], before: Coverage
-) -> tuple[dict[str, str], Coverage] | None:
+    nav: Navigator, workflow: Workflow, step: Step, trials: Iterable[Values], before: Trial
+) -> Gain | None:
     """Return the first of the values that leave least open, if that is less than before."""
     gains = []
     for values in trials:
         with suppress(GuidenavError):
-            after = _judged_with(nav, step, values)
-            if _is_gain(nav.goal, before, after):
-                gains.append((values, after))
-    return min(gains, key=lambda gain: _weight(gain[1]), default=None)
+            after = _with_values(nav, workflow, step, values)
+            if after.weight < before.weight and is_faithful(
+                nav.goal, before.coverage, after.coverage
+            ):
+                gains.append(Gain(values, after))
+    return min(gains, key=lambda gain: gain.after.weight, default=None)
 
 
-def _is_gain(goal: Goal, before: Coverage, after: Coverage) -> bool:
-    """A value after an open "except", or beside an open "or", may mean something else."""
+def is_faithful(goal: Goal, before: Coverage, after: Coverage) -> bool:
+    """Refuse what is unasked, half a name, and a value after an open "except" or by an "or"."""
     if any(phrase.is_beyond and phrase not in before.open for phrase in after.open):
         return False
     turns = [c for c in goal.cues if c.kind in ("negation", "or") and after.is_open_at(c.start)]
     for new in (p for p in after.phrases if (p.by or p.guess) and p not in before.phrases):
+        if not new.is_beyond and cuts_a_name(goal, after, new):
+            return False
         for turn in turns:
             between = goal.text[min(turn.end, new.end) : max(turn.start, new.start)]
             is_beside = not between.strip()
@@ -259,18 +311,9 @@ def _is_gain(goal: Goal, before: Coverage, after: Coverage) -> bool:
                 turn.kind == "negation" and turn.end < new.start and "," not in between
             ):
                 return False
-    return _weight(after) < _weight(before)
+    return True
 
 
-def _weight(coverage: Coverage) -> float:
-    """A guess is worth half of a phrase that is done."""
-    return weight_open(coverage) - sum(bool(phrase.guess) for phrase in coverage.open) / 2
-
-
-def _judged_with(nav: Navigator, step: Step, values: Mapping[str, str]) -> Coverage:
-    fields = {slot.field.name: slot.field for slot in stage_slots(nav) if slot.step == step}
-    given = {
-        n: Const(coerce(fields[n], text), given=True) for n, text in values.items() if n in fields
-    }
-    workflow = nav.workflow.with_steps(replace(step, args=step.args | given))
-    return judged(nav.terrain, nav.goal, workflow, nav.state)
+def _with_values(nav: Navigator, workflow: Workflow, step: Step, values: Values) -> Trial:
+    given = as_arguments(nav.tool(step), values)
+    return trial_of(nav, workflow.with_steps(replace(step, args=step.args | given)))
