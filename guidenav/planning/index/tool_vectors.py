@@ -26,6 +26,9 @@ from guidenav.storage.cache import Cache, code_version, digest
 
 MAX_ENCODED = 200
 """A mesh of more tools is sketched. So many take half a second to encode on two cores."""
+CROWDED = 1_250
+"""Past so many tools, a shortlist grows with the root of their number. One that did not lost two
+points of walk@7 on ten APIs that were joined into 4,500 tools."""
 _BLOCK = 400
 """How many vectors stay in the processor's cache while each of a goal's texts meets them."""
 
@@ -71,10 +74,12 @@ class ToolVectors:
     ) -> tuple["ToolVectors", list[Closeness]]:
         """Returns the tools as a goal with these vectors sees them, and its cosines to them.
 
-        Its shortlist has `count` tools: each vector's nearest, then each one's second, and so on.
+        Its shortlist takes each vector's nearest tool, then each one's second, and so on, until
+        it has `count`, or more in a mesh that is `CROWDED`.
         """
         cosines, seen = self._products(self._rows, vectors), self
         if self._sketched:
+            count = round(count * max(len(self._sketched) / CROWDED, 1) ** 0.5)
             nearness = share(cosines.take(self._candidates, axis=2), self._lengths).sum(axis=1)
             in_turn = np.transpose([best_first(row, count) for row in nearness]).ravel().tolist()
             seen = self._with_shortlist(self._candidates[list(dict.fromkeys(in_turn))[:count]])
