@@ -4,8 +4,8 @@ Textual hands a key to the focused widget at once, but runs a binding only when 
 up to the application, and opens a dialog later still. Keys that were typed meanwhile have by then
 gone to the old widget. So every key and paste passes through one queue here. After a key that may
 move the focus, the next is delivered only when a marker, sent along the same path, has come back.
-The marker is sent only when that next key comes, so that it delays no turn. Where the move takes a
-job on the game's thread, the screen keeps the queue `held` until it is done.
+So that it delays no turn, the marker is sent a moment later, or when the next key comes. Where the
+move takes a job on the game's thread, the screen keeps the queue `held` until it is done.
 
 That is one half of the rule that the focus never moves under someone's typing. The other half is
 that only a person's own key or click moves it. A room that arrives may show the editor, but leaves
@@ -37,6 +37,8 @@ INTERRUPTING = "-interrupting"
 _LEAVING_KEYS = ("escape", "ctrl+q", "ctrl+c")
 _PAUSE_SECONDS = 0.7
 """Longer than the gap between two keys of a slow typist, who makes about two a second."""
+_TURN_SECONDS = 0.03
+"""By then a quick turn is on the screen. Beside a slow one, a marker is slow too."""
 _MARKER_SECONDS = 0.5
 """A marker is lost where its widget is removed on the way. Otherwise it takes a millisecond."""
 
@@ -70,9 +72,7 @@ class Typeahead:
             await self._hand_over(event)
         else:
             self._waiting.append(event)
-            if not self._is_draining:
-                self._is_draining = True
-                self._app.run_worker(self._drain())
+            self._begin_draining()
 
     def next_key(self) -> asyncio.Future[None]:
         """Return a future that is done once another key or paste is delivered."""
@@ -124,12 +124,20 @@ class Typeahead:
     async def _hand_over(self, event: Typed) -> None:
         if not self._is_plain_text(event):
             self._settled_on = None
+            self._app.set_timer(_TURN_SECONDS, self._begin_draining)
         if self._next_key:
             self._next_key.set_result(None)
             self._next_key = None
         await self._deliver(event)
 
+    def _begin_draining(self) -> None:
+        if not self._is_draining:
+            self._is_draining = True
+            self._app.run_worker(self._drain())
+
     async def _drain(self) -> None:
+        if self._settled_on is None:
+            await self._settle()
         while self._waiting and self._app.screen_stack:  # the stack is emptied on leaving
             if not self._can_go(self._waiting[0]):
                 await self._settle()
