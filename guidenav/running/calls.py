@@ -28,6 +28,7 @@ from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Request
 from guidenav.sources.kit.retrying import USUAL_RETRY, retried
 from guidenav.workflow.control.conditions import in_words, own_names_sought
+from guidenav.workflow.dataflow import upstream
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
 from guidenav.workflow.shaping.shapes import shape_after
 from guidenav.workflow.steps import Binding, Hole, ObjectOf, Ref, Step
@@ -235,8 +236,17 @@ class StepCall:
         policy = self._bindings.mesh.policy
         deadline = Deadline(policy.call_seconds, self._context.watch.cancellation)
         headings = self._headings() if [] in args.values() else ()
-        given = headings, self._bindings.source_shape(self.step)
+        given = headings, self._bindings.source_shape(self.step), self._feeds_a_write
         return Request(self.tool, args, deadline, max_rows or policy.max_rows, key, *given)
+
+    @property
+    def _feeds_a_write(self) -> bool:
+        if self.step.role != "shaping":
+            return False
+        workflow = self._bindings.workflow
+        return self.step.id in upstream(
+            workflow, (s.id for s in workflow.steps if writes(s.effect))
+        )
 
     def _kept(self, changes: Sequence[Change]) -> dict[str, Json]:
         """An object keeps its other members if it was given part by part, and not as a whole."""

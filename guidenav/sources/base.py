@@ -40,6 +40,8 @@ class Request:
     """Where it is given a list with no rows, the columns that they would have had."""
     rows_shape: Shape = field(default_factory=Shape)
     """The shape of the rows that a shaping step is given."""
+    feeds_a_write: bool = False
+    """Whether a later write goes by this shaping step's rows."""
 
     @property
     def query(self) -> str:

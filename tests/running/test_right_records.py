@@ -249,3 +249,16 @@ def test_an_approval_in_advance_reads_its_list_once(shop_api):
     shop_api.web.seen.clear()
     assert shop_api.run("purge")["status"] == "completed"
     assert [seen.method for seen in shop_api.web.seen] == ["GET", "DELETE"]
+
+
+@pytest.mark.parametrize(("match_case", "deleted"), [("yes", [1]), ("no", [1, 2])])
+def test_no_write_goes_by_values_that_differ_only_in_case(shop_api, match_case, deleted):
+    player = listing(shop_api, [ANN | {"team": "red"}, BOB | {"team": "Red"}], DELETE)
+    player.say("Keep only some of them", "set column=team", "set operator=is", "set value=red")
+    player.say("each")
+    player.take(*DELETE)
+    player.say("end")
+    assert player.game.say("run").error.code == "ambiguous_case"
+    player.say("at 2", f"set match_case={match_case}", "at 3", "save purge")
+    assert shop_api.run("purge")["status"] == "completed"
+    assert sorted(shop_api.writes()) == [f"DELETE /customers/{n}" for n in deleted]

@@ -148,6 +148,11 @@ def test_numbers_keep_their_digits(expression, cells, expected):
         ("v = '007'", ["007", "7"], [1]),
         ("v = '1.10'", ["1.1", "1.10"], [2]),
         ("v = 1.1", ["1.1", "1.10"], [1, 2]),
+        ("v = 1.10", ["1.1", "1.10", "v1", "v2", "v3"], [2]),
+        ("v = '1.1'", ["1.10", "2.5"], []),
+        ("v IN ('007', '8')", ["7", "8"], [2]),
+        ("v != '1e3'", ["1000", "8"], [1, 2]),
+        ("v = 'v1'", ["v1", "V1"], [1]),
         ("v = 'true'", [True, False], [1]),
         ("v = '$5'", ["$5", "$50"], [1]),
         ("CAST(replace(v, '$', '') AS REAL) > 9", ["$5", "$50"], [2]),
@@ -163,6 +168,28 @@ def test_a_blank_cell_does_not_empty_a_difference():
     assert rows(sql, column("b", "a"), column("b", None)) == [("a",)]
     assert kept("v = ''", "5", "") == kept("'' = v", "2026-03-01T10:00", "") == [2]
     assert kept("v != ''", "2026-03-01T10:00", "") == [1]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT s1.v FROM s1 JOIN s2 ON s1.v = s2.v",
+        "SELECT v FROM s1 WHERE v IN (SELECT v FROM s2)",
+        "SELECT v FROM s2 WHERE v IN (SELECT v FROM s1)",
+    ],
+)
+def test_codes_join_by_their_spelling(sql):
+    assert rows(sql, column("1.1", "2"), column("2", "1.10", "v1")) == [("2",)]
+    assert rows(sql, column("7", "2"), column("007", "2")) == [("2",)]
+    assert rows(sql, column("1.1", "1.10"), column("1.10", "1.100")) == [("1.10",)]
+    assert rows(sql, column("v1", "a"), column("V1", "a")) == [("a",)]
+    with pytest.raises(GuidenavError, match="one number or two codes"):
+        rows(sql, column("1.1"), column("1.10"))
+
+
+def test_distinct_keeps_spellings_apart():
+    for cells in (["1", "1.0"], ["v1", "V1"]):
+        assert rows("SELECT count(DISTINCT v) FROM s1", column(*cells)) == [(2,)]
 
 
 def test_ids_join_whether_a_source_writes_them_as_numbers_or_as_text():

@@ -215,3 +215,47 @@ def test_dollars_with_cents_as_postgres_writes_money_are_summed_and_ordered():
     for unsure in ("$1.200", "$1.200,50", "€5.00"):
         with pytest.raises(GuidenavError, match="not a number"):
             shaped("group", [*rows, {"k": 1, "v": unsure}], by="k", aggregate="sum", column="v")
+
+
+def cells_kept(cells, value, operator="is", **more):
+    rows = [{"v": cell} for cell in cells]
+    return [
+        r["v"] for r in shaped("filter", rows, column="v", operator=operator, value=value, **more)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cells", "value", "kept"),
+    [
+        (["1.1", "1.10", "v1"], "1.10", ["1.10"]),
+        (["1.1", "1.10"], "1.1", ["1.1"]),
+        (["1.10", "v1"], "1.1", []),
+        (["1", "1.0"], "1", ["1"]),
+        (["007", "7"], "7", ["7"]),
+        (["007", "7"], "007", ["007"]),
+        (["1e3", "1000", "1e+3"], "1000", ["1000"]),
+        (["9007199254740993", "9007199254740992"], "9007199254740993", ["9007199254740993"]),
+        (["100.00", "9.50"], "100", ["100.00"]),
+        ([1.1, 2], "1.10", [1.1]),
+    ],
+)
+def test_text_is_equal_by_its_spelling(cells, value, kept):
+    assert cells_kept(cells, value) == kept
+    assert cells_kept(cells, value, "is not") == [cell for cell in cells if cell not in kept]
+
+
+def test_text_that_may_be_a_version_or_an_amount_is_not_guessed_at():
+    with pytest.raises(GuidenavError, match=r'holds the text "1\.10" and no "1\.1"'):
+        cells_kept(["1.10", "1.11"], "1.1")
+
+
+@pytest.mark.parametrize("operator", ["is", "contains", "starts with", "ends with"])
+def test_a_filter_can_match_case(operator):
+    assert cells_kept(["v1", "V1"], "V1", operator, match_case=True) == ["V1"]
+    assert cells_kept(["v1", "V1"], "V1", operator) == ["v1", "V1"]
+
+
+@pytest.mark.parametrize("keys", [["v1", "V1"], ["1.1", "1.10"], ["1", "1.0"], ["7", "007"]])
+def test_groups_keep_spellings_apart(keys):
+    groups = shaped("group", [{"k": key} for key in keys], by="k", aggregate="count")
+    assert groups == [{"k": key, "count": 1} for key in keys]

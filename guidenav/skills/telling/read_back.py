@@ -320,7 +320,10 @@ def _shaping(step: Step, settings: Mapping[str, str]) -> str:
     told = {name: value.strip('"') for name, value in settings.items()}
     match step.tool.rpartition(".")[2], told:
         case "filter", {"column": column, "operator": operator, "value": _}:
-            return f"keeps those where {column} {operator} {settings['value']}"
+            case = {"true": ", matching case", "false": ", in any case"}.get(
+                told.get("match_case", ""), ""
+            )
+            return f"keeps those where {column} {operator} {settings['value']}{case}"
         case "group", {"by": by, "aggregate": "count"} if "column" not in told:
             return f"counts them by {by}"
         case "group", {"by": by, "aggregate": aggregate, "column": column}:

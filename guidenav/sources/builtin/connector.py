@@ -24,7 +24,7 @@ class ShapingConnector(Connector):
 
             limits = request.deadline, request.max_rows
             return combined(args["query"], args[TABLES], self.context.mesh.zone, *limits)
-        return Reply(self._result(request, tool.call))
+        return self._reply(request, tool.call)
 
     def dialect(self, tool: Tool) -> Dialect:
         """It knows no tables. A step's call checks its query against those that it is given."""
@@ -36,15 +36,21 @@ class ShapingConnector(Connector):
         settings = [f"{f.name}={text_of(args[f.name])}" for f in tool.inputs[1:] if f.name in args]
         return " ".join([tool.source_name, *settings])
 
-    def _result(self, request: Request, call: ShapeCall) -> Json:
-        tool, args = request.tool, request.args
+    def _reply(self, request: Request, call: ShapeCall) -> Reply:
+        given = {**call.settings, **request.args}
+        rows = items_in(given.get(request.tool.inputs[0].name), paths.ROOT)
+        shaped = ShapedRows(rows, request.rows_shape, self.context.mesh.zone, request.deadline)
+        if call.operation != "filter":
+            return Reply(self._result(request, call, shaped))
+        test = given["column"], given["operator"], given["value"]
+        match_case = given.get("match_case")
+        return shaped.filtered(*test, match_case=match_case, feeds_a_write=request.feeds_a_write)
+
+    def _result(self, request: Request, call: ShapeCall, shaped: ShapedRows) -> Json:
+        tool, args, rows = request.tool, request.args, shaped.rows
         given = {**call.settings, **args}
         value = args.get(tool.inputs[0].name)
-        rows = items_in(value, paths.ROOT)
-        shaped = ShapedRows(rows, request.rows_shape, self.context.mesh.zone, request.deadline)
         match call.operation:
-            case "filter":
-                return shaped.filtered(given["column"], given["operator"], given["value"])
             case "group":
                 return shaped.grouped(given["by"], given["aggregate"], given.get("column", ""))
             case "sort":

@@ -27,6 +27,7 @@ def load_core() -> Loaded:
             _setting("column", "The column to test."),
             _setting("operator", "How to test it.", choices=OPERATORS),
             _setting("value", f'Text, a number, a date, a period, or "{EMPTY}".'),
+            _setting("match_case", "Whether capitals must match.", kind="boolean", required=False),
         ),
         _shaping(
             "group",

@@ -70,13 +70,6 @@ def column_at(shape: Shape, path: str) -> Field | None:
     return next((column for column in shape.columns if _way(column.name) == steps), None)
 
 
-def holds_keys(shape: Shape, column: str) -> bool:
-    """Tells whether the column holds ids, of which every character counts."""
-    keys = [path for product in shape.products for path in product.keys.values()]
-    is_key = any(_steps(path) == _way(column) for path in (*keys, *shape.opaque))
-    return is_key or bool(_column(shape, column).key)
-
-
 def is_private(shape: Shape, column: str) -> bool:
     """Tells whether the column is a private field, or lies inside one."""
     return any(_covers(path, column) for path in shape.private)

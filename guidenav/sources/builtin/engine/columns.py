@@ -22,6 +22,7 @@ An `unclear` column holds amounts or dates that are not plainly written, and has
 
 _NUMBER = re.compile(r"\s*[-+]?(?:0|[1-9]\d{0,99}|(?=\.\d))((?:\.\d+)?(?:[eE][-+]\d\d?)?)\s*")
 """Digits with a leading zero, such as 007, are a code and no number."""
+_READ_AS_A_NUMBER = re.compile(r"[-+]?(?:\d{1,99}\.?\d*|\.\d+)(?:[eE][-+]?\d\d?)?", re.ASCII)
 _MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _CURRENCY = (
     "(?:[$€£¥₹₩₽₺]|[ACR]\\$|US\\$|(?-i:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|SEK|NOK|DKK|PLN)|kr|zł)"
@@ -58,6 +59,8 @@ class TypedColumn:
     affinity: str = "TEXT"
     odd: Json = None
     """This is a cell that keeps the column from being numbers or dates."""
+    is_spelled: bool = False
+    """Its source wrote it as text and declared no numbers, so it may hold codes or versions."""
 
     def __post_init__(self) -> None:
         self.meant = self.values
@@ -75,11 +78,31 @@ class TypedColumn:
         """Maps a value to the first cell that had it."""
         return dict(zip(reversed(self.values), reversed(self.given), strict=True)) | {None: None}
 
+    @cached_property
+    def spellings(self) -> dict[Number, set[str]]:
+        """Maps each number that SQLite would read in a text to the ways in which it is written."""
+        found: dict[Number, set[str]] = {}
+        for text in {cell.strip() for cell in self.given if type(cell) is str}:
+            if (number := number_in(text)) is not None:
+                found.setdefault(number, set()).add(text)
+        return found
+
     def refusal(self, wanted: str) -> CallError:
         return unreadable(self.name, self.odd, wanted)
 
 
 def typed(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn:
+    column = _by_cells(field, cells, zone)
+    is_text = {*map(type, cells)} - {type(None)} == {str}
+    column.is_spelled = is_text and not declares_numbers(field)
+    return column
+
+
+def declares_numbers(field: Field) -> bool:
+    return field.kind in ("integer", "number")
+
+
+def _by_cells(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn:
     name, kinds = field.name, {*map(type, cells)} - {type(None)}
     if kinds & {dict, list}:
         written = [None if cell is None else text_of(cell) for cell in cells]
@@ -90,8 +113,8 @@ def typed(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn:
         return _numbers(field, cells, cells, kinds)
     different = [cell for cell in dict.fromkeys(cells) if not is_empty(cell)]
     if numbers := _each_read(different, as_number):
-        fractions = [number for number in numbers.values() if number != int(number)]
-        if field.kind in ("integer", "number") or len({*fractions}) == len(fractions):
+        spelled = {cell.strip(): n for cell, n in numbers.items() if type(cell) is str}
+        if declares_numbers(field) or len({*spelled.values()}) == len(spelled):
             values = [*map(numbers.get, cells)]
             return _numbers(field, cells, values, {*map(type, numbers.values())})
         return TypedColumn(name, "digits", cells, [text_of(cell).strip() or None for cell in cells])
@@ -121,9 +144,10 @@ def as_moments(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn
     return TypedColumn(field.name, "moment", cells, values)
 
 
-def folded(field: Field, cells: Sequence[Json]) -> TypedColumn:
-    """Reads a column as words, which are the same in any case."""
-    words = [text_of(cell).strip().casefold() or None for cell in cells]
+def as_words(field: Field, cells: Sequence[Json], *, match_case: bool = False) -> TypedColumn:
+    """Reads a column as words, which unless `match_case` are the same in any case."""
+    texts = (text_of(cell).strip() for cell in cells)
+    words = [(text if match_case else text.casefold()) or None for text in texts]
     return TypedColumn(field.name, "text", cells, words)
 
 
@@ -142,7 +166,7 @@ def in_order(field: Field, cells: Sequence[Json], zone: tzinfo) -> TypedColumn:
     if column.type not in ("text", "object"):
         return column
     numbers = (None if is_long(n := as_number(cell)) else n for cell in cells)
-    words = zip(numbers, folded(field, cells).values, strict=True)
+    words = zip(numbers, as_words(field, cells).values, strict=True)
     return TypedColumn(field.name, "text", cells, [w if n is None else n for n, w in words], "")
 
 
@@ -151,6 +175,13 @@ def as_number(value: Json) -> Number | None:
         found = _NUMBER.fullmatch(value)
         return (exact(value.strip()) if found[1] else int(value)) if found else None
     return value if isinstance(value, Number) else None
+
+
+def number_in(text: str) -> Number | None:
+    """Reads a number as SQLite would beside a column of numbers, where 007 is 7 and 1e3 is 1000."""
+    if not _READ_AS_A_NUMBER.fullmatch(text):
+        return None
+    return int(text) if text.isdecimal() else exact(text)
 
 
 def _as_amount(value: Json) -> Number | None:

@@ -21,7 +21,7 @@ _DATE_ORDERS = {"before": "<", "after": ">"}
 _TRUTHS = {"true": 1, "false": 0}
 """SQLite has no booleans, so "true" must find a 1 as well."""
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
-_VERSION = re.compile(r"v?\d+(?:\.\d+){2,}")
+_CENTS = re.compile(r"-?\d+\.\d{2,}")
 
 
 class CellTest(NamedTuple):
@@ -32,22 +32,24 @@ class CellTest(NamedTuple):
     values: Sequence[Json]
 
 
-def condition(field: Field, cells: Sequence[Json], how: str, wanted: str, zone: tzinfo) -> CellTest:
+def condition(
+    field: Field, cells: Sequence[Json], how: str, wanted: str, zone: tzinfo, *, match_case: bool
+) -> CellTest:
     """No cell is empty, and for a test of text none is a list or an object."""
     field = _as_held(field, cells, zone)
     if why := why_untestable(field, how, wanted) or _why_no_uuid(field, cells, how, wanted):
         raise UsageError("bad_value", why)
     if field.kind == "boolean" and wanted.casefold() in TRUTHS:
         wanted = text_of(TRUTHS[wanted.casefold()])
-    if how == "contains":
-        return CellTest(columns.folded(field, cells), "instr(cell, ?)", [wanted.casefold()])
-    if how in EDGE_OPERATORS:
-        text = wanted.casefold()
+    if how in ("is", "contains", *EDGE_OPERATORS):
+        words = columns.as_words(field, cells, match_case=match_case)
+        text = wanted if match_case else wanted.casefold()
+        if how == "is":
+            return _equality(field, CellTest(words, "cell = ?", [text]), wanted, zone)
+        if how == "contains":
+            return CellTest(words, "instr(cell, ?)", [text])
         start = 1 if how == "starts with" else -len(text)
-        sql = "substr(cell, ?, ?) = ?"
-        return CellTest(columns.folded(field, cells), sql, [start, len(text), text])
-    if how == "is":
-        return _equality(field, cells, wanted, zone)
+        return CellTest(words, "substr(cell, ?, ?) = ?", [start, len(text), text])
     if how in ORDER_OPERATORS and (number := as_number(wanted)) is not None:
         return CellTest(columns.as_numbers(field, cells), f"cell {how} ?", [number])
     if not (span := _span(wanted, zone)):
@@ -85,19 +87,18 @@ def _why_no_uuid(field: Field, cells: Sequence[Json], how: str, wanted: str) -> 
     return ""
 
 
-def _equality(field: Field, cells: Sequence[Json], wanted: str, zone: tzinfo) -> CellTest:
+def _equality(field: Field, as_text: CellTest, wanted: str, zone: tzinfo) -> CellTest:
     """A cell that is plainly something else, such as "n/a" among numbers, is not equal."""
-    true_type = columns.typed(field, cells, zone).type
-    as_text = CellTest(columns.folded(field, cells), "cell = ?", [wanted.casefold()])
-    number = as_number(wanted)
+    cells = as_text.column.given
+    column, number = columns.typed(field, cells, zone), as_number(wanted)
+    true_type = column.type
     if (truth := _TRUTHS.get(wanted.casefold())) is not None:
-        return as_text._replace(sql="cell IN (?, ?)", values=[wanted.casefold(), str(truth)])
+        return as_text._replace(sql="cell IN (?, ?)", values=[*as_text.values, str(truth)])
     if number is not None and true_type not in ("date", "moment"):
-        if any(type(cell) is str and _VERSION.fullmatch(cell) for cell in cells):
-            return as_text
-        if true_type == "digits":
-            _require_one_spelling(field, [cell for cell in cells if as_number(cell) == number])
         readable = _only(as_number, field, cells, true_type, columns.A_NUMBER)
+        if column.is_spelled and not _is_whole_amount(readable, number):
+            _require_own_spelling(column, wanted, number)
+            return as_text
         return CellTest(columns.as_numbers(field, readable), "cell = ?", [number])
     has_dates = true_type in ("date", "moment", "unclear")
     if (has_dates or stored_moment(wanted, zone)) and (span := _span(wanted, zone)):
@@ -117,12 +118,22 @@ def _only(
     return [None if read(cell) is None else cell for cell in cells]
 
 
-def _require_one_spelling(field: Field, equal: Sequence[Json]) -> None:
-    first, *others = dict.fromkeys(text_of(cell).strip() for cell in equal) or [""]
-    if others and as_number(first) != int(as_number(first) or 0):
-        both = f'The column "{field.name}" holds both "{first}" and "{others[0]}"'
-        advice = "which may be one number or two codes. Use combine: = 1.5 or = '1.50' says which."
-        raise CallError("bad_value", f"{both}, {advice}")
+def _is_whole_amount(cells: Sequence[Json], number: Number) -> bool:
+    """Among amounts that all have cents, 100 can only mean "100.00"."""
+    amounts = [cell.strip() for cell in cells if cell is not None]
+    places = {len(amount.partition(".")[2]) for amount in amounts}
+    return number == int(number) and len(places) == 1 and all(map(_CENTS.fullmatch, amounts))
+
+
+def _require_own_spelling(column: TypedColumn, wanted: str, number: Number) -> None:
+    """Text is equal by its spelling. Where it may all be amounts, a near miss is not left unsaid.
+
+    "10.50" is the price 10.5, but "1.10" is not the version 1.1, and nothing tells them apart.
+    """
+    written = {text for text in column.spellings.get(number, ()) if as_number(text) is not None}
+    if column.type == "number" and written and wanted not in written:
+        held = f'The column "{column.name}" holds the text "{min(written)}" and no "{wanted}".'
+        raise CallError("bad_value", f"{held} If that is meant, write it the same way.")
 
 
 def _span(wanted: str, zone: tzinfo) -> tuple[str, str] | None:

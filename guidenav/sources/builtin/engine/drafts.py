@@ -12,9 +12,10 @@ from datetime import tzinfo
 
 from guidenav.model.data import Json, is_empty, scalars
 from guidenav.model.deadline import Deadline
-from guidenav.model.errors import UsageError
+from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.numbers import Number
-from guidenav.model.results import text_of
+from guidenav.model.results import Reply, text_of
+from guidenav.model.text import listed, shortened
 from guidenav.model.types import Field, Shape
 from guidenav.sources.builtin.engine import columns
 from guidenav.sources.builtin.engine.columns import TypedColumn
@@ -22,7 +23,6 @@ from guidenav.sources.builtin.engine.conditions import condition
 from guidenav.sources.builtin.engine.database import MemoryDatabase
 from guidenav.workflow.shaping.calls import AGGREGATES, EDGE_OPERATORS, EMPTY, OPERATORS
 from guidenav.workflow.shaping.operations import column_of, measure_name
-from guidenav.workflow.shaping.shapes import holds_keys
 
 _NEGATIONS = {"is not": "is", "does not contain": "contains"}
 
@@ -36,22 +36,37 @@ class ShapedRows:
     zone: tzinfo
     deadline: Deadline
 
-    def filtered(self, column: str, how: str, value: Json) -> list[Json]:
+    def filtered(
+        self,
+        column: str,
+        how: str,
+        value: Json,
+        *,
+        match_case: bool | None = None,
+        feeds_a_write: bool = False,
+    ) -> Reply:
+        """Where `match_case` is not given, case is ignored, but never in silence where it tells."""
         if how not in OPERATORS:
             raise UsageError("bad_value", f'"{how}" is not one of: {", ".join(OPERATORS)}.')
         negated = how in _NEGATIONS
         how, wanted = _NEGATIONS.get(how, how), text_of(value).strip()
         found = [(n, c) for n, c in enumerate(column_of(self.rows, column)) if not is_empty(c)]
+        notes: tuple[str, ...] = ()
         if how == "is" and wanted.casefold() == EMPTY:
             passed, negated = {place for place, _ in found}, not negated
         else:
             # A list, such as an issue's labels, passes by any value in it.
             if how in ("is", "contains", *EDGE_OPERATORS):
                 found = [(n, c) for n, whole in found for c in scalars(whole) if not is_empty(c)]
-            test = condition(self._field(column), [c for _, c in found], how, wanted, self.zone)
+            field, cells = self._field(column), [c for _, c in found]
+            test = condition(field, cells, how, wanted, self.zone, match_case=bool(match_case))
             sql = f"SELECT rowid - 1 FROM cells WHERE {test.sql}"
-            passed = {found[n][0] for (n,) in self._select(sql, test.values, cell=test.column)}
-        return [row for place, row in enumerate(self.rows) if (place in passed) != negated]
+            hits = [found[n] for (n,) in self._select(sql, test.values, cell=test.column)]
+            passed = {place for place, _ in hits}
+            if how == "is" and match_case is None:
+                notes = _on_case(column, [c for _, c in hits], refuse=feeds_a_write and not negated)
+        kept = [row for place, row in enumerate(self.rows) if (place in passed) != negated]
+        return Reply(kept, notes=notes)
 
     def ordered(self, column: str, *, descending: bool) -> list[Json]:
         """The sort is stable."""
@@ -65,7 +80,7 @@ class ShapedRows:
         return [*(self.ordered(column, descending=True) if column else self.rows)][:count]
 
     def grouped(self, by: str, aggregate: str, column: str) -> list[Json]:
-        """Returns a row for each group, the largest first, under the first spelling of its key."""
+        """Returns a row for each group, the largest first. As in SQL, case tells keys apart."""
         if aggregate not in AGGREGATES:
             raise UsageError("bad_value", f'"{aggregate}" is not one of: {", ".join(AGGREGATES)}.')
         if aggregate != "count" and not column:
@@ -102,11 +117,9 @@ class ShapedRows:
         return columns.in_order(self._field(column), column_of(self.rows, column), self.zone)
 
     def _as_key(self, by: str) -> TypedColumn:
-        """Words are grouped as they are filtered, whatever their case. Ids are not words."""
-        field, cells = self._field(by), column_of(self.rows, by)
-        key = columns.typed(field, cells, self.zone)
-        are_words = key.type in ("text", "unclear", "empty") and not holds_keys(self.shape, by)
-        return columns.folded(field, cells) if are_words else key
+        """Blank text is in the group of the empty cells."""
+        cells = column_of(self.rows, by)
+        return columns.typed(self._field(by), [None if c == "" else c for c in cells], self.zone)
 
     def _measured(self, aggregate: str, column: str) -> TypedColumn:
         cells = column_of(self.rows, column) if column else [True] * len(self.rows)
@@ -123,3 +136,16 @@ class ShapedRows:
             bound = [numbers.stored(v) if isinstance(v, Number) else v for v in values]
             rows = database.select(sql, bound, len(cells["cell"].values)).rows
         return [[*map(numbers.meant, row)] for row in rows] if numbers.has_stand_ins else rows
+
+
+def _on_case(column: str, equal: Sequence[Json], *, refuse: bool) -> tuple[str, ...]:
+    """Tells of cells that differ in case and were taken for equal. No write goes by that."""
+    spellings = sorted({cell.strip() for cell in equal if isinstance(cell, str)})
+    if len(spellings) < 2 or len({text.casefold() for text in spellings}) > 1:
+        return ()
+    both = shortened(listed(f'"{text}"' for text in spellings), 120)
+    held = f'The column "{column}" holds {both}, which differ only in case.'
+    if refuse:
+        way = "On the filter, set match_case=yes to write to one spelling, or no to write to all."
+        raise RefusedError("ambiguous_case", f"{held} {way}")
+    return (f"{held} They count as one. To tell them apart, set match_case=yes on the filter.",)

@@ -6,6 +6,7 @@ subqueries, and through `min`, `max`, `coalesce` and `CASE`. What is done with i
 - As text (`||`, LIKE, `substr`), it is spelled as its source wrote it.
 - In arithmetic, it must be a number, and the operator becomes an exact function.
 - In a comparison or an order, it must have an order, and the other side is read as the same type.
+- In an equality of two texts, the spelling counts, so the version "1.10" is not "1.1".
 - In a date function, a moment is shown on the world's clock.
 
 The tree is first read and then changed, from the leaves up, since the names in it are resolved by
@@ -30,6 +31,7 @@ from guidenav.sources.builtin.engine.columns import (
     TypedColumn,
     as_number,
     is_local,
+    number_in,
 )
 from guidenav.sources.builtin.engine.database import TypedTables
 from guidenav.sources.builtin.engine.moments import DATE
@@ -174,11 +176,16 @@ class Rewriting:
         merged = {lowered(name.name) for join in joins for name in join.args.get("using") or ()}
         is_natural = any(join.method for join in joins)
         types: dict[str, set[str]] = defaultdict(set)
+        firsts: dict[str, TypedColumn] = {}
         for output in outputs:
             name, column = lowered(output.field.name), self._scopes.typed(output)
             if column and (is_natural or name in merged):
                 types[name].add(column.type)
-                if types[name] >= {"date", "moment"} or types[name] >= {"number", "unclear"}:
+                first = firsts.setdefault(name, column)
+                are_texts = first is not column and first.is_spelled and column.is_spelled
+                are_codes = are_texts and "number" in types[name] and _are_codes(first, column)
+                unlike = ({"date", "moment"}, {"number", "unclear"})
+                if are_codes or any(types[name] >= pair for pair in unlike):
                     message = f'The columns "{column.name}" differ in type. Join them with ON.'
                     raise CallError("bad_value", message)
 
@@ -271,7 +278,8 @@ class Rewriting:
         left, *others = sides = _operands(node)
         is_order = isinstance(node, (*_ORDERS, exp.Between))
         types = [self._type_of(side) for side in sides]
-        for side in sides:
+        is_of_text = not is_order and self._by_spelling(node, sides)
+        for side in () if is_of_text else sides:
             if column := self._scopes.column_of(side):
                 self._against(side, column, others if side is left else [left], is_order)
         if {*types} & {"moment", "clock"} and not {*types} <= {"moment", "empty"}:
@@ -284,6 +292,30 @@ class Rewriting:
         if (query := node.args.get("query")) and is_negated and not isinstance(left, exp.Tuple):
             self._change(query, _without_nulls)
 
+    def _by_spelling(self, node: exp.Expr, sides: list[exp.Expr]) -> bool:
+        """Makes an equality one of texts, where reading them as numbers would join two codes."""
+        found = [*map(self._scopes.column_of, sides)]
+        spelled = [column for column in found if column and column.is_spelled]
+        literals = [side for side, column in zip(sides, found, strict=True) if not column]
+        if len(spelled) + len(literals) < len(sides) or not spelled:
+            return False
+        if literals and spelled[0].type == "text":  # SQLite would write 1.10 as '1.1'
+            for number in (side for side in literals if isinstance(side, exp.Literal)):
+                self._change(number, partial(_text_literal, number.name))
+            return False
+        if literals:
+            texts = [side.name for side in literals if side.is_string]
+            is_text = len(texts) == len(literals) and spelled[0].type == "number"
+            if not (is_text and any(_is_spelled_otherwise(spelled[0], text) for text in texts)):
+                return False
+        elif not _are_codes(spelled[0], spelled[-1]):
+            return False
+        for side, column in zip(sides, found, strict=True):
+            if column and column.type == "number":
+                for value in _values_of(node, side):
+                    self._as_text(value)
+        return True
+
     def _against(
         self, side: exp.Expr, column: TypedColumn, others: list[exp.Expr], is_order: bool
     ) -> None:
@@ -292,7 +324,8 @@ class Rewriting:
         if column.type == "unclear" and (is_order or types & {"number", "date", "moment", "clock"}):
             raise column.refusal(PLAINLY)
         if column.type == "digits" and (is_order or types & {"number", "digits"}):
-            self._wrap(side, "as_number")
+            for value in _values_of(side.parent, side):
+                self._wrap(value, "as_number")
         elif "number" in types and (
             column.type in ("date", "moment") or (is_order and column.type == "text")
         ):
@@ -341,11 +374,44 @@ class Rewriting:
             change: _Rewrite = _day_of if end == "day" else partial(_call, f"{end}_moment")
             if kind == ("date" if end == "day" else "moment"):
                 continue
-            if isinstance(node, exp.In) and isinstance(side, exp.Subquery):
-                for select in _branches(side):
-                    self._change(select.expressions[0].unalias(), change)
-            else:
-                self._change(side, change)
+            for value in _values_of(node, side):
+                self._change(value, change)
+
+
+def _values_of(comparison: exp.Expr | None, side: exp.Expr) -> list[exp.Expr]:
+    """Gives the side itself, or what the subquery of an IN selects."""
+    if isinstance(comparison, exp.In) and isinstance(side, exp.Subquery):
+        return [select.expressions[0].unalias() for select in _branches(side)]
+    return [side]
+
+
+def _text_literal(text: str, _: exp.Expr) -> exp.Expr:
+    return exp.Literal.string(text)
+
+
+def _is_spelled_otherwise(column: TypedColumn, text: str) -> bool:
+    number = number_in(text)
+    return number is not None and bool(column.spellings.get(number, set()) - {text})
+
+
+def _are_codes(one: TypedColumn, other: TypedColumn) -> bool:
+    """Tells whether two columns of text write one number in two ways, and so mean two things.
+
+    Where both may be amounts, "100" is "100.00", and "1.1" beside "1.10" is refused.
+    """
+    clashes = (
+        (number, sorted(ways | other.spellings[number]))
+        for number, ways in one.spellings.items()
+        if number in other.spellings and len(ways | other.spellings[number]) > 1
+    )
+    for number, ways in clashes:
+        if (one.type, other.type) != ("number", "number"):
+            return True
+        if number != int(number):
+            both = f'The column "{one.name}" is compared as "{ways[0]}" with "{ways[1]}"'
+            way = "Write a + 0 = b + 0 for numbers, or a || '' = b || '' for codes."
+            raise CallError("bad_value", f"{both}, which may be one number or two codes. {way}")
+    return False
 
 
 def _call(function: str, *arguments: exp.Expr) -> exp.Expr:
