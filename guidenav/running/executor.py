@@ -28,6 +28,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.results import Reply, matching
 from guidenav.model.text import listed
 from guidenav.running.context import Observer, PassContext
+from guidenav.running.keeping.differences import Outline, outline_of, what_changed
 from guidenav.running.keeping.earlier import remainder
 from guidenav.running.keeping.freshness import choosing_reads, expired_reads, forgetting, is_stale
 from guidenav.running.keeping.journal import Journal
@@ -53,7 +54,6 @@ from guidenav.workflow.steps import Workflow
 from guidenav.workflow.validate import problems_in
 
 _EXPIRED = Failure("confirmation_expired", "That confirmation has expired. This preview is new.")
-_CHANGED = Failure("stale", "The source has changed since the preview. This preview is new.")
 
 
 @dataclass(frozen=True)
@@ -165,7 +165,7 @@ class Executor:
         if time.time() > offer.expires:
             return _noting(_EXPIRED, self._advance(self._afresh(run), watch))
         if not (at_once or self._is_still_meant(run, watch)):
-            return _noting(_CHANGED, self._advance(self._afresh(run), watch))
+            return _outdated(self._advance(self._afresh(run), watch), offer.outline)
         before = self.journal.writes(run.id)
         receipt = self._advance(run, watch, offer.digest)
         if self.journal.writes(run.id) != before:
@@ -173,7 +173,7 @@ class Executor:
         if receipt.status == "needs_confirmation":
             # What has changed a record may also have taken it off the list that chose it.
             receipt = self._advance(self._afresh(self.journal.load(run.id)), watch)
-        return _noting(_CHANGED, receipt)
+        return _outdated(receipt, offer.outline)
 
     def _is_still_meant(self, run: Run, watch: Watch) -> bool:
         """Makes the reads that chose the records again, to see that they choose each one still.
@@ -212,7 +212,7 @@ class Executor:
         except GuidenavError as error:
             if approved and is_stale(error, self.mesh.tool(attempt.current.tool)):
                 run = self._afresh(replace(run, reads=attempt.reads))
-                return _noting(_CHANGED, self._advance(run, watch))
+                return _outdated(self._advance(run, watch), {})
             message = attempt.bindings.mask.text(error.message)
             if isinstance(error, CallError) and f'"{attempt.current.label}"' not in message:
                 outcomes = attempt.reported(Receipt("error")).outcomes
@@ -313,6 +313,12 @@ def _selected(run: Run, handle: str) -> Run:
 def _values(reads: Mapping[str, Result]) -> dict[str, Json]:
     """A call that its condition ruled out has no value, and is told apart from one not yet due."""
     return {key: (result.value, result.skipped) for key, result in reads.items()}
+
+
+def _outdated(receipt: Receipt, confirmed: Outline) -> Receipt:
+    what = what_changed(confirmed, outline_of(receipt.preview))
+    message = f"The source has changed since the preview{f': {what}' if what else ''}."
+    return _noting(Failure("stale", f"{message} This preview is new."), receipt)
 
 
 def _noting(failure: Failure, receipt: Receipt) -> Receipt:

@@ -23,6 +23,7 @@ from guidenav.running import waiting
 from guidenav.running.calls import StepCall, calls_of, for_each
 from guidenav.running.context import PassContext
 from guidenav.running.control.skipping import may_be_skipped, settle_skips, why_idle
+from guidenav.running.keeping.differences import outline_of
 from guidenav.running.keeping.journal import Journal
 from guidenav.running.keeping.secrecy import blank_reply
 from guidenav.running.keeping.state import AwaitedConfirmation, Paused, Run
@@ -238,7 +239,8 @@ class Pass:
                 for call in calls
                 if writes(call.step.effect)
             )
-            offer = AwaitedConfirmation(secrets.token_hex(8), proposal, time.time() + ttl)
+            token, expires = secrets.token_hex(8), time.time() + ttl
+            offer = AwaitedConfirmation(token, proposal, expires, outline_of(preview))
             receipt = Receipt("needs_confirmation", preview=preview, confirmation=offer.token)
             raise Paused(receipt, offer)
         self._previewed = {call.key: call for call in calls}

@@ -195,7 +195,8 @@ def _call(number: int, call: PreviewedCall) -> Iterator[Text]:
         yield text(f"{label} ({call.effect})", "dim")
         return
     yield Text.assemble(text(label, "bold"), " ", text(f"({call.effect})", "yellow"))
-    yield from map(_change, call.changes)
+    for change in call.changes:
+        yield _doomed(change) if call.only_describes(change) else _change(change)
     changed = {change.field for change in call.changes}
     for name, value in (call.facts | call.arguments).items():
         if name not in changed:
@@ -204,6 +205,10 @@ def _call(number: int, call: PreviewedCall) -> Iterator[Text]:
                 text("null" if value is None and name in call.arguments else text_as_sent(value)),
             )
     yield text(f"   {shortened(call.call, _CALL_WIDTH)}", "dim italic")
+
+
+def _doomed(field: Change) -> Text:
+    return Text.assemble(text(f"   {field.field}: ", "dim"), value_text(text_as_sent(field.before)))
 
 
 def _change(change: Change) -> Text:

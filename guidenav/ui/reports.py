@@ -35,7 +35,8 @@ def call_lines(call: PreviewedCall, lead: str) -> Iterator[str]:
             yield f"     {name} = {_brief(value)}"
     for change in call.changes:
         before, after = (text_as_sent(side) or "(none)" for side in (change.before, change.after))
-        yield f"     {change.field}: {shortened(before, 80)} -> {shortened(after, 80)}"
+        outcome = "" if call.only_describes(change) else f" -> {shortened(after, 80)}"
+        yield f"     {change.field}: {shortened(before, 80)}{outcome}"
 
 
 def _brief(value: Json) -> str:

@@ -42,6 +42,7 @@ def _pairs(pairs: Iterator[tuple[str, Text]]) -> Text:
 
 def _input(field: InputView) -> tuple[str, Text]:
     need = "required" if field.required else "optional"
+    need += "" if field.default is None else f", default {value_text(field.default, 60)}"
     need += f", derived from {field.derived_from}" if field.derived_from else ""
     choices = f"One of {listed(map(text_of, field.choices), 'or')}." if field.choices else ""
     return field.name, text(shortened(f"{field.type}, {need}. {field.description} {choices}", 240))

@@ -49,6 +49,11 @@ class PreviewedCall(Data, frozen=True):
     item: str = ""
     """In a loop, this is the label of the call's item."""
 
+    def only_describes(self, change: Change) -> bool:
+        """Whether this is a field of a record that goes altogether, and so has no "after"."""
+        is_cleared = self.arguments.get(change.field, "") is None
+        return self.effect == "destructive" and change.after is None and not is_cleared
+
 
 class SelectionRequest(Data, frozen=True):
     source: Items

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from guidenav.ui.reports import call_lines
 from tests.support.shop_api import many, obj, operation
 
 FIELDS = {"name": "string", "email": "string", "home": obj(city="string", zip="string")}
@@ -262,3 +263,41 @@ def test_no_write_goes_by_values_that_differ_only_in_case(shop_api, match_case, 
     player.say("at 2", f"set match_case={match_case}", "at 3", "save purge")
     assert shop_api.run("purge")["status"] == "completed"
     assert sorted(shop_api.writes()) == [f"DELETE /customers/{n}" for n in deleted]
+
+
+def deleting(shop_api, record):
+    player = shop_api.open(GET | DELETE, lambda seen: record if seen.method == "GET" else {})
+    player.take(*DELETE)
+    player.say("set id=1")
+    return player, player.say("run").preview[-1]
+
+
+@pytest.mark.parametrize(
+    ("field", "first", "later"),
+    [
+        ("created_ago", "4\xa0minutes", "5\xa0minutes"),
+        ("created", "just now", "1 hour, 2 minutes ago"),
+        ("view_count", 1, 2),
+        ("lastSeenAt", "2026-01-01T10:00:00Z", "2026-01-01T10:00:05Z"),
+        ("file", "https://x.test/a?X-Amz-Signature=1", "https://x.test/a?X-Amz-Signature=2"),
+    ],
+)
+def test_a_field_that_changes_by_itself_voids_no_confirmation(shop_api, field, first, later):
+    player, _ = deleting(shop_api, record := ANN | {field: first})
+    record[field] = later
+    player.say("confirm")
+    assert shop_api.writes() == ["DELETE /customers/1"]
+
+
+def test_a_void_confirmation_names_what_changed(shop_api):
+    player, _ = deleting(shop_api, record := ANN | {"team": "red"})
+    record["team"] = "blue"
+    assert '"Delete a customer" differs in team.' in player.game.say("confirm").error.message
+    assert shop_api.writes() == []
+
+
+def test_a_deletion_is_previewed_by_what_identifies_the_record(shop_api):
+    counts = {f"n{n}": n for n in range(1, 10)}
+    _, call = deleting(shop_api, counts | {"data": {"lang": "de", "text": "Hallo"}, "id": 1})
+    lines = [line.strip() for line in call_lines(call, "")]
+    assert lines[lines.index("id: 1") :][:3] == ["id: 1", "data.text: Hallo", "n1: 1"]

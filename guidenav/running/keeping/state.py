@@ -6,6 +6,7 @@ import msgspec
 
 from guidenav.model.data import Data, Json, Variant
 from guidenav.model.errors import RefusedError
+from guidenav.running.keeping.differences import Outline
 from guidenav.storage.cache import digest
 from guidenav.workflow.receipts import Earlier, PreviewedCall, Receipt, Result, SelectionRequest
 from guidenav.workflow.steps import Workflow
@@ -29,6 +30,7 @@ class AwaitedConfirmation(Variant, tag="offer", frozen=True):
     digest: str
     """This is the digest of the calls that were previewed."""
     expires: float
+    outline: Outline = {}
 
 
 class RunRequest(Data, frozen=True):

@@ -26,11 +26,10 @@ from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Context, Request
 from guidenav.sources.http.calls import HttpCall, Placement
 from guidenav.sources.http.message import body_of, placed_values
+from guidenav.sources.kit.deletions import deletion_of, is_restless
 from guidenav.sources.kit.locations import PARAMETER
 from guidenav.workflow.receipts import Change, Resent, Unsent, Untouched
 
-MAX_DELETED_FIELDS = 8
-"""A preview shows enough of a doomed record to recognise it."""
 _VERSIONS = vocabulary("sha etag rev")
 """A source asks for these as proof that the writer has seen the record, so none is filled in."""
 _STAMPS = vocabulary("id uuid url uri href self link links etag created updated modified")
@@ -68,11 +67,6 @@ def as_previewed(record: Record, shape: Shape) -> Record:
     """Gives a record without what is private or sensitive in it."""
     hidden = {column.name: HIDDEN for column in shape.columns if column.sensitive}
     return {name: hidden.get(name, value) for name, value in redact(record, shape).items()}
-
-
-def deletion_of(shown: Record) -> tuple[Change, ...]:
-    plain = [(k, v) for k, v in shown.items() if v and not isinstance(v, dict | list)]
-    return tuple(Change(name, value) for name, value in plain[:MAX_DELETED_FIELDS])
 
 
 def _untouched(request: Request, call: HttpCall, shown: Record) -> Iterator[Change]:
@@ -121,7 +115,7 @@ def _others(
     whole = next((request.args.get(p.input) for p in body if not p.name), None)
     if isinstance(whole, dict) and shown:
         sent = {*whole, *(p.name for p, _ in fields), *(p.within[0] for p in body if p.within)}
-        yield from (Unsent(k, v) for k, v in shown.items() if k not in sent and not is_empty(v))
+        yield from (_unsent(k, v) for k, v in shown.items() if k not in sent and not is_empty(v))
     if record is None:
         yield from (Unsent(f.name) for _, f in fields if f.name not in request.args)
     if not (record and shown):
@@ -137,11 +131,16 @@ def _others(
         if held and held[0] is not None and is_the_record and _can_resend(field, held[0]):
             yield Resent(field.name, after=held[0])
         elif held and not is_empty(held[0]):
-            yield Unsent(field.name, visible[0])
+            yield _unsent(field.name, visible[0])
         elif not held and is_the_record:
             yield Unsent(field.name)
     if is_alike and not isinstance(whole, dict):
         yield from map(Unsent, _undescribed(call, record))
+
+
+def _unsent(name: str, value: Json) -> Unsent:
+    """A value that changes by itself would outdate every preview, so its field is only named."""
+    return Unsent(name, None if is_restless(name, value) else value)
 
 
 def _undescribed(call: HttpCall, record: Record) -> Iterator[str]:

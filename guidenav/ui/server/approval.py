@@ -52,4 +52,5 @@ def _lines(call: PreviewedCall) -> Iterator[str]:
     for name, value in (*call.arguments.items(), *call.facts.items()):
         yield f"  {name} = {json_text(value)}"
     for change in call.changes:
-        yield f"  {change.field}: {json_text(change.before)} -> {json_text(change.after)}"
+        outcome = "" if call.only_describes(change) else f" -> {json_text(change.after)}"
+        yield f"  {change.field}: {json_text(change.before)}{outcome}"

@@ -12,7 +12,8 @@ from guidenav.model.tools import Tool
 from guidenav.model.types import Field
 from guidenav.sources.base import Request
 from guidenav.sources.graphql.calls import GraphqlCall
-from guidenav.sources.http.overwriting import as_previewed, deletion_of
+from guidenav.sources.http.overwriting import as_previewed
+from guidenav.sources.kit.deletions import deletion_of
 from guidenav.workflow.receipts import Change
 
 _FILLER = "mutation by and pk one"
