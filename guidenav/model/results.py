@@ -46,6 +46,13 @@ class Table(Data, frozen=True, omit_defaults=False):
     rows: list[list[Json]]
     truncated: bool = False
     why_cut: str = ""
+    leading: tuple[str, ...] | msgspec.UnsetType = msgspec.UNSET
+    """The columns by which the rows were filtered or ordered, which a screen keeps in view."""
+
+    def led_by(self, names: Iterable[str]) -> "Table":
+        """A nested name, such as `data.text`, stands for the column that holds it."""
+        held = (name if name in self.columns else name.partition(".")[0] for name in names)
+        return replace(self, leading=tuple(c for c in held if c in self.columns) or msgspec.UNSET)
 
     def records(self) -> list[dict[str, Json]]:
         """Gives each row as a mapping from column names to values."""

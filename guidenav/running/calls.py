@@ -32,6 +32,7 @@ from guidenav.workflow.dataflow import upstream
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
 from guidenav.workflow.shaping.shapes import shape_after
 from guidenav.workflow.steps import Binding, Hole, ObjectOf, Ref, Step
+from guidenav.workflow.wiring import has_open_rows
 
 CONCURRENCY = 4
 """A loop has this many calls under way: enough to hide latency, and gentle on a rate limit."""
@@ -159,7 +160,8 @@ class StepCall:
         shape = self.step.output
         if self.step.role == "shaping":
             source = self._bindings.source_shape(self.step)
-            shape = shape_after(self.tool, source, self.args)
+            is_open = has_open_rows(self.step, self._bindings.workflow, self._bindings.mesh)
+            shape = shape_after(self.tool, source, self.args, is_open=is_open)
         at_stake = self.at_stake
         if at_stake and self._follows_a_write:  # which may itself have emptied one
             at_stake = {c.field: c for c in self._read_changes() if isinstance(c, Untouched)}

@@ -35,6 +35,7 @@ from guidenav.workflow.control.looping import loop_warnings
 from guidenav.workflow.control.ordering import in_running_order
 from guidenav.workflow.receipts import CallOutcome, PreviewedCall, Receipt, Replies, Result
 from guidenav.workflow.steps import Step
+from guidenav.workflow.wiring import columns_shaped_by
 
 
 class Pass:
@@ -349,4 +350,5 @@ class Pass:
     def _result(self) -> Table:
         last = self.bindings.steps[-1]
         table = table_of(reply_of(last, self.bindings), last.output)
+        table = table.led_by(columns_shaped_by(last, self.bindings.workflow, self.bindings.mesh))
         return replace(table, rows=self.bindings.mask.value(table.rows))

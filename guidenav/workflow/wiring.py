@@ -23,8 +23,9 @@ from guidenav.model.type_graph import products_in
 from guidenav.model.types import TABLE, Field, Shape, Way
 from guidenav.workflow.combining import TABLES, binding_of, numbered_steps
 from guidenav.workflow.scope import RecordInScope, Scope
-from guidenav.workflow.shaping.calls import COMBINE, FILTER
+from guidenav.workflow.shaping.calls import COMBINE, FILTER, SPLIT
 from guidenav.workflow.shaping.shapes import inputs_for, shape_after
+from guidenav.workflow.shaping.splitting import text_in
 from guidenav.workflow.shaping.testable import tested_column
 from guidenav.workflow.steps import (
     ArrayOf,
@@ -63,6 +64,9 @@ def extend(scope: Scope, tool: Tool, given: Mapping[str, Binding] = {}) -> Workf
     }
     if tool.id == COMBINE:  # until its query says which, it may read any step
         args[TABLES] = binding_of(numbered_steps(scope.workflow))
+    if tool.id == SPLIT and scope.workflow.steps:
+        last = scope.workflow.steps[-1]
+        args["text"] = Ref(last.id, text_in(last.output) or paths.ROOT)
     args |= given
     matches: list[tuple[Items, Dependency]] = []
     for dependency in tool.dependencies:
@@ -123,11 +127,39 @@ def column_tested(step: Step, workflow: Workflow, mesh: Mesh) -> tuple[Field | N
 
 def reshaped(step: Step, workflow: Workflow, mesh: Mesh, supplied: Mapping[str, Json] = {}) -> Step:
     """Returns a shaping step with the output that its arguments give it, and any other as it is."""
-    if step.role != "shaping" or step.tool == COMBINE:  # a query's dialect tells its output
+    if step.role != "shaping" or step.tool in (COMBINE, SPLIT):  # their rows tell their output
         return step
     tool = mesh.tool(step.tool)
     rows, settings = _rows_shape(step, tool, workflow), _settings(step, workflow, supplied)
-    return replace(step, output=shape_after(tool, rows, settings))
+    is_open = has_open_rows(step, workflow, mesh)
+    return replace(step, output=shape_after(tool, rows, settings, is_open=is_open))
+
+
+def has_open_rows(step: Step, workflow: Workflow, mesh: Mesh) -> bool:
+    """Whether a shaping step's rows are known only from a document, which may miss columns."""
+    sources = _handing_on(step, workflow, mesh)[1:]
+    return bool(sources) and mesh.tool(sources[-1].tool).call.learns_shape
+
+
+def columns_shaped_by(step: Step, workflow: Workflow, mesh: Mesh) -> tuple[str, ...]:
+    """Names the columns by which the step's rows were filtered or ordered, the latest first."""
+    steps = _handing_on(step, workflow, mesh) if _hands_rows_on(step, mesh) else []
+    settings = (_settings(each, workflow) for each in steps if _hands_rows_on(each, mesh))
+    return tuple(given["column"] for given in settings if given.get("column"))
+
+
+def _handing_on(step: Step, workflow: Workflow, mesh: Mesh) -> list[Step]:
+    """Lists a shaping step, and those through which its rows came, back to their source."""
+    steps = [step]
+    while rows := rows_of(steps[-1], mesh.tool(steps[-1].tool)):
+        steps.append(workflow.step(rows.step))
+        if not _hands_rows_on(steps[-1], mesh):
+            break
+    return steps
+
+
+def _hands_rows_on(step: Step, mesh: Mesh) -> bool:
+    return step.role == "shaping" and mesh.tool(step.tool).source_name in ("filter", "sort", "top")
 
 
 def argument_binding(argument: Argument, source_step: str) -> Binding:

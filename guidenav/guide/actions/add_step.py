@@ -1,6 +1,7 @@
 """Taking a step: what it would add to the workflow, what that costs, and recording it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.walk.moves import AddedStep
@@ -8,7 +9,9 @@ from guidenav.model.errors import RefusedError
 from guidenav.model.text import listed
 from guidenav.model.tools import Tool, writes
 from guidenav.workflow.scope import Scope
-from guidenav.workflow.steps import Binding, Ref, Step, Workflow, refs
+from guidenav.workflow.shaping.calls import COMBINE, SPLIT
+from guidenav.workflow.shaping.splitting import text_in
+from guidenav.workflow.steps import Binding, Ref, Step, Workflow, refs, rows_of
 from guidenav.workflow.wiring import extend
 
 
@@ -34,7 +37,36 @@ def steps_added(nav: Navigator, workflow: Workflow) -> tuple[Step, ...]:
     return tuple(step for step in workflow.steps if step.id not in known)
 
 
+def can_split(nav: Navigator) -> bool:
+    """Whether the latest step is a read that may give its list as one text."""
+    step = nav.state.latest
+    if step is None or step.role != "step" or writes(step.effect) or SPLIT not in nav.mesh.tools:
+        return False
+    return nav.tool(step).call.learns_shape and bool(text_in(step.output))
+
+
+@contextmanager
+def splitting_first(nav: Navigator, *, wanted: bool) -> Iterator[None]:
+    """Make the latest step's text a list for the move within. One `back` takes back both."""
+    if not (wanted and can_split(nav)):
+        yield
+        return
+    _record(nav, nav.mesh.tool(SPLIT))
+    with nav.following():
+        yield
+
+
 def record_step(nav: Navigator, tool: Tool) -> None:
+    takes_rows = tool.role == "shaping" and tool.id not in (COMBINE, SPLIT)
+    with splitting_first(nav, wanted=takes_rows and _lacks_rows(nav, tool)):
+        _record(nav, tool)
+
+
+def _lacks_rows(nav: Navigator, tool: Tool) -> bool:
+    return rows_of(with_step(nav, tool).steps[-1], tool) is None
+
+
+def _record(nav: Navigator, tool: Tool) -> None:
     workflow = with_step(nav, tool)
     require_chooser(nav, workflow)
     if _shapes_too_late(workflow.steps[-1]):

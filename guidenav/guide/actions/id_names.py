@@ -126,6 +126,11 @@ def _earlier_reads(nav: Navigator) -> Iterator[tuple[Shape, Seen]]:
                 yield step.output, seen
 
 
+def records_seen(nav: Navigator) -> Iterator[Json]:
+    """Yield the records of all that this subject has been shown on the way here."""
+    return (record for shape, seen in _earlier_reads(nav) for record in _records(seen, shape))
+
+
 def _records(seen: Seen, shape: Shape) -> list[Json]:
     if seen.offers is not None:
         return [offer.record for offer in seen.offers if offer.source.path == shape.items]

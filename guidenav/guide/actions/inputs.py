@@ -12,6 +12,7 @@ from guidenav.guide.actions.parts import (
     way_into,
     with_part,
 )
+from guidenav.guide.actions.undeclared import admitting
 from guidenav.guide.modes import Asking, Browsing
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.walk.moves import BoundInput, LeftOpen
@@ -189,7 +190,9 @@ def give(nav: Navigator, slot: Slot, text: str) -> None:
     field, bound = slot.field, slot.binding
     if CONCEALED in text and CONCEALED in shown_value(bound, field, nav.workflow, nav.mesh):
         raise UsageError("bad_value", f"{CONCEALED} only stands for what is hidden. Type it anew.")
-    bind(nav, slot, {field.name: _typed(field, coerce(field, text))})
+    bind(
+        nav, slot, {field.name: _typed(field, coerce(admitting(nav, slot.step, field, text), text))}
+    )
 
 
 def _typed(field: Field, value: Json, depth: int = 0) -> Binding:

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from guidenav.guide.actions.add_step import require_chooser, require_unbarred, with_step
+from guidenav.guide.actions.add_step import (
+    require_chooser,
+    require_unbarred,
+    splitting_first,
+    with_step,
+)
 from guidenav.guide.actions.id_names import rows_seen, with_known_names
 from guidenav.guide.actions.inputs import open_inputs, slots_to_fill, stage_slots
 from guidenav.guide.navigator import Navigator
@@ -27,7 +32,7 @@ from guidenav.model.types import Shape
 from guidenav.workflow.dataflow import enclosing_list, picked_lists, upstream
 from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Binding, Const, Items, Pick, Ref, Step, Workflow
-from guidenav.workflow.wiring import argument_binding
+from guidenav.workflow.wiring import argument_binding, columns_shaped_by
 
 PEEK_ROWS = 300
 """How many items a peek asks for: a few pages of a typical API, which is still a short wait."""
@@ -54,6 +59,7 @@ def peek(nav: Navigator, which: str = "") -> None:
     if items:
         worked_out = items == shape.items and (not are_records or step.role != "step")
         table = table_of(reply, shape) if worked_out else None
+        table = table and table.led_by(columns_shaped_by(step, nav.workflow, nav.mesh))
         seen = with_known_names(nav, replace(seen, table=table), shape)
         move = ReadData(f"peeked: {step.label}", seen=seen)
     elif offers and are_records and isinstance(reply.value, dict):
@@ -127,6 +133,16 @@ def require_shaping_set(nav: Navigator) -> None:
 def begin_each(nav: Navigator, number: int | None = None) -> None:
     """Loop over the list of the step with this number, or else over the latest list."""
     require_shaping_set(nav)
+    latest = nav.state.latest
+    # A reply of unknown shape is taken for the list only where no earlier step gives one.
+    is_text = latest and (
+        latest.output.columns or not any(s.output.items for s in nav.workflow.steps)
+    )
+    with splitting_first(nav, wanted=number is None and bool(is_text)):
+        _begin_each(nav, number)
+
+
+def _begin_each(nav: Navigator, number: int | None) -> None:
     chosen = nav.state.base_workflow.chosen
     lists = {place: step.main_list for place, step in enumerate(chosen, 1) if step.output.items}
     if number is None and (nav.state.offers or len(chosen) in lists or not lists):

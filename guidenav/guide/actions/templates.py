@@ -175,7 +175,8 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
     shape, inputs = step.output, [field.name for field in nav.tool(step).inputs]
     columns = [column.name for column in shape.columns]
     nested = name.partition(".")[0] in {column.partition(".")[0] for column in columns}
-    if name in inputs and not nested:
+    may_be_a_column = step.role == "shaping" and not columns  # rows of text have one named `value`
+    if name in inputs and not (nested or may_be_a_column):
         return input_ref(step.id, name)
     if columns and not nested:
         hint = suggest_instead(name, [*columns, *inputs])

@@ -11,6 +11,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
 from guidenav.planning.index.documents import ToolDocument, documents_of
 from guidenav.storage.cache import Cache
+from guidenav.workflow.shaping.calls import SPLIT
 
 
 class Corpus(NamedTuple):
@@ -29,7 +30,7 @@ class Corpus(NamedTuple):
 def build_corpus(
     mesh: Mesh, cache: Cache | None, progress: Progress, earlier: Corpus | None
 ) -> Corpus:
-    tools = [tool for tool in mesh.tools.values() if tool.role != "adapter"]
+    tools = [tool for tool in mesh.tools.values() if tool.role != "adapter" and tool.id != SPLIT]
     known = {id(tool): number for number, tool in enumerate(earlier.tools if earlier else ())}
     earlier_numbers = [known.get(id(tool), -1) for tool in tools]
     documents, new = {}, defaultdict(list)

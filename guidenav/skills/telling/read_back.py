@@ -26,6 +26,7 @@ from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.control.guards import lists_checked, origin_of
 from guidenav.workflow.control.sameness import says_to
 from guidenav.workflow.receipts import Receipt
+from guidenav.workflow.shaping.calls import ALL_ROWS
 from guidenav.workflow.steps import (
     UNGIVEN,
     ArrayOf,
@@ -324,10 +325,13 @@ def _shaping(step: Step, settings: Mapping[str, str]) -> str:
                 told.get("match_case", ""), ""
             )
             return f"keeps those where {column} {operator} {settings['value']}{case}"
+        case "split", _:
+            return "splits that text into a list"
         case "group", {"by": by, "aggregate": "count"} if "column" not in told:
-            return f"counts them by {by}"
+            return "counts them" if by == ALL_ROWS else f"counts them by {by}"
         case "group", {"by": by, "aggregate": aggregate, "column": column}:
-            return f"works out the {_FIGURES.get(aggregate, aggregate)} of {column} for each {by}"
+            each = "" if by == ALL_ROWS else f" for each {by}"
+            return f"works out the {_FIGURES.get(aggregate, aggregate)} of {column}{each}"
         case "sort", {"column": column}:
             return f"sorts them by {column}, in {told.get('order', 'ascending')} order"
         case "top", {"count": count, "column": column}:

@@ -10,8 +10,9 @@ from guidenav.model.tools import Tool
 from guidenav.sources.base import Connector, Request
 from guidenav.sources.builtin.engine.drafts import ShapedRows
 from guidenav.workflow.combining import TABLES
-from guidenav.workflow.shaping import conversions, operations
-from guidenav.workflow.shaping.calls import ShapeCall
+from guidenav.workflow.shaping import conversions, operations, splitting
+from guidenav.workflow.shaping.calls import ALL_ROWS, ShapeCall
+from guidenav.workflow.shaping.shapes import undeclared_columns
 
 
 class ShapingConnector(Connector):
@@ -40,6 +41,8 @@ class ShapingConnector(Connector):
         given = {**call.settings, **request.args}
         rows = items_in(given.get(request.tool.inputs[0].name), paths.ROOT)
         shaped = ShapedRows(rows, request.rows_shape, self.context.mesh.zone, request.deadline)
+        if request.tool.role == "shaping":
+            operations.require_nested(rows, undeclared_columns(request.rows_shape, given))
         if call.operation != "filter":
             return Reply(self._result(request, call, shaped))
         test = given["column"], given["operator"], given["value"]
@@ -51,6 +54,8 @@ class ShapingConnector(Connector):
         given = {**call.settings, **args}
         value = args.get(tool.inputs[0].name)
         match call.operation:
+            case "group" if given["by"] == ALL_ROWS:
+                return shaped.totalled(given["aggregate"], given.get("column", ""))
             case "group":
                 return shaped.grouped(given["by"], given["aggregate"], given.get("column", ""))
             case "sort":
@@ -61,6 +66,8 @@ class ShapingConnector(Connector):
                 return shaped.top(given["count"], given.get("column", ""))
             case "columns" | "table":
                 return operations.picked(rows, given.get("columns", ()))
+            case "split":
+                return splitting.rows_in(value)
             case "extract":
                 return conversions.extracted(value, given["path"], many=bool(tool.output.items))
             case "project":

@@ -8,7 +8,14 @@ from guidenav.model.tools import CORE, QueryCall, Source, Tool
 from guidenav.model.types import TABLE, Field, SemanticType, Shape
 from guidenav.sources.kit.loaded import Loaded
 from guidenav.workflow.combining import TABLES
-from guidenav.workflow.shaping.calls import AGGREGATES, EMPTY, OPERATORS, Operation, ShapeCall
+from guidenav.workflow.shaping.calls import (
+    AGGREGATES,
+    ALL_ROWS,
+    EMPTY,
+    OPERATORS,
+    Operation,
+    ShapeCall,
+)
 
 _MAX_KEYWORDS = 40
 ROWS = Field("rows", "object", "The rows to work on.", required=True, many=True, type=TABLE)
@@ -33,7 +40,7 @@ def load_core() -> Loaded:
             "group",
             "Group them and count, sum or average",
             "Group the rows by a column, with the count, total, average, minimum or maximum.",
-            _setting("by", "The column to group by."),
+            _setting("by", f'The column to group by, or "{ALL_ROWS}".'),
             _setting("aggregate", "What to work out for each group.", choices=AGGREGATES),
             _setting("column", "The column to work it out from.", required=False),
         ),
@@ -64,6 +71,7 @@ def load_core() -> Loaded:
             _setting("columns", "The columns to keep.", many=True),
         ),
         _combine(),
+        _split(),
     )
     return Loaded(CoreSource(), tools, (SemanticType(TABLE, "table"),), title="Workshop")
 
@@ -74,6 +82,12 @@ def _combine() -> Tool:
     description = "Join, compare or total the results of earlier steps in one SQL query."
     tool = _shaping("combine", "Combine the results in SQL", description)
     return replace(tool, inputs=(tables, query))
+
+
+def _split() -> Tool:
+    text = Field("text", "object", "Lines, or a JSON array.", hidden=True)
+    tool = _shaping("split", "Split the text into a list", "Make a row of each line or JSON item.")
+    return replace(tool, inputs=(text,))
 
 
 def _setting(name: str, description: str, **traits: Json) -> Field:

@@ -46,6 +46,7 @@ class Worth(IntEnum):
 
     TITLE = auto()
     NUMBER = auto()
+    SHAPED_BY = auto()
     OTHER_NAME = auto()
     STATE = auto()
     AMOUNT = auto()
@@ -105,6 +106,8 @@ def telling_order(table: Table, named: Collection[str] = ()) -> list[int]:
         worths[amount] = worths[held.get("currency", amount)] = Worth.AMOUNT
     if Worth.NUMBER not in worths and worths[0] is Worth.KEY and type(sample[0][0]) is int:
         worths[0] = Worth.NUMBER  # a table's own short id is what people call its row
+    for place in map(table.columns.index, table.leading or ()):
+        worths[place] = min(worths[place], Worth.SHAPED_BY)
     return sorted(places, key=lambda place: (worths[place], place != amount))
 
 

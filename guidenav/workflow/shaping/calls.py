@@ -7,7 +7,7 @@ from guidenav.model.data import Json
 from guidenav.model.tools import CORE, ToolCall
 
 Operation = Literal[
-    "filter", "group", "sort", "top", "columns", "combine",
+    "filter", "group", "sort", "top", "columns", "combine", "split",
     "extract", "project", "table", "text", "template",
 ]  # fmt: skip
 
@@ -15,6 +15,8 @@ COMBINE = f"{CORE}.combine"
 """The id of the tool that queries the results of earlier steps."""
 
 FILTER = f"{CORE}.filter"
+SPLIT = f"{CORE}.split"
+"""The id of the tool that reads a text as a list. It is put in when a list is asked for."""
 
 TEXT_OPERATORS = ("is", "is not", "contains", "does not contain")
 ORDER_OPERATORS = (">", ">=", "<", "<=")
@@ -23,6 +25,8 @@ EDGE_OPERATORS = ("starts with", "ends with")
 OPERATORS = TEXT_OPERATORS + ORDER_OPERATORS + DATE_OPERATORS + EDGE_OPERATORS
 EMPTY = "empty"
 """With `is` and `is not`, the value that tests whether a field is there."""
+ALL_ROWS = "all rows"
+"""Grouping by this makes one group, and so gives a plain count, sum or average."""
 AGGREGATES = ("count", "sum", "average", "min", "max")
 
 

@@ -1,8 +1,8 @@
 """Taking columns from rows. Whatever compares or reckons is in `sources/builtin/engine/`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from guidenav.model.data import Json
+from guidenav.model.data import Json, is_empty
 from guidenav.model.errors import CallError
 from guidenav.model.results import cell
 
@@ -18,6 +18,19 @@ def column_of(rows: Sequence[Json], column: str) -> list[Json]:
     if rows and not any(isinstance(row, dict) and (column in row or head in row) for row in rows):
         raise CallError("unknown_column", f'No row has a column "{column}".')
     return [cell(row, column) for row in rows]
+
+
+def require_nested(rows: Sequence[Json], columns: Iterable[str]) -> None:
+    """Refuses a nested name that none of the objects on its way has. Empty ones prove nothing."""
+    for column in columns:
+        if any(isinstance(row, dict) and column in row for row in rows):
+            continue
+        holders = rows
+        for name in column.split("."):
+            inner = [each[name] for each in holders if isinstance(each, dict) and name in each]
+            if holders and not inner:
+                raise CallError("unknown_column", f'No row has a column "{column}".')
+            holders = [each for each in inner if not is_empty(each)]
 
 
 def picked(rows: Sequence[Json], columns: Sequence[str]) -> list[Json]:

@@ -14,7 +14,7 @@ from guidenav.model.paths import ROOT
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Kind, Shape
-from guidenav.workflow.shaping.calls import DATE_OPERATORS, ORDER_OPERATORS, ShapeCall
+from guidenav.workflow.shaping.calls import ALL_ROWS, DATE_OPERATORS, ORDER_OPERATORS, ShapeCall
 from guidenav.workflow.shaping.operations import measure_name
 
 _NAMING_A_COLUMN = ("column", "by", "columns")
@@ -32,7 +32,8 @@ def inputs_for(
         if field.name not in _NAMING_A_COLUMN:
             return field
         needed = field.name == "column" and given.get("aggregate", "count") != "count"
-        usable = tuple(_usable(source, field.name))
+        usable = (*_usable(source, field.name), *[ALL_ROWS] * (field.name == "by"))
+        usable = usable if source.columns else ()
         return replace(field, choices=usable, required=field.required or needed)
 
     return tuple(map(adapted, tool.inputs))
@@ -49,19 +50,35 @@ def _value_kind(given: Mapping[str, Json]) -> Kind | None:
     return "date" if parse_date(value, today) else "period" if parse_period(value, today) else None
 
 
-def shape_after(tool: Tool, source: Shape, given: Mapping[str, Json]) -> Shape:
-    """Refuses a column that is private, in the same words as one that does not exist."""
+def shape_after(
+    tool: Tool, source: Shape, given: Mapping[str, Json], *, is_open: bool = False
+) -> Shape:
+    """Refuses a column that is private, in the same words as one that does not exist.
+
+    The rows of a source that `is_open` may have columns that it does not declare.
+    """
     assert isinstance(tool.call, ShapeCall)
-    named = {name: _listed(given.get(name)) for name in _NAMING_A_COLUMN}
+    named = columns_named(given)
     for name, columns in named.items():
         for column in columns:
-            _require_usable(source, name, column)
+            _require_usable(source, name, column, is_open)
     products = tuple(replace(p, items=ROOT) for p in source.products if p.items == source.items)
     whole = replace(source, items=ROOT, products=products)
     if tool.call.operation == "group":
         column = "".join(named["column"])
         return _grouped(whole, named["by"], given.get("aggregate", "count"), column)
     return _narrowed(whole, named["columns"]) if named["columns"] else whole
+
+
+def columns_named(given: Mapping[str, Json]) -> dict[str, list[str]]:
+    """Gives the columns that a shaping step's settings name, by the setting."""
+    named = {name: _listed(given.get(name)) for name in _NAMING_A_COLUMN}
+    return named | {"by": [column for column in named["by"] if column != ALL_ROWS]}
+
+
+def undeclared_columns(source: Shape, given: Mapping[str, Json]) -> list[str]:
+    declared = {column.name for column in source.columns}
+    return [c for columns in columns_named(given).values() for c in columns if c not in declared]
 
 
 def column_at(shape: Shape, path: str) -> Field | None:
@@ -118,12 +135,12 @@ def _usable(source: Shape, input_name: str) -> list[str]:
     return [c.name for c in source.columns if not _is_secret(source, input_name, c.name)]
 
 
-def _require_usable(source: Shape, input_name: str, column: str) -> None:
+def _require_usable(source: Shape, input_name: str, column: str, is_open: bool) -> None:
     declared = {c.name for c in source.columns}
     nested = "." in column and any(
         c.name == column.partition(".")[0] and c.kind == "object" for c in source.columns
     )
-    unknown = declared and column not in declared and not nested
+    unknown = declared and column not in declared and not (nested or is_open)
     if unknown or _is_secret(source, input_name, column):
         hint = did_you_mean(column, _usable(source, input_name))
         raise UsageError("unknown_column", f'There is no column "{column}" to use.{hint}')

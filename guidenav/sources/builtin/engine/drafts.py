@@ -21,7 +21,7 @@ from guidenav.sources.builtin.engine import columns
 from guidenav.sources.builtin.engine.columns import TypedColumn
 from guidenav.sources.builtin.engine.conditions import condition
 from guidenav.sources.builtin.engine.database import MemoryDatabase
-from guidenav.workflow.shaping.calls import AGGREGATES, EDGE_OPERATORS, EMPTY, OPERATORS
+from guidenav.workflow.shaping.calls import AGGREGATES, ALL_ROWS, EDGE_OPERATORS, EMPTY, OPERATORS
 from guidenav.workflow.shaping.operations import column_of, measure_name
 
 _NEGATIONS = {"is not": "is", "does not contain": "contains"}
@@ -109,6 +109,14 @@ class ShapedRows:
             for key, cell in zip(keys, cells, strict=True)
             for part in ([[item] for item in key] if isinstance(key, list) and key else [key])
         ]
+
+    def totalled(self, aggregate: str, column: str) -> list[Json]:
+        """Returns one row, also for an empty list, whose count and sum are 0."""
+        cells = column_of(self.rows, column) if column else self.rows
+        rows = [{column: cell, ALL_ROWS: 1} for cell in cells]
+        groups = replace(self, rows=rows).grouped(ALL_ROWS, aggregate, column)
+        name, nothing = measure_name("", aggregate, column), {"count": 0, "sum": 0}.get(aggregate)
+        return [{name: groups[0][name] if groups else nothing}]
 
     def _field(self, column: str) -> Field:
         return next((field for field in self.shape.columns if field.name == column), Field(column))
