@@ -24,7 +24,7 @@ from guidenav.model.types import TABLE, Field, Shape, Way
 from guidenav.workflow.combining import TABLES, binding_of, numbered_steps
 from guidenav.workflow.scope import RecordInScope, Scope
 from guidenav.workflow.shaping.calls import COMBINE, FILTER, SPLIT
-from guidenav.workflow.shaping.shapes import inputs_for, shape_after
+from guidenav.workflow.shaping.shapes import inputs_for, shape_after, undeclared_columns
 from guidenav.workflow.shaping.splitting import text_in
 from guidenav.workflow.shaping.testable import tested_column
 from guidenav.workflow.steps import (
@@ -131,7 +131,10 @@ def reshaped(step: Step, workflow: Workflow, mesh: Mesh, supplied: Mapping[str, 
         return step
     tool = mesh.tool(step.tool)
     rows, settings = _rows_shape(step, tool, workflow), _settings(step, workflow, supplied)
-    is_open = has_open_rows(step, workflow, mesh)
+    # A column that was declared until now has been lost, and is not merely left out of a document.
+    known = {column.name for column in step.output.columns if column.kind != "object"}
+    is_lost = not known.isdisjoint(undeclared_columns(rows, settings))
+    is_open = has_open_rows(step, workflow, mesh) and not is_lost
     return replace(step, output=shape_after(tool, rows, settings, is_open=is_open))
 
 

@@ -74,7 +74,7 @@ def test_clauses_leave_the_to_do_list_one_by_one(planner):
 def test_a_free_query_serves_a_reading_clause_and_leads_on_to_shaping(planner):
     goal = "list the coupons, excluding expired ones"
     assert outlook(planner, goal, "shop.query").todo == ()
-    shaping = {tool.id for tool in planner.mesh.with_role("shaping")}
+    shaping = {tool.id for tool in planner.mesh.with_role("shaping")} - {"core.split"}
     onward = [each for each in offered(planner, goal, "shop.query") if each != "shop.list_coupons"]
     assert set(onward[: len(shaping) + 1]) == {*shaping, "sheets.export"}
     assert "core.filter" in offered(planner, goal, "shop.query")[:7]
@@ -84,6 +84,7 @@ def test_a_free_query_serves_a_reading_clause_and_leads_on_to_shaping(planner):
 def test_every_tool_is_suggested_once_and_those_that_lack_a_list_come_last(planner):
     tools = offered(planner, "sort the products")
     steps = [tool for tool in planner.mesh.tools.values() if tool.role != "adapter"]
+    steps.remove(planner.mesh.tool("core.split"))  # it is put in, and never offered
     assert sorted(tools) == sorted(tool.id for tool in steps)
     lacking = {tool.id for tool in steps if any(map(tool.input, ("rows", "tables", "letter")))}
     assert set(tools[-len(lacking) :]) == lacking

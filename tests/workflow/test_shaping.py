@@ -184,7 +184,7 @@ def test_a_private_field_cannot_be_shown_or_probed(private, operation, args):
 
 def test_the_choices_are_the_usable_columns():
     fields = {f.name: f for f in inputs_for(TOOLS["group"], SOURCE, {"aggregate": "sum"})}
-    assert fields["by"].choices == ("n", "size", "user.id", "user.login")
+    assert fields["by"].choices == ("n", "size", "user.id", "user.login", "all rows")
     assert fields["column"].choices == ("n", "size", "user.login")
     assert fields["column"].required
 
