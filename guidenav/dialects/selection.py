@@ -113,8 +113,9 @@ class Formula(Data, frozen=True):
 
 
 class Derived(Data, frozen=True):
-    """The year, quarter, month or day of a date, or the number that a text spells.
+    """The year, quarter, month, week, day, weekday or hour of a date, or a text's number.
 
+    A week is given by its Monday.
     `days` and `whole_days` count from some fixed day, so only their differences mean anything.
     """
 

@@ -30,11 +30,14 @@ _WORD = re.compile(
     rf"""{QUOTATION.pattern}
     | https?://\S*[\w/] | [\w.+-]+@[\w-]+(?:\.[\w-]+)+ | \d{{4}}-\d\d(?:-\d\d)?\b
     | {_NUMBER}(?=(?:[km]|[kmg]b|kg|mg|km|ms|cm)?\b(?![./]\w))
-    | \w+?(?=n['’]t\b) | n['’]t\b | ['’]s\b | (?<=s)['’](?!\w)
-    | \w+(?:(?:[./&]|['’](?!s\b))\w+)* | [<>]=? | \S""".replace("\n    ", " ").replace(" | ", "|"),
+    | \w+?(?=n['’]t\b) | n['’]t\b | ['’](?:s|ve|re|ll|d|m)\b | (?<=s)['’](?!\w)
+    | \w+(?:(?:[./&]|['’](?!(?:s|ve|re|ll|d|m)\b))\w+)* | [<>]=? | \S""".replace(
+        "\n    ", " "
+    ).replace(" | ", "|"),
     re.I,
 )
-_SPELT_OUT = {"n't": "not", "'": "'s", "ca": "can"}
+_SPELT_OUT = {"n't": "not", "'": "'s", "ca": "can", "'ve": "have", "'re": "are"}
+_SPELT_OUT |= {"'ll": "will", "'d": "would", "'m": "am"}
 _SCALES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "billion": 1e9}
 _LONGEST_PERIOD = 12
 """In words, as in "between the first quarter of 2024 and the third quarter of 2025"."""

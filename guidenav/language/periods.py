@@ -44,6 +44,9 @@ _SPELLINGS = [
 _RESPELLINGS = [(re.compile(pattern), replacement) for pattern, replacement in _SPELLINGS]
 _UNDATED = re.compile(r"\bfiscal |\bfy ?(?:20)?(?=\d\d\b)|\bhour(?=s?\b)")
 
+_DAY_FIRST = re.compile(r"^(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)")
+_DAY_OF_MONTH = re.compile(rf"({'|'.join(MONTHS)}) (\d\d?)(?:st|nd|rd|th)?(?:,? (\d{{4}}))?")
+
 _UNIT = "(day|week|fortnight|month|quarter|year)"
 _AMOUNT = rf"(\d+|{'|'.join(_NUMBERS)}) {_UNIT}s?"
 _DIRECTION = f"({'|'.join(DIRECTIONS)})"
@@ -85,9 +88,8 @@ def _normal(text: str) -> str:
 def _date(text: str, today: date) -> date | None:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
         return date.fromisoformat(text)
-    spelt = re.sub(r"^(\d\d?)(?:st|nd|rd|th)? (?:of )?([a-z]+)", r"\2 \1", text)
-    if found := re.fullmatch(rf"({'|'.join(MONTHS)}) (\d\d?)(?:st|nd|rd|th)?,? (\d{{4}})", spelt):
-        return date(int(found[3]), MONTHS.index(found[1]) + 1, int(found[2]))
+    if found := _DAY_OF_MONTH.fullmatch(_DAY_FIRST.sub(r"\2 \1", text)):
+        return date(int(found[3] or today.year), MONTHS.index(found[1]) + 1, int(found[2]))
     if text in _NEAR_DAYS:
         return today + timedelta(_NEAR_DAYS[text])
     if found := re.fullmatch(f"{_AMOUNT} ago", text):
@@ -111,8 +113,8 @@ def _period(text: str, today: date) -> Period | None:
         return min(other, today), max(other, today)
     if found := re.fullmatch("(before|prior to|until|after|since) (.+)", text):
         bound = _day_or_period(found[2], today)
-        if bound and found[1] == "since" and found[2] in MONTHS and bound[0] > today:
-            bound = _calendar_period(f"{found[2]} {today.year - 1}", today)  # "since November"
+        if bound and found[1] == "since" and bound[0] > today:  # "since November"
+            bound = _day_or_period(f"{found[2]} {today.year - 1}", today) or bound
         return _beside(found[1], bound, today) if bound else None
     bounds = re.split(r" ?\.\. ?| to ", text, maxsplit=1)
     if len(bounds) == 2 and bounds[0] in MONTHS and (year := re.search(r" \d{4}$", bounds[1])):
@@ -142,6 +144,8 @@ def _calendar_period(text: str, today: date) -> Period | None:
     if found := re.fullmatch(r"(\d{3})0'?s", text):
         return date(int(found[1]) * 10, 1, 1), date(int(found[1]) * 10 + 9, 12, 31)
     named = re.sub(r"^(\d{4})[- ](q\d)$", r"\2 \1", text)
+    if found := re.fullmatch(rf"(\w+) (?:of )?{_DIRECTION} year", named):  # "Q4 last year"
+        named = f"{found[1]} {today.year + DIRECTIONS[found[2]]}"
     if found := re.fullmatch(rf"(?:q([1-4])|({'|'.join(MONTHS)}))(?: (\d{{4}}))?", named):
         month = int(found[1]) * 3 if found[1] else MONTHS.index(found[2]) + 1
         inside = date(int(found[3] or today.year), month, 1)

@@ -33,7 +33,14 @@ DERIVED = {
         "year": "strftime('%Y', {0})",
         "quarter": "strftime('%Y', {0}) || '-Q' || ((strftime('%m', {0}) + 2) / 3)",
         "month": "strftime('%Y-%m', {0})",
+        "week": "date({0}, '-6 days', 'weekday 1')",
         "day": "date({0})",
+        "weekday": (
+            "CASE strftime('%w', {0}) WHEN '1' THEN 'Monday' WHEN '2' THEN 'Tuesday' "
+            "WHEN '3' THEN 'Wednesday' WHEN '4' THEN 'Thursday' WHEN '5' THEN 'Friday' "
+            "WHEN '6' THEN 'Saturday' WHEN '0' THEN 'Sunday' END"
+        ),
+        "hour": "strftime('%H', {0})",
         "days": "julianday({0})",
         "whole_days": "julianday(date({0}))",
         "number": "CASE WHEN {0} GLOB '*[0-9]*' AND {0} NOT GLOB '*[^0-9.-]*' THEN {0} + 0 END",
@@ -42,7 +49,10 @@ DERIVED = {
         "year": "to_char({0}, 'YYYY')",
         "quarter": "to_char({0}, 'YYYY-\"Q\"Q')",
         "month": "to_char({0}, 'YYYY-MM')",
+        "week": "to_char(date_trunc('week', {0}), 'YYYY-MM-DD')",
         "day": "to_char({0}, 'YYYY-MM-DD')",
+        "weekday": "to_char({0}, 'FMDay')",
+        "hour": "to_char({0}, 'HH24')",
         "days": "extract(epoch FROM CAST({0} AS timestamp)) / 86400",
         "whole_days": "extract(epoch FROM CAST({0} AS date)) / 86400",
         "number": "CASE WHEN {0} ~ '^-?[0-9]*[.]?[0-9]+$' THEN CAST({0} AS numeric) END",

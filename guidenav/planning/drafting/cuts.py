@@ -6,27 +6,36 @@ preferred to two short ones. A word that means nothing known is an edge too, and
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from guidenav.dialects.selection import Attribute, FieldTest
 from guidenav.language.cues import ARTICLES, RELATIVES, UNITS, Word
 from guidenav.language.goal import Goal
-from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.lexicon import PARTICLES, SECTIONS, root
+from guidenav.language.periods import MONTHS
 from guidenav.language.words import singular, split, vocabulary
+from guidenav.planning.drafting import guesses
 from guidenav.planning.drafting.choices import Option, WordSpan
-from guidenav.planning.drafting.data_values import ValueOption, flag_values, values_in_data
+from guidenav.planning.drafting.data_values import (
+    ValueOption,
+    flag_values,
+    values_in_data,
+    within_texts,
+)
 from guidenav.planning.drafting.hierarchies import is_possessor, reversible_roles, subordinates
 from guidenav.planning.drafting.names import (
     GLUE,
     JOINERS,
     TRADING,
+    Noun,
+    has_word,
     is_superior,
     spoken_words,
     word_class,
 )
-from guidenav.planning.drafting.parts import TIMES, Part
+from guidenav.planning.drafting.parts import TIMES, Edge, Part, edge_of, is_verb_form
 from guidenav.planning.drafting.reader import entity_of, is_number
 from guidenav.planning.drafting.schema import DraftSchema, Probe
 
@@ -36,28 +45,36 @@ OPENERS = vocabulary(SECTIONS["schema"]["openers"])
 
 _NOTHING = vocabulary(SECTIONS["schema"]["nothing"])
 _VERBS, _TAKINGS = word_class("linking") | TRADING, word_class("takings")
-_TRANSITIVE = word_class("transitive")
+_TRANSITIVE, _SPENDING = word_class("transitive"), word_class("spending")
 _OBJECT = re.compile(r"(?:an?|any|the (?:most|fewest|least))\b")
 _LEADS_TO_AN_OPENER = vocabulary(". ? ! ; , and please also only you i to we")
 _BEFORE_A_NOUN = {*ARTICLES, *OPENERS, "of", "all", "many", "and", "or", ",", "per", "by"}
 """After these, "books" is the schema's name and no verb."""
 _NEVER_FIRST = vocabulary("who where is are do does did has have")
 """As a sentence's first word these ask something of their own, such as a yes or a no."""
-_BOUND_GLUE = {"about": _NOTHING, "single": {"a"}, "well": {"as"}, "one": {"each"}}
+_BOUND_GLUE = {
+    "about": _NOTHING,
+    "single": {"a", "largest", "biggest", "highest"},
+    "well": {"as"},
+    "one": {"each"},
+}
 """Words that mean nothing after certain others, as in "details about" and "each one"."""
 _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
+_FEW = 3
+"""A word that fits more fields than this is too common to be worth a look for flags."""
+_CUE_COSTS = {"new": 1.3, "overdue": 1.3, "tally": 2.1}
+"""These give way to a name of the schema's."""
+_FLAGGING = word_class("flagging")
 _HOW_OFTEN = {"once": 1, "twice": 2}
 _LAST_RESORTS = ("popularity", "repeat", "upcoming", "ongoing", "late", "lapse", "rate")
 _SURE_NAME = 1.95
 """A name costs more than this where it is only a part of the schema's, or a synonym."""
 _LONGEST_NAME = 6
 _CUTS_KEPT = 16
-_SHORT_WORD = 4
-"""One letter makes such a word another, as "rate" is no slip for `date`."""
-_KIN = 6
-"""Two words that share so many first letters are kin, as "prescribed" and "prescription" are."""
-Edge = tuple[float, Part]
+_UNKNOWN = 3.0
+"""What an unknown word costs in a cut. Unless the grammar guesses at it, it is open as well."""
+_IDIOMS = [idiom.split() for idiom in SECTIONS["schema"]["idioms"].split(", ")]
 
 
 def cuts_of(
@@ -65,18 +82,19 @@ def cuts_of(
 ) -> list[tuple[float, list[Part]]]:
     """Give the cheapest sequences of parts, each with its cost. `skipped` words become gaps."""
     words, edges = goal.words, defaultdict(list)
-    names = list(_names(goal, schema, probe))
+    names = list(_names(goal, schema, probe, _runs_of_roots(words)))
     near = [o.value.entity for _, part in names if part.kind == "entity" for o in part.options]
     in_data = values_in_data(goal, schema, probe, near)
     own = {*in_data, *(part.span for cost, part in names if cost < _SURE_NAME)}
+    named_surely = {p.span for cost, p in names if p.kind == "entity" and cost < _SURE_NAME}
     cues = [edge for edge in _cues(goal) if not _gives_way(edge[1], own)]
-    every = [*_plain_words(words, names), *cues, *names]
+    every = [*_plain_words(words, names), *_idioms(words), *cues, *names]
     for span, options in in_data.items():
         if is_possessor(words, span, in_data):
             options = [
                 o for o in options if not is_superior(schema.sets, entity_of(o.value))
             ] or options
-        cost, part = _edge("value", span, options)
+        cost, part = edge_of("value", span, options)
         text = goal.text[words[span.first].start : words[span.after - 1].end]
         # A plain word is more likely meant as a name of the schema, where it is one too.
         cost += 0.4 * (text.islower() and " " not in text) + _is_verb_of_time(goal, span, names)
@@ -85,12 +103,24 @@ def cuts_of(
             goal, span, any(p.span == span and p.kind != "value" for _, p in names)
         )
         every.append((cost, replace(part, text=text, is_plural=singular(text) != text)))
-    every += _near_misses(
-        words, schema, {n for _, p in every if p.kind != "unknown" for n in range(*p.span)}
-    )
+    sure = {
+        place
+        for cost, part in every
+        if part.kind not in ("unknown", "verb", "literal", "unit", *_LAST_RESORTS)
+        and (cost < _SURE_NAME or part.kind == "value")
+        and not (part.kind == "field" and part.is_plural)  # "roles" may be no column's values
+        and not (part.options and all(option.doubt == "guess" for option in part.options))
+        for place in range(*part.span)
+    }
+    sure |= {place for place, word in enumerate(words) if root(word.plain) in schema.elsewhere}
+    every = [
+        (cost, part)
+        for cost, part in every
+        if part.kind != "value" or cost < _SURE_NAME + 0.5 or part.span not in named_surely
+    ]
+    every += _guesses(goal, schema, probe, every, sure)
     if below := subordinates(words, [part for _, part in names], schema):
         every = [(0, below[0]), *(edge for edge in every if edge[1].span.first)]
-    known = {place for _, part in every if part.kind != "unknown" for place in range(*part.span)}
     unsure = reversible_roles(words, [part for _, part in names], schema)
     every = [edge for edge in every if edge[1].kind == "unknown" or edge[1].span not in unsure]
     sums = {part.span for _, part in every if part.kind == "aggregate"}
@@ -104,8 +134,10 @@ def cuts_of(
             cost += 2  # "translation" is the service of that name, and not the translators
         elif part.kind == "entity" and _is_role_in_data(part, in_data.get(part.span, ())):
             cost += 0.9
-        if part.kind == "unknown" and part.span.first in known:
-            part = replace(part, kind="misplaced")
+        elif part.kind == "field" and part.span in in_data and not _is_spelt(words, part):
+            cost += 1.3  # "active" is the status, though a column is called `activity`
+        if part.kind == "unknown" and part.span.first in sure:
+            cost, part = OPEN_COST, replace(part, kind="misplaced")
         if not any(place in skipped for place in range(*part.span)):
             edges[part.span.first].append((cost, part))
     for place in skipped:
@@ -119,8 +151,59 @@ def cuts_of(
     return [(cost, list(parts)) for cost, parts in best]
 
 
+def _guesses(
+    goal: Goal, schema: DraftSchema, probe: Probe, edges: Sequence[Edge], sure: Collection[int]
+) -> list[Edge]:
+    """Guess at the words whose places are not among the `sure` ones."""
+    words, index = goal.words, schema.names
+    others = dict.fromkeys(guesses.other_words(words, index, sure))
+    runs = (run for other in others for run in _runs_of_roots(words, other))
+    loose = [
+        guesses.as_guess(e) for e in _names(goal, schema, probe, runs) if e[0] < _SURE_NAME + 0.5
+    ]
+    named = [edge for edge in edges if edge[1].options and edge[0] < _SURE_NAME]
+    meant = {place for _, part in edges if part.options for place in range(*part.span)}
+    is_spelt_out = any(cue.kind == "text" for cue in goal.cues)  # "whose title contains Ember"
+    inside = {} if is_spelt_out else within_texts(words, schema, probe, {*sure, *meant})
+    return [
+        *_pooled(loose),
+        *guesses.kindred_verbs(words, index, sure),
+        *guesses.people(words, schema, named, sure),
+        *guesses.money(words, index),
+        *guesses.other_units(words, schema, sure),
+        *guesses.longer_names(words, named, sure),
+        *(
+            (guesses.WITHIN_A_TEXT, edge_of("value", span, options)[1])
+            for span, options in inside.items()
+        ),
+        *guesses.what(words, schema, named),
+        *guesses.nouns_by_place(words, schema, named, {*sure, *meant}),
+    ]
+
+
+def _pooled(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """Make one edge of those that give the same words the same kind of meaning."""
+    alike = defaultdict(list)
+    for cost, part in edges:
+        alike[part.kind, part.span].append((cost, part))
+    for group in alike.values():
+        least, best = min(group, key=lambda edge: edge[0])
+        every = (replace(o, cost=o.cost + c - least) for c, p in group for o in p.options)
+        cheapest = {o.label: o for o in sorted(every, key=lambda option: -option.cost)}
+        yield least, replace(best, options=tuple(reversed(cheapest.values())))
+
+
+def _idioms(words: Sequence[Word]) -> Iterator[Edge]:
+    """Pass over the phrases that ask for nothing, such as "on file"."""
+    said = [word.plain for word in words]
+    for first in range(len(said)):
+        for idiom in _IDIOMS:
+            if said[first : first + len(idiom)] == idiom:
+                yield 1.2, Part("gap", WordSpan(first, first + len(idiom)), text="also")
+
+
 def _is_spelt(words: Sequence[Word], noun: Part) -> bool:
-    """Tell whether a set is named by its own word, and not by another with the same root."""
+    """Tell whether it is named by its own word, and not by another with the same root."""
     said = singular(words[noun.span.after - 1].plain)
     return any(said in map(singular, split(option.label)) for option in noun.options)
 
@@ -141,7 +224,9 @@ def _plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]
     said, named = [word.plain for word in words], {part.span for _, part in names}
     for place, word in enumerate(said):
         span = WordSpan(place, place + 1)
-        yield OPEN_COST, Part("unknown", span, text=word, is_verb=_is_verb(word))
+        yield _UNKNOWN, Part("unknown", span, text=word, is_verb=is_verb_form(word))
+        if said[place + 1 : place + 2] and said[place + 1] in PARTICLES and word not in GLUE:
+            yield _UNKNOWN, Part("unknown", WordSpan(place, place + 2), text=word, is_verb=True)
         if cost := _gap_cost(said, place):
             is_name = place > 0 and words[place].text[0].isupper() and said[place - 1] not in ".?!"
             yield cost + is_name * (word != "i"), Part("gap", span, text=word)
@@ -151,7 +236,7 @@ def _plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]
             if place and said[place - 1] == "no":  # what follows "no" is a noun
                 continue
             is_noun = not place or said[place - 1] in _BEFORE_A_NOUN
-            if span in named and is_noun and not _is_verb(word):
+            if is_noun and not is_verb_form(word) and (span in named or singular(word) != word):
                 continue
             has_object = said[place + 1 : place + 2] and said[place + 1] in (*ARTICLES, "any")
             yield 2.2 if span in named and not has_object else 1.7, Part("verb", span, text=word)
@@ -173,17 +258,16 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
     if word == "list" and before == "a" and following == "of":
         return 0.5
     if word in OPENERS:
-        return 0.5 * (before in _LEADS_TO_AN_OPENER or word in ("what", "which"))
+        is_own_deed = before == "we" and word not in ("want", "need", "like")  # "did we give"
+        return 0.5 * (
+            (before in _LEADS_TO_AN_OPENER and not is_own_deed) or word in ("what", "which")
+        )
     return 0.9 if word in GLUE else 1.6 if word in _NOTHING else 0
 
 
 def _is_before_any_clause(said: Sequence[str], place: int) -> bool:
     """Tell "all customers" from "customers who bought all products"."""
     return RELATIVES.isdisjoint(said[1:place])
-
-
-def _is_verb(word: str) -> bool:
-    return word.endswith(("ed", "ing")) or (word in SECTIONS["irregular"] and word[-2:] != "en")
 
 
 def _cues(goal: Goal) -> Iterator[Edge]:
@@ -200,7 +284,11 @@ def _cues(goal: Goal) -> Iterator[Edge]:
         elif goal.words[cue.after - 1].plain != "every" or _is_before_any_clause(said, cue.first):
             # "Who ordered by phone" asks for no order of the rows.
             is_verb = cue.kind == "sort" and said[cue.first - 1] in (*RELATIVES, "only", "ever")
-            yield (1.3 if cue.kind in ("new", "overdue") else 1) + 2 * is_verb, part
+            yield _CUE_COSTS.get(cue.kind, 1) + 2 * is_verb, part
+        if cue.kind == "popularity" and "by" in said[cue.after :]:  # it names its own measure
+            yield 0.4, replace(part, kind="top", dimension="", role_word="popularity")
+        if cue.kind == "extreme" and said[cue.after :] in ([], ["?"], ["."]):  # "who gave the most"
+            yield 1.5, replace(part, kind="popularity", dimension="any")
         if cue.kind in ("text", "naming"):
             for place in range(cue.after, min(cue.after + 2, len(goal.words))):
                 word = goal.words[place]
@@ -218,22 +306,32 @@ def _cues(goal: Goal) -> Iterator[Edge]:
             yield 1.5, Part("ordinal", WordSpan(place, place + 1), numbers=(int(ordinal[1]),))
         if place and said[place - 1] == "in" and (unit := singular(word.plain)) in UNITS:
             yield 1.5, Part("in_unit", WordSpan(place - 1, place + 1), unit=unit)
+        if word.plain in MONTHS and len(word.plain) > len("may"):  # "January shifts"
+            yield 1.9, Part("period", WordSpan(place, place + 1), text=word.plain)
         if count := _HOW_OFTEN.get(word.plain):
             yield 1.1, Part("number", WordSpan(place, place + 1), numbers=(count,), unit=TIMES)
-        if word.plain in ("year", "quarter", "month", "day"):
+        if word.plain in ("year", "quarter", "month", "week", "day", "hour"):
             yield 1.2, Part("unit", WordSpan(place, place + 1), text=word.plain)
 
 
-def _names(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
+def _names(
+    goal: Goal, schema: DraftSchema, probe: Probe, runs: Iterable[tuple[WordSpan, frozenset[str]]]
+) -> Iterator[Edge]:
     index, words = schema.names, goal.words
     periods = [WordSpan(cue.first, cue.after) for cue in goal.cues if cue.kind == "period"]
-    for span, key in _runs_of_roots(words):
+    for span, key in runs:
+        if words[span.first].plain == "number" and span.after - span.first > 2:
+            key = key if _is_a_count(index.fields.get(key, ())) else frozenset()
         if any(span.first < period.first < span.after < period.after for period in periods):
             continue  # "activity in the last" is no name in "activity in the last 30 days"
         word, is_one_word = words[span.after - 1].plain, span.after == span.first + 1
         following = words[span.after].plain if span.after < len(words) else ""
         fields = [*index.fields.get(key, ()), *index.takings * (len(key) == 1 and key <= _TAKINGS)]
-        fields = _spelt_first(fields, word)
+        if key and key <= _SPENDING:  # what "we spend" is seldom among the takings
+            known = {option.label for option in fields}
+            fields += [replace(o, cost=1 + o.cost / 2) for o in index.money if o.label not in known]
+        fields = [_as_derived(option, word) for option in fields]
+        fields = _spelt_first(_likeliest(fields), word)
         values = [_as_spelt(option, word) for option in index.values.get(key, ())]
         flags = [] if values else _flags(goal, span, fields, probe, is_on=True)
         if is_one_word and word.startswith("un") and not (values or fields):
@@ -241,49 +339,70 @@ def _names(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
             flags = _flags(goal, span, opposite, probe, is_on=False)
             values = [] if flags else index.gaps.get(root(word[2:])[:5], [])
         meanings: dict[str, Sequence[Option[Any]]] = {
-            "entity": index.nouns.get(key, []),
+            "entity": _nouns(index.nouns.get(key, []), word),
             "field": fields,
             "value": values + flags,
         }
         for kind, options in meanings.items():
             if not options:
                 continue
-            cost, part = _edge(kind, span, options)
+            cost, part = edge_of(kind, span, options)
             is_spelt = any(word in option.label.lower() for option in options)
             is_noun = is_spelt and (kind == "entity" or word.endswith("ing"))
-            is_verb = (_is_verb(word) and not is_noun) or word == "by"
+            is_verb = (is_verb_form(word) and not is_noun) or word == "by"
             cost += 0.3 * (is_verb and not is_spelt) + (is_one_word and word in GLUE)
             if kind == "field":  # "placed an order" names no date, and "smokers" no column
-                cost += 1.5 * (is_verb and following in ARTICLES and word != "by") + 0.8 * bool(
-                    flags
+                is_extreme = any(
+                    c.kind == "extreme" and c.first == span.after + 1 for c in goal.cues
+                )
+                cost += 1.5 * (
+                    is_verb and following in ARTICLES and word != "by" and not is_extreme
+                ) + 0.8 * bool(
+                    any(not flag.doubt for flag in flags)
                     or (values and not is_verb and not _is_verb_of_time(goal, span, [(0, part)]))
                 )
-                is_a_set = any(o.label.lower() == word for o in meanings["entity"])
-                cost += 1.5 * (is_a_set and not is_spelt and singular(word) != word)  # "hires"
+                is_a_set = any(not option.cost for option in meanings["entity"])
+                is_partial = not is_spelt or all(option.cost > 0 for option in options)
+                cost += 1.5 * (is_a_set and is_partial and singular(word) != word)  # "hires"
             elif kind == "value":
                 cost += _is_verb_of_time(
-                    goal, span, [_edge("field", span, fields)] if fields else []
+                    goal, span, [edge_of("field", span, fields)] if fields else []
                 )
                 cost += 1.5 * _is_name_of_number(
-                    goal, span, [_edge("field", span, fields)] if fields else []
+                    goal, span, [edge_of("field", span, fields)] if fields else []
                 )
                 cost += 0.8 * _is_name_of_group(goal, span, bool(fields or meanings["entity"]))
             is_plural = any(singular(each.plain) != each.plain for each in words[slice(*span)])
             yield cost, replace(part, is_plural=is_plural, is_verb=is_verb)
 
 
-def _runs_of_roots(words: Sequence[Word]) -> Iterator[tuple[WordSpan, frozenset[str]]]:
-    for first in range(len(words)):
+def _is_a_count(fields: Iterable[Option[Any]]) -> bool:
+    """Tell `number_of_seats` from `ClaimNumber`, which is not "the number of claims"."""
+    names = (spoken_words(option.label) for option in fields)
+    return any(name[-1:] != ("number",) for name in names)
+
+
+def _runs_of_roots(
+    words: Sequence[Word], other: tuple[WordSpan, tuple[str, ...]] | None = None
+) -> Iterator[tuple[WordSpan, frozenset[str]]]:
+    """Give each run that could be a name, or only those over some words that have `other` roots."""
+    said = [spoken_words(word.text if "_" in word.text else word.plain) for word in words]
+    within, instead = other or (WordSpan(len(words), 0), ())
+    if other:
+        said[slice(*within)] = [instead, *[()] * (within.after - within.first - 1)]
+    for first in range(len(words))[: within.first + 1]:
         roots: list[str] = []
         for after in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1):
-            word = words[after - 1]
-            if word.plain in JOINERS and roots:
-                continue
-            cannot_start = not roots and word.plain in (*JOINERS, "by", "per", "no")
-            if cannot_start or not word.plain[0].isalnum() or root(word.plain) in roots:
-                break
-            roots += spoken_words(word.text if "_" in word.text else word.plain)
-            yield WordSpan(first, after), frozenset(roots)
+            word = words[after - 1].plain
+            if not within.first < after <= within.after:
+                if word in JOINERS and roots:
+                    continue
+                cannot_start = not roots and word in (*JOINERS, "by", "per", "no")
+                if cannot_start or not word[0].isalnum() or root(word) in roots:
+                    break
+            roots += said[after - 1]
+            if after >= within.after:
+                yield WordSpan(first, after), frozenset(roots)
 
 
 def _flags(
@@ -291,7 +410,7 @@ def _flags(
 ) -> list[ValueOption]:
     """Find the fields of this name that are flags in all but their type, as `smoker` may be."""
     beside = (cue.kind for cue in goal.cues if cue.after == span.first or cue.first == span.after)
-    if {"number", "comparison", "by", "each", "sort"} & {*beside} and not _is_verb(
+    if {"number", "comparison", "by", "each", "sort"} & {*beside} and not is_verb_form(
         goal.words[span.first].plain
     ):
         return []
@@ -299,11 +418,15 @@ def _flags(
     for option in fields:
         field = option.value.expression
         is_adjective = isinstance(field, Attribute) and (
-            field.kind == "integer" or spoken_words(field.name)[0] in ("is", "has")
+            field.kind in ("integer", "boolean")
+            or has_word(field.name, _FLAGGING)
+            or (field.kind == "string" and len(fields) <= _FEW)
         )
-        if option.cost < 0.5 and is_adjective and (pair := flag_values(field, probe)):
+        is_known = option.cost < 0.5
+        if is_adjective and (pair := flag_values(field, probe)):
             value = pair[not is_on]
-            flags.append(Option((FieldTest(field, "=", value),), f"{option.label} = {value!r}"))
+            test, label = FieldTest(field, "=", value), f"{option.label} = {value!r}"
+            flags.append(Option((test,), label) if is_known else Option((test,), label, 1, "guess"))
     return flags
 
 
@@ -334,46 +457,30 @@ def _is_name_of_group(goal: Goal, span: WordSpan, is_name: bool) -> bool:
     return is_name and any(c.kind in ("by", "each") and c.after == span.first for c in goal.cues)
 
 
-def _near_misses(
-    words: Sequence[Word], schema: DraftSchema, known: Collection[int]
-) -> Iterator[Edge]:
-    """Guess at the words that nothing explains: a slip of spelling, or kin of a schema's name."""
-    from rapidfuzz.distance import OSA
+def _nouns(options: Sequence[Option[Noun]], word: str) -> list[Option[Noun]]:
+    """Doubt "items" where both `menu_items` and `order_items` have the word, and neither is it."""
+    plain = [option for option in options if not (option.value.role or option.value.entity.role)]
+    is_shared = [option.cost for option in plain if option.cost <= 0.5][:2] == [0.5, 0.5]
+    return [replace(o, doubt="guess") if is_shared else _as_derived(o, word) for o in options]
 
-    index = schema.names
-    for place, word in enumerate(words):
-        said, span = root(word.plain), WordSpan(place, place + 1)
-        if (
-            place in known
-            or word.plain in _IRREGULAR
-            or not word.plain.isalpha()
-            or len(word.plain) < 4
-            or not word.text[1:].islower()
-        ):
-            continue
-        for kind, named in (("entity", index.nouns), ("field", index.fields)):
-            options: list[Option[Any]] = []
-            for name, found in (
-                (next(iter(key)), found) for key, found in named.items() if len(key) == 1
-            ):
-                is_kin = said[:_KIN] == name[:_KIN] and len(said) >= _KIN
-                if (is_kin and word.plain.endswith(("ed", "ing", "ise", "ize"))) or (
-                    name.startswith(said) and len(said) >= _KIN
-                ):
-                    yield 2.2, Part("verb", span, text=word.plain)
-                elif (
-                    is_kin
-                    or (len(name) > 2 and said.startswith(name) and kind == "field")
-                    or (
-                        len(name) > 3
-                        and len(word.plain) > _SHORT_WORD
-                        and OSA.distance(said, name) == 1
-                    )
-                ):
-                    options += [replace(o, doubt="guess") for o in found if o.cost < 1]
-            if options:
-                cost, part = _edge(kind, span, options)
-                yield cost + 1.5, replace(part, is_plural=singular(word.plain) != word.plain)
+
+def _as_derived(option: Option[Any], word: str) -> Option[Any]:
+    """Doubt a noun that shares only its root with a name: "applicants" are no applications."""
+    kin = [each for each in split(option.label.rpartition(".")[2]) if root(each) == root(word)]
+    is_other = kin and singular(word) not in map(singular, kin) and option.cost >= 0
+    is_inflected = any(map(is_verb_form, (word, *kin))) or word == root(word)
+    return replace(option, doubt="guess") if is_other and not is_inflected else option
+
+
+def _likeliest(fields: Sequence[Option[Any]]) -> list[Option[Any]]:
+    """Doubt a synonym beside a field's own name, and keep "sales" from meaning `on_sale_at`."""
+    has_takings = any(option.value.is_total for option in fields)
+    is_named = any(option.cost < 0.5 for option in fields)
+    return [
+        replace(o, doubt="guess") if is_named and o.doubt == "synonym" else o
+        for o in fields
+        if not has_takings or o.cost <= 0 or is_number(o.value.expression)
+    ]
 
 
 def _spelt_first(fields: Sequence[Option[Any]], word: str) -> list[Option[Any]]:
@@ -392,9 +499,3 @@ def _as_spelt(option: ValueOption, word: str) -> ValueOption:
     if is_other_form and option.cost >= 0 and root(word) in map(root, split(option.label)):
         return replace(option, cost=option.cost + 0.8, doubt="guess")
     return option
-
-
-def _edge(kind: str, span: WordSpan, options: Sequence[Option[Any]]) -> Edge:
-    least = min(option.cost for option in options)
-    relative = tuple(replace(option, cost=option.cost - least) for option in options)
-    return 1 + max(least, -0.5), Part(kind, span, options=relative)

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import groupby, product
 
 from guidenav.dialects.selection import (
+    AnyOf,
     Attribute,
     FieldTest,
     Not,
@@ -15,12 +16,16 @@ from guidenav.dialects.selection import (
     Test,
     parts_of,
 )
+from guidenav.language.cues import Word
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.language.words import singular
+from guidenav.language.words import singular, split
 from guidenav.model.data import Json
+from guidenav.model.text import listed
 from guidenav.planning.drafting.choices import Doubt, Option, WordSpan
-from guidenav.planning.drafting.names import GLUE, has_word, label_of
+from guidenav.planning.drafting.guesses import AKIN
+from guidenav.planning.drafting.names import GLUE, has_word, label_of, word_class
+from guidenav.planning.drafting.parts import is_verb_form
 from guidenav.planning.drafting.schema import DraftSchema, FoundValue, Probe
 
 ValueOption = Option[tuple[Test, ...]]
@@ -29,6 +34,8 @@ _LONGEST_VALUE = 9
 """In words. A longer value is found when it is quoted."""
 _OTHER_FORM = 1.2
 """It costs this much to take a verb for the status that it leads to, and is only a guess."""
+_CLIPPED = 1.3
+"""It costs this much to take a word for a code of its first letters, as `COM` for commercial."""
 _RARE = 0.005
 """A plain word that so few records hold, such as a song called "Now", may be there by chance."""
 _SPELLINGS = {
@@ -36,9 +43,29 @@ _SPELLINGS = {
     for group in SECTIONS["spellings"]["groups"]
     for said in group.split(", ")
 }
-_HOLDS_INITIALS = {root(w) for _, fields in SECTIONS["initials"].values() for w in fields.split()}
 _FLAG_VALUES = ((1, 0), ("Y", "N"), ("T", "F"), ("yes", "no"), ("Yes", "No"), ("true", "false"))
 _FLAG_SAMPLE = 200
+_TELLING = word_class("telling")
+_MAX_TEXTS, _TEXTS_READ = 12, 20
+"""These bound the time of a turn: the fields that are looked into, and the texts read of each."""
+_FIRST_STEPS = word_class("beginning")
+_BEFORE_A_VERB = ("who", "have", "has", "had", "we", "not", "never", "people")
+
+
+def _codes() -> dict[str, list[tuple[str, frozenset[str]]]]:
+    """List each word's other spellings, with the words that name the fields which hold them."""
+    found: dict[str, list[tuple[str, frozenset[str]]]] = defaultdict(list)
+    for fields, groups in SECTIONS["codes"].items():
+        holders = frozenset(map(root, fields.split()))
+        for *names, code in (group.strip().split(", ") for group in groups.split(";")):
+            for name in names:
+                found[name.lower()] += [
+                    (each, holders) for each in (names[0], code) if each != name
+                ]
+    return dict(found)
+
+
+_CODES = _codes()
 
 
 def values_in_data(
@@ -76,6 +103,40 @@ def values_in_data(
     return opposites | {span: _one_for_each_field(options) for span, options in found.items()}
 
 
+def within_texts(
+    words: Sequence[Word], schema: DraftSchema, probe: Probe, known: Collection[int]
+) -> dict[WordSpan, list[ValueOption]]:
+    """Look for the unexplained words inside texts, as "ribeye" is in "Ribeye steak, 10 oz".
+
+    That reads every row, so it is done only in the sets that were small enough to search whole.
+    """
+    wanted = {
+        place: singular(word.plain)
+        for place, word in enumerate(words)
+        if place not in known and word.plain.isalpha() and len(word.plain) > 2
+        if not is_verb_form(word.plain)
+    }
+    found: dict[WordSpan, dict[str, ValueOption]] = defaultdict(dict)
+    for field in _texts(schema, probe) if wanted else ():
+        tests = AnyOf(tuple((FieldTest(field, "contains", word),) for word in wanted.values()))
+        holding = Selection(field.entity, (field,), (tests,), limit=_TEXTS_READ, distinct=True)
+        for (text,) in probe.rows(holding) or ():
+            held = set(map(singular, split(str(text))))
+            places = [place for place, word in wanted.items() if word in held]
+            for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+                own = [place for _, place in run]
+                label = f"{label_of(field)} contains {listed(repr(wanted[n]) for n in own)}"
+                each = tuple(FieldTest(field, "contains", wanted[place]) for place in own)
+                found[WordSpan(own[0], own[-1] + 1)][label] = Option(each, label, 0, "guess")
+    return {span: list(options.values()) for span, options in found.items()}
+
+
+def _texts(schema: DraftSchema, probe: Probe) -> list[Attribute]:
+    sets = (name for name in schema.sets if not name.role and probe.has_searched(name))
+    fields = (field for name in sets for field in schema.plain_attributes(name))
+    return [f for f in fields if f.kind == "string" and has_word(f.name, _TELLING)][:_MAX_TEXTS]
+
+
 def _full_names(
     schema: DraftSchema, probe: Probe, firsts: Sequence[ValueOption], lasts: Sequence[ValueOption]
 ) -> Iterator[ValueOption]:
@@ -103,7 +164,7 @@ def _runs(goal: Goal) -> Iterator[tuple[WordSpan, str]]:
                 said, last = goal.text[word.start : words[after - 1].end], words[after - 1].plain
                 has_capitals = not said[1:].islower() or (first > 0 and said[0].isupper())
                 is_phrase = (word.plain not in GLUE or after == first + 2) and (
-                    last not in GLUE or last == ")"
+                    last not in GLUE or last == ")" or (last in ("in", "up") and after == first + 2)
                 )
                 is_number = said.replace(".", "").isdigit() and len(said) <= len("2024")
                 if (has_capitals or is_phrase) and not is_number and last not in ",?":
@@ -112,33 +173,57 @@ def _runs(goal: Goal) -> Iterator[tuple[WordSpan, str]]:
 
 def _spellings(said: str) -> Iterator[tuple[str, float]]:
     yield said, 0
-    one = singular(said.lower())
-    if " " in said:  # as a program would store "in progress"
-        yield from (
-            (each.replace(" ", mark), 0.1) for each in dict.fromkeys([said, one]) for mark in "_-"
-        )
-    if one != said.lower():
+    plain = said.lower()
+    one, words = singular(plain), re.split("[ -]", plain)
+    if words[1:]:  # as a program would store "in progress"
+        for each in dict.fromkeys([plain, one, plain.removesuffix("ed")]):
+            yield from ((re.sub("[ -]", mark, each), 0.1) for mark in ("_", "-", " ", ""))
+    if one != plain:
         yield one, 0.1
-    if said.isalpha() and said.islower() and len(said) > 3:  # "we complete", "cancellation"
-        yield re.sub("(?:e|ations?|ions?)$", "", said) + "ed", _OTHER_FORM
     if said != "us":
-        yield from ((other, 0.2) for other in _SPELLINGS.get(said.lower(), ()) if other != said)
-    if initial := SECTIONS["initials"].get(SECTIONS["irregular"].get(one, one)):
-        yield initial[0], 0.2
+        yield from ((other, 0.2) for other in _SPELLINGS.get(one, _SPELLINGS.get(plain, ())))
+    yield from ((code, 0.2) for code, _ in _codes_of(plain))
+    if said.islower() and len(words) < 3 and len(said) > 3:
+        others = [" ".join([form, *words[1:]]) for form in _past_forms(words[0])]
+        others += AKIN.get(tuple(map(root, words)), ()) if one == plain else ()
+        yield from ((o.replace(" ", mark), _OTHER_FORM) for o in others for mark in " _")
+        if said.isalpha():
+            yield from ((said[:n], _CLIPPED) for n in range(3, min(len(said) - 1, 8)))
+
+
+def _codes_of(said: str) -> list[tuple[str, frozenset[str]]]:
+    return _CODES.get(said) or _CODES.get(SECTIONS["irregular"].get(said, singular(said)), [])
+
+
+def _past_forms(word: str) -> list[str]:
+    """Give the statuses that a verb or its noun leads to: "complete", "cancellation", "freeze"."""
+    regular = re.sub("(?:e|ations?|ions?)$", "", re.sub("(?<![aeo])y$", "i", word)) + "ed"
+    return [regular, *(form for form, verb in SECTIONS["irregular"].items() if verb == word)]
 
 
 def _option(
     goal: Goal, schema: DraftSchema, span: WordSpan, found: FoundValue, cost: float
 ) -> ValueOption | None:
     word, records = goal.words[span.first], schema.sets[found.entity]
-    is_initial = len(found.value) == 1 and len(word.text.strip("\"'")) > 1  # as F for female
-    if is_initial and not has_word(found.field, _HOLDS_INITIALS):
+    codes = _codes_of(goal.text[word.start : goal.words[span.after - 1].end].lower())
+    holders = [fields for code, fields in codes if code.lower() == found.value.lower()]
+    if holders and not any(has_word(found.field, fields) for fields in holders):
+        return None
+    if (cost == _CLIPPED and not found.value.isupper()) or (
+        cost >= _OTHER_FORM and found.field in records.naming
+    ):
         return None
     attribute = schema.attribute(found.entity, found.field)
     is_one_word = span.after == span.first + 1 and word.text.isalpha()
     is_plain = is_one_word and (word.text.islower() or (span.first == 0 and word.text.istitle()))
     test, label = FieldTest(attribute, "=", found.value), f"{label_of(attribute)} = {found.value!r}"
     doubt: Doubt = "guess" if cost >= _OTHER_FORM else ""
+    if (
+        is_plain
+        and goal.words[span.first - 1].plain in _BEFORE_A_VERB
+        and root(word.plain) in _FIRST_STEPS
+    ):
+        doubt = "guess"  # all who were hired or turned down have "applied" too
     cost += 0.3 * (found.field not in records.naming)
     if is_plain and found.share < _RARE:
         return Option((test,), label, cost + 2, "guess")

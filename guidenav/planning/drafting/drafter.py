@@ -6,7 +6,7 @@ navigator. Their choice is kept as the phrase's text and the reading's key, so i
 here, and can be remembered for later goals.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache, partial
@@ -17,11 +17,14 @@ from guidenav.model.data import Data, Json, replace
 from guidenav.planning.drafting.assembly.selections import assemble
 from guidenav.planning.drafting.choices import (
     AS_FAIR,
+    MAX_OPTIONS,
     NOTHING_OF_ITS_OWN,
     Chooser,
     Decision,
+    Option,
     WordSpan,
     explore,
+    fair_margin,
 )
 from guidenav.planning.drafting.cuts import OPEN_COST, cuts_of
 from guidenav.planning.drafting.grammar import parse
@@ -35,8 +38,8 @@ MAX_WORDS = 60
 _MAX_RUNS = 120
 """Bounds the time of a turn. A goal with more fair interpretations than this stays open."""
 _MAX_COMPARED = 8
-_FAR_FETCHED = 1.3
-"""A cut of the words that costs this much more than the likeliest one is not believed."""
+_FAR_FETCHED = 0.85
+"""A cut of the words that costs this much more than the likeliest one is only a guess."""
 _UNDERSTOOD = (
     "entity",
     "output",
@@ -94,6 +97,8 @@ class Interpretation:
     decisions: list[Decision]
     cut: list[Part]
     """The parts as they were before the grammar."""
+    guessed: list[WordSpan]
+    """The words that the navigator has still to settle."""
 
     @property
     def is_whole(self) -> bool:
@@ -105,8 +110,11 @@ class Interpretation:
     def reading(self, span: WordSpan) -> str:
         """Say how it takes those words."""
         labels = (decision.label for decision in self.decisions if decision.span.overlaps(span))
-        kinds = " ".join(part.kind for part in self.cut if part.span.overlaps(span))
-        return "; ".join(dict.fromkeys([*labels, f"as {kinds}"]))
+        return "; ".join(dict.fromkeys([*labels, _kinds(self.cut, span)]))
+
+
+Found = tuple[list[Interpretation], bool]
+"""The fair interpretations, and whether the search for them came to its end."""
 
 
 def draft(
@@ -125,27 +133,29 @@ def draft(
     if not 0 < len(goal.words) <= MAX_WORDS:
         return None
     probe = RememberingProbe(probe)
-    found, is_exhaustive = interpretations(goal, schema, probe, today, skipped)
+    read = partial(
+        interpretations, goal, schema, probe, today, cuts_of(goal, schema, probe, skipped)
+    )
+    keys = {span: (chosen or {})[_text(goal, span)] for span in _spans_of(goal, chosen or {})}
+    settled, (found, is_exhaustive) = _as_chosen(read, keys)
     if not found:
         return None
-    settled: list[WordSpan] = []
-    for span in _spans_of(goal, chosen or {}):
-        key = (chosen or {})[_text(goal, span)]
-        if agreeing := [each for each in found if each.reading(span) == key]:
-            found, settled = agreeing, [*settled, span]
     best = found[0]
-    doubts = _guessed(best, settled)
+    doubts = list(best.guessed)
     if not best.is_whole:
         return Draft(best.selection, _phrases(goal, best, today, doubts))
-    rivals = _rivals(best, found[1:], probe)
+    rivals = _rivals(best, [each for each in found[1:] if each.cost <= best.cost + AS_FAIR], probe)
     differences = [_difference(best, rival, settled) for rival in rivals]
-    if not is_exhaustive or None in differences:  # some fair reading cannot be put as a choice
-        return Draft(best.selection, _phrases(goal, best, today, [WordSpan(0, len(goal.words))]))
     doubts += filter(None, differences)
     if not doubts:
-        return Draft(best.selection, _phrases(goal, best, today, ()))
+        is_unsure = not is_exhaustive or bool(rivals)  # a fair reading cannot be put as a choice
+        unsure = [WordSpan(0, len(goal.words))] * is_unsure
+        return Draft(best.selection, _phrases(goal, best, today, unsure))
     span = min(doubts, key=lambda each: (each.first, -each.after))
-    readings = _readings(span, [best, *rivals], probe, today)
+    offered = (
+        [best, *(each for each in found[1:] if each.is_whole)] if best.guessed else [best, *rivals]
+    )
+    readings = _readings(span, offered, probe, today)
     return Draft(best.selection, _phrases(goal, best, today, doubts), _text(goal, span), readings)
 
 
@@ -154,35 +164,44 @@ def _readings(
 ) -> tuple[Reading, ...]:
     """Give one for each way of taking those words, labelled with what sets it apart."""
     first_of = {each.reading(span): each for each in reversed(found)}
-    ranked = sorted(first_of.items(), key=lambda item: item[1].cost)
-    meanings = [
-        ", ".join(
-            dict.fromkeys(
-                describe_part(p, today)
-                for p in each.parts
-                if p.span.overlaps(span) and each.understands(p)
-            )
-        )
-        for _, each in ranked
-    ]
-    choices = [[d for d in each.decisions if d.span.overlaps(span)] for _, each in ranked]
+    ways: list[Interpretation] = []
+    for each in sorted(first_of.values(), key=lambda each: each.cost)[:_MAX_COMPARED]:
+        # Which of two is meant still matters while later words are to be settled.
+        is_last = all(span.overlaps(other) for other in each.guessed)
+        if not any(_are_alike(each, way, probe if is_last else Probe()) for way in ways):
+            ways.append(each)
+    meanings = [_meaning(each, span, today) for each in ways]
+    choices = [[d for d in each.decisions if d.span.overlaps(span)] for each in ways]
     readings: list[Reading] = []
-    for (key, each), meaning, own in zip(ranked, meanings, choices, strict=True):
-        twins = [
-            other
-            for other, m in zip(choices, meanings, strict=True)
-            if m == meaning and other is not own
+    for each, meaning, own in zip(ways, meanings, choices, strict=True):
+        twins = [c for c, m in zip(choices, meanings, strict=True) if m == meaning and c is not own]
+        telling = [
+            d.label
+            for d in own
+            if d.doubt in ("guess", "unsaid") or any(d not in twin for twin in twins)
+            if d.label not in meaning and (d.label != NOTHING_OF_ITS_OWN or not own[1:])
         ]
-        telling = (
-            d.label for d in own if d.doubt == "guess" or any(d not in twin for twin in twins)
-        )
-        label = ", ".join(
-            filter(None, [meaning, *dict.fromkeys(t for t in telling if t not in meaning)])
-        )
-        if all(each.selection != earlier.selection for earlier in readings):
-            label = label or NOTHING_OF_ITS_OWN
-            readings.append(Reading(key, label, each.selection, probe.rows(each.selection)))
-    return tuple(readings)
+        label = ", ".join(filter(None, [meaning, *dict.fromkeys(telling)])) or NOTHING_OF_ITS_OWN
+        rows = probe.rows(each.selection)
+        readings.append(Reading(each.reading(span), label, each.selection, rows))
+    # A reading that gives nothing is the least likely, as people ask about what they have.
+    readings.sort(key=lambda reading: reading.rows in ([], [[None]], [[0]]))
+    return tuple(readings[:MAX_OPTIONS])
+
+
+def _meaning(found: Interpretation, span: WordSpan, today: date) -> str:
+    parts = (part for part in found.parts if part.span.overlaps(span) and found.understands(part))
+    said = (describe_part(part, today) for part in parts if part.role_word != "unsaid")
+    return ", ".join(dict.fromkeys(said))
+
+
+def _are_alike(one: Interpretation, other: Interpretation, probe: Probe) -> bool:
+    """Tell whether two interpretations give the same rows, and not merely by chance."""
+    if one.selection == other.selection:
+        return True
+    ours, theirs = probe.rows(one.selection), probe.rows(other.selection)
+    agree = bool(ours and theirs and _comparable(ours) == _comparable(theirs))
+    return agree and not _only_by_chance(one.selection, other.selection, probe)
 
 
 class RememberingProbe(Probe):
@@ -194,13 +213,18 @@ class RememberingProbe(Probe):
 
 
 def interpretations(
-    goal: Goal, schema: DraftSchema, probe: Probe, today: date, skipped: Collection[int]
-) -> tuple[list[Interpretation], bool]:
+    goal: Goal,
+    schema: DraftSchema,
+    probe: Probe,
+    today: date,
+    cuts: Sequence[tuple[float, list[Part]]],
+    settled: Mapping[WordSpan, str] | None = None,
+) -> Found:
     """Give those that are as fair as the best, the best first, and whether that is all of them.
 
-    The probe must answer alike each time, as a `RememberingProbe` does.
+    The probe must answer alike each time, as a `RememberingProbe` does. With `settled` readings,
+    even none, the search serves the navigator's next question, and leaves the later ones alone.
     """
-    cuts = cuts_of(goal, schema, probe, skipped)
 
     def interpret(cost: float, cut: list[Part], chooser: Chooser) -> Interpretation:
         reader = GoalReader(goal, schema, probe, today, chooser)
@@ -210,24 +234,48 @@ def interpretations(
         selection, parts = assemble(reader, [part for part in parts if part not in left])
         if cost > cuts[0][0] + _FAR_FETCHED:
             odd = [part for part in cut if part not in cuts[0][1]]
-            left += [Part("far-fetched", part.span) for part in odd]
-            chooser.cost += OPEN_COST
-        verbs = [Part("link", verb.span) for verb in reader.verbs]
+            for part in [part for part in odd if part.kind != "gap"] or odd:
+                reader.pick(part, [Option(None, "", 0, "guess")])
+        if settled is not None and not left:
+            chooser.postpone_later_choices()
+        parts += [*left, *(Part("link", verb.span) for verb in reader.verbs)]
         return Interpretation(
-            chooser.cost, selection, [*parts, *left, *verbs], chooser.decisions, cut
+            chooser.cost, selection, parts, chooser.decisions, cut, chooser.guessed()
         )
 
-    # An unknown word is paid for once the grammar has had its chance to guess at it.
+    keys = (settled or {}).items()
     starts = [
-        (
-            cost - (OPEN_COST - 3) * sum(p.kind == "unknown" for p in cut),
-            partial(interpret, cost, cut),
-        )
+        (cost, partial(interpret, cost, cut))
         for cost, cut in cuts
+        if all(key.endswith(_kinds(cut, span)) for span, key in keys)
     ]
-    outcomes = list(explore(starts, _MAX_RUNS))
+    outcomes = list(explore(starts, _MAX_RUNS, settled or {}))
     found = sorted((each[1] for each in outcomes if each), key=lambda each: each.cost)
-    return [each for each in found if each.cost <= found[0].cost + AS_FAIR], None not in outcomes
+    found = [each for each in found if all(each.reading(span) == key for span, key in keys)]
+    fair = [each for each in found if each.cost <= found[0].cost + fair_margin(found[0].guessed)]
+    return fair, None not in outcomes
+
+
+def _as_chosen(
+    read: Callable[[Mapping[WordSpan, str]], Found], keys: Mapping[WordSpan, str]
+) -> tuple[list[WordSpan], Found]:
+    """Read the goal with the chosen readings. One that is remembered from another may not fit."""
+
+    def fits(found: Found) -> bool:
+        return bool(found[0]) and found[0][0].is_whole
+
+    if fits(found := read(keys)) or not keys:
+        return list(keys), found
+    kept: dict[WordSpan, str] = {}
+    found = read(kept)
+    for span, key in keys.items() if len(keys) > 1 else ():
+        if fits(trial := read(kept | {span: key})):
+            kept[span], found = key, trial
+    return list(kept), found
+
+
+def _kinds(cut: Sequence[Part], span: WordSpan) -> str:
+    return "as " + " ".join(part.kind for part in cut if part.span.overlaps(span))
 
 
 def _rivals(
@@ -240,11 +288,10 @@ def _rivals(
             continue
         compared.add(other.selection)
         is_minor = any(d.doubt == "minor" and d not in best.decisions for d in other.decisions)
-        ours = probe.rows(best.selection) if len(compared) <= _MAX_COMPARED else None
-        theirs = None if ours is None else probe.rows(other.selection)
-        agrees = bool(ours and theirs and _comparable(ours) == _comparable(theirs))
-        agrees = agrees and not _only_by_chance(best.selection, other.selection, probe)
-        if not agrees and (not is_minor or (theirs is not None and bool(ours or theirs))):
+        data = probe if len(compared) <= _MAX_COMPARED else Probe()
+        ours, theirs = data.rows(best.selection), data.rows(other.selection)
+        is_shown = ours is not None and theirs is not None and bool(ours or theirs)
+        if not _are_alike(best, other, data) and (is_shown or not is_minor):
             rivals.append(other)
     return rivals
 
@@ -264,11 +311,6 @@ def _comparable(rows: Sequence[Sequence[Json]]) -> list[str]:
     return sorted(
         str([round(float(v), 4) if type(v) in (int, float) else v for v in row]) for row in rows
     )
-
-
-def _guessed(found: Interpretation, settled: Sequence[WordSpan]) -> list[WordSpan]:
-    doubted = (d.span for d in found.decisions if d.doubt in ("guess", "corroborate"))
-    return [span for span in doubted if not _is_settled(span, settled)]
 
 
 def _is_settled(span: WordSpan, settled: Sequence[WordSpan]) -> bool:
@@ -311,11 +353,12 @@ def _phrases(
     phrases: list[Accounted] = []
     for place, part in sorted(owners.items()):
         word = goal.words[place]
+        alike = [p for p in found.parts if p.span == part.span and found.understands(p)]
         by = (
             "a link between them"
-            if part.kind == "link"
-            else describe_part(part, today)
-            if part.kind in _UNDERSTOOD
+            if part.kind == "link" and not alike
+            else ", ".join(dict.fromkeys(describe_part(p, today) for p in alike))
+            if part.kind in (*_UNDERSTOOD, "link")
             else ""
         )
         by *= not any(part.span.overlaps(doubt) for doubt in doubts)

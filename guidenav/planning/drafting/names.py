@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import combinations
+from math import isclose
 from typing import NamedTuple
 
 from guidenav.dialects.selection import (
@@ -23,7 +24,7 @@ from guidenav.dialects.selection import (
 from guidenav.language.cues import UNITS
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.language.words import name_words, unaccented, vocabulary
+from guidenav.language.words import name_words, singulars, unaccented, vocabulary
 from guidenav.model.types import Field
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.terms import Quantity, parse_term
@@ -45,10 +46,13 @@ def word_class(name: str) -> Roots:
 _UNSPOKEN, MONEY, SUMS = word_class("unspoken"), word_class("money"), word_class("sums")
 TRADING, _ADDITIVE, _OUTGOINGS = map(word_class, ("trading", "additive", "outgoings"))
 _WORKERS, _BUYERS = word_class("workers"), word_class("buyers")
+_PEOPLE = vocabulary(SECTIONS["schema"]["people"])
+_PAYMENTS, _WRAPPERS = word_class("payments"), word_class("wrappers")
 GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
 _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].items()}
+_SAID_IN_FULL = {"email": root("address"), "phone": "number", root("mobile"): "number"}
 _UNIT_ROOTS = {root(name): unit for name, unit in UNITS.items() if len(name) > 1}
 UNIT_WORDS = frozenset(_UNIT_ROOTS)
 
@@ -103,6 +107,13 @@ def _unit_words(words: Sequence[str]) -> list[str]:
     ]
 
 
+def converted(value: Expression, own: float, wanted: float) -> Expression:
+    """Give a number in another unit. Each unit is given by its size."""
+    factor = wanted / own
+    factor = round(factor) if factor >= 1 and isclose(factor, round(factor)) else factor
+    return value if factor == 1 else Formula("/", value, factor)
+
+
 def adds_up(value: Expression) -> bool:
     """Tell whether a number is of a kind that people sum, unlike an age or a rating."""
     return not isinstance(value, Attribute) or has_word(value.name, SUMS | _ADDITIVE)
@@ -135,6 +146,9 @@ class NameIndex:
         """By how its name begins, the test that a field is empty: what "unassigned" may mean."""
         self.takings: list[Option[Quantity]] = []
         """What a word such as "revenue" could mean here."""
+        self.money: list[Option[Quantity]] = []
+        """What a bare "how much" could mean."""
+        self.people = [name for name, records in sets.items() if _holds_people(records)]
         self._whole_names = {frozenset(spoken_words(name.name)) for name in sets}
         for records in sets.values():
             self._add_nouns(records, sets)
@@ -143,8 +157,14 @@ class NameIndex:
             self._add_name(records)
             if not records.name.role and not has_word(records.name.name, _OUTGOINGS):
                 self.takings += _takings(records)
+            self.money += _money(records) if not records.name.role else ()
         for phrase, definition in terms.items():
             self._add_term(phrase, definition, sets)
+        spelt = [name.name for name in sets] + [
+            f.name for each in sets.values() for f in each.fields
+        ]
+        self.roots = frozenset(word for name in spelt for word in spoken_words(name))
+        """Every word of the schema's own names."""
 
     def _add_nouns(self, records: RecordSet, sets: Mapping[SetName, RecordSet]) -> None:
         name = records.name
@@ -156,29 +176,37 @@ class NameIndex:
                 *((roots, cost + _BY_ROLE) for roots, cost in ways if not is_superior(sets, name)),
             ]
         for roots, cost in _cheapest(ways):
-            if (
-                cost != _HEAD_ALONE or roots not in self._whole_names
-            ):  # `book_authors` beside `authors`
-                self.nouns[roots].append(Option(Noun(name), name.role or name.name, cost))
+            if cost in (_HEAD_ALONE, _IN_PART) and roots in self._whole_names:
+                continue  # `book_authors` beside `authors`
+            is_guess = cost == _IN_PART or (cost == _HEAD_ALONE and _is_a_link(records))
+            label = name.role or name.name
+            self.nouns[roots].append(Option(Noun(name), label, cost, "guess" if is_guess else ""))
         for reference in records.references:
             parent = sets.get(reference.parent)
-            role = tuple(w for w in spoken_words(reference.role) if w not in ("id", "key"))
+            unsaid = ("id", "key", "number", *column_prefix(records))
+            role = tuple(word for word in spoken_words(reference.role) if word not in unsaid)
             if (
                 parent
                 and not (name.role or parent.name.role)
-                and not is_among(role, spoken_words(parent.name.name))
+                and not is_among(role, (*spoken_words(parent.name.name), *column_prefix(parent)))
             ):
                 label = f"{name.name}.{reference.role}"
                 for roots, cost in _cheapest(
                     _ways_to_name_set(" ".join(name_words(reference.role)))
                 ):
-                    self.nouns[roots].append(Option(Noun(parent.name, reference), label, cost))
+                    if not cost or roots not in self._whole_names:
+                        noun = Noun(parent.name, reference)
+                        self.nouns[roots].append(
+                            Option(noun, label, cost, "guess" if cost == _IN_PART else "")
+                        )
 
     def _add_field(self, records: RecordSet, field: Field) -> None:
         attribute = Attribute(records.name, field.name, field.kind)
         own = spoken_words(records.name.name)
         # `milestone.title` is "the milestone's title", and "the title" only in part.
         words = _unglued(spoken_words(field.name.replace(".", "_")), own)
+        if prefix := column_prefix(records):
+            words = words[len(prefix) :] if words[: len(prefix)] == prefix else words
         # "The country" of a maker is a record of its own, where the field only refers to one.
         is_reference = any(r.columns == (field.name,) for r in records.references)
         penalty = 1.5 if is_reference and "id" not in words else 0.7 * is_among(words, own)
@@ -196,6 +224,8 @@ class NameIndex:
         ways = _cheapest(
             way for way in _ways_to_name_field(words, own) if way[0] != adverbs or way[1] < 1
         )
+        if field.kind in ("date", "datetime") and words[1:] and words[-1] in ("time", "timestamp"):
+            ways = _cheapest([*ways, (frozenset(words[:-1]), _WITHOUT_UNSPOKEN)])
         if (field.name,) == records.key:
             ways = _cheapest([*ways, (frozenset({"id"}), 0 if "id" in words else _IN_PART)])
         for roots, cost in ways:
@@ -296,8 +326,12 @@ def _ways_to_name_set(name: str) -> Iterator[tuple[Roots, float]]:
     yield from _with_synonyms(frozenset(words), 0)
     yield from _with_synonyms(frozenset(spoken), _WITHOUT_UNSPOKEN)
     # A set such as `has_pet` or `singer_in_concert` is a link, and no kind of pet or concert.
-    if len(spoken) > 1 and len(words) == len(name_words(name)):
+    if len(spoken) > 1 and JOINERS.isdisjoint(name_words(name)):
         yield frozenset(spoken[-1:]), _HEAD_ALONE if spoken[-1] != "name" else _WITHOUT_HEAD
+        yield frozenset(spoken[-2:]), _HEAD_ALONE
+        yield frozenset(spoken[:-1]), _HEAD_ALONE if spoken[-1] in _WRAPPERS else _IN_PART
+    if words[1:] and words[-1] == root("table"):
+        yield frozenset(words[-1:]), _HEAD_ALONE
     if len(name_words(name)) > 1:
         yield frozenset({root("".join(name_words(name)))}), 0
 
@@ -314,7 +348,12 @@ def _ways_to_name_field(
     yield from _with_synonyms(frozenset(spoken), _WITHOUT_UNSPOKEN)
     if spoken[1:] and spoken[-1] == "name":
         yield from _with_synonyms(frozenset(spoken[:-1]), 2 * _WITHOUT_UNSPOKEN)
-    for said in _PERHAPS.get(words[-1], ()) if words else ():
+    for said in (
+        s
+        for word in words[-2:]
+        if word == words[-1] or words[-1] == "cent"
+        for s in _PERHAPS.get(word, ())
+    ):
         yield frozenset({said}), _WITHOUT_HEAD
     if own and own[-1].endswith("ment") and rest and rest[-1] in MONEY:  # "the amount paid"
         yield frozenset({*rest, root(own[-1].removesuffix("ment"))}), 0
@@ -323,8 +362,8 @@ def _ways_to_name_field(
             yield frozenset({root(said)}), _HEAD_ALONE
     if words[1:2] in (("up",), ("out",)):  # "signups" for `signed_up_on`
         yield frozenset({root(words[0] + words[1])}), _WITHOUT_UNSPOKEN
-    if words[-1:] == ("email",):
-        yield frozenset({*rest, root("address")}), 0
+    if words and words[-1] in _SAID_IN_FULL:
+        yield frozenset({*rest, _SAID_IN_FULL[words[-1]]}), 0
     if "year" in spoken:
         yield frozenset(spoken) - {"year"}, 2 * _WITHOUT_UNSPOKEN
     if words[1:] == ("by",):  # whoever something is directed by is its director
@@ -334,14 +373,52 @@ def _ways_to_name_field(
     measured = frozenset(spoken) - ({*_unit_words(spoken), "amount"} - {"year"})
     yield from _with_synonyms(measured, _WITHOUT_UNSPOKEN)
     yield from _with_synonyms(frozenset(rest) - {*_unit_words(rest)}, _WITHOUT_UNSPOKEN)
+    yield frozenset(rest) - {*_unit_words(rest)[-1:]}, _WITHOUT_UNSPOKEN
     for size in range(1, min(len(rest), 4)):
         for part in combinations(rest[:5], size):
-            if "per" in rest[1:] and rest[0] not in part:
+            if GLUE.issuperset(part) or ("per" in rest[1:] and rest[0] not in part):
                 continue  # `rate_per_word` holds no words
             if {rest[-1], *spoken[-1:]} & {*part} and part != ("number",):
                 yield frozenset(part), _IN_PART
             elif not is_among(part, _UNSPOKEN):
                 yield frozenset(part), _WITHOUT_HEAD
+
+
+@lru_cache(maxsize=1024)
+def _shared_prefix(names: tuple[str, ...]) -> tuple[str, ...]:
+    firsts = {name_words(name)[:1] for name in names}
+    is_shared = len(firsts) == 1 and len(names) > 2 and all(name_words(n)[1:] for n in names)
+    return spoken_words(name_words(names[0])[0]) if is_shared else ()
+
+
+def column_prefix(records: RecordSet) -> tuple[str, ...]:
+    """Give the roots with which every field's name begins, as in `wo_id` and `wo_status`."""
+    return _shared_prefix(tuple(field.name for field in records.fields))
+
+
+def _holds_people(records: RecordSet) -> bool:
+    is_personal = any(has_word(field.name, ["birth", "email"]) for field in records.fields)
+    spelt = (SECTIONS["abbreviations"].get(word, word) for word in singulars(records.name.name))
+    words = [word for word in spelt if root(word) not in _UNSPOKEN and word != "account"]
+    is_called_so = not _PEOPLE.isdisjoint(words[-1:])
+    return is_called_so or is_personal or len(records.naming) == 2
+
+
+def _is_a_link(records: RecordSet) -> bool:
+    return all(is_identifier(records, field) for field in records.fields)
+
+
+def _money(records: RecordSet) -> Iterator[Option[Quantity]]:
+    """List a set's sums of money, with those that changed hands before prices and limits."""
+    takings = {option.label: option.value for option in _takings(records)}
+    is_paid = has_word(records.name.name, _PAYMENTS | TRADING)
+    for label, quantity in takings.items():
+        yield Option(quantity, label, 0.2 * (not is_paid), "guess")
+    for field in records.fields:
+        number = Attribute(records.name, field.name, field.kind)
+        is_money = field.kind in ("integer", "number") and has_word(field.name, MONEY | {"cent"})
+        if is_money and label_of(number) not in takings and not is_identifier(records, field):
+            yield Option(Quantity(number, is_total=True), label_of(number), 0.6, "guess")
 
 
 def _unglued(words: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
@@ -363,13 +440,14 @@ def _takings(records: RecordSet) -> Iterator[Option[Quantity]]:
         Attribute(records.name, field.name, field.kind)
         for field in records.fields
         if field.kind in ("integer", "number") and not is_identifier(records, field)
+        if (unit_of(field.name) or UNITS["dollar"])[0] == "money"
     ]
     counts = [a for a in numbers if has_word(a.name, [root("quantity")])]
     for number in numbers:
         if has_word(number.name, SUMS | {"fee", "fare", root("charge")}) and number not in counts:
             yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "corroborate")
         elif has_word(number.name, ["price"]) and not counts:
-            if any(has_word(each.parent.name, _BUYERS) for each in records.references):
+            if any(has_word(each.parent.name, _BUYERS | TRADING) for each in records.references):
                 yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "guess")
         elif has_word(number.name, ["price"]):
             for each in counts:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from guidenav.dialects.selection import Expression, Reference, SetName, Test
+from guidenav.language.lexicon import SECTIONS
 from guidenav.planning.drafting.choices import Option, WordSpan
 
 TIMES = "times"
@@ -70,3 +71,17 @@ class Part:
     @property
     def is_adjacent(self) -> bool:
         return not self.gap
+
+
+Edge = tuple[float, Part]
+"""One meaning of a run of words, with what it costs."""
+
+
+def edge_of(kind: str, span: WordSpan, options: Sequence[Option[Any]]) -> Edge:
+    least = min(option.cost for option in options)
+    relative = tuple(replace(option, cost=option.cost - least) for option in options)
+    return 1 + max(least, -0.5), Part(kind, span, options=relative)
+
+
+def is_verb_form(word: str) -> bool:
+    return word.endswith(("ed", "ing")) or (word in SECTIONS["irregular"] and word[-2:] != "en")

@@ -29,6 +29,7 @@ from guidenav.planning.drafting.choices import Chooser, NoSenseError, Option
 from guidenav.planning.drafting.names import (
     Noun,
     has_word,
+    is_identifier,
     label_of,
     spoken_words,
     word_class,
@@ -45,6 +46,7 @@ _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 _SAMPLED = 20
 _SIDES = {side: word_class(side) for side in ("from", "to")}
 _WRONG_SIDE = 1.5
+_DATED = word_class("dated")
 
 
 def entity_of(value: object) -> SetName:
@@ -72,7 +74,9 @@ def is_time(value: Expression) -> bool:
         return False
     last = spoken_words(value.name)[-1:]
     by_name = value.kind == "string" and (
-        last in (("at",), ("on",)) or has_word(value.name, ["date", "timestamp", "time"])
+        last in (("at",), ("on",))
+        or has_word(value.name, ["date", "timestamp", "time"])
+        or not _DATED.isdisjoint(last)
     )
     return value.kind in ("date", "datetime") or by_name or is_year(value)
 
@@ -97,6 +101,9 @@ class GoalReader:
     values: list[Part] = field(default_factory=list)
     """The values that were made tests, each with the set that holds it as its `entity`."""
     is_about_new_records: bool = False
+    day: Attribute | None = None
+    """The date that the goal's periods were taken to be about, which its months are too."""
+    is_day_named: bool = False
 
     def pick(self, part: Part, options: Sequence[Option[T]]) -> T:
         return self.chooser.pick(part.span, options)
@@ -153,11 +160,15 @@ class GoalReader:
 
     def numeric(self, part: Part, value: Expression) -> Expression:
         """Take a field as a number. Where it is kept as text, that is the navigator's to say."""
-        if not isinstance(value, Attribute) or is_number(value) or is_year(value):
+        if not isinstance(value, Attribute) or is_year(value):
             return value
-        if value.kind != "string" or not any(
-            re.match(r"-?\d", text) for text in self.sample(value) or ["0"]
-        ):
+        records = self.schema.sets[value.entity]
+        if is_number(value):
+            is_key = is_identifier(records, records.field(value.name))
+            if is_key and not any(word in ("id", "ids", "number") for word in self.said(part)):
+                raise NoSenseError
+            return value
+        if not self.may_be_number(value):
             raise NoSenseError
         name = label_of(value)
         options: list[Option[Expression]] = [
@@ -165,6 +176,11 @@ class GoalReader:
             Option(value, f"{name}, as the text that it holds", 0.1, "guess"),
         ]
         return self.pick(part, options)
+
+    def may_be_number(self, value: Attribute) -> bool:
+        if value.kind != "string":
+            return is_number(value)
+        return any(re.match(r"-?\d", text) for text in self.sample(value) or ["0"])
 
     def ordered(self, part: Part, value: Expression) -> Expression:
         """Give what to order by, so that 9 comes before 10 and a date in words is not trusted."""
@@ -206,6 +222,10 @@ class GoalReader:
         """Tell whether a record of one set has many of the other, whichever way they are joined."""
         ways = list(self.schema.ways(start, end))
         return bool(ways) and all(any(join.fans_out for join in way) for way in ways)
+
+    def quantities(self, entity: SetName) -> list[Attribute]:
+        fields = self.schema.plain_attributes(entity)
+        return [f for f in fields if is_number(f) and has_word(f.name, [root("quantity")])]
 
     def count_or_sum(self, noun: Part, *, is_money: bool) -> Expression:
         """Measure a set by its number of records or, if `is_money`, maybe by their amount."""

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from guidenav.language.words import singulars
 from guidenav.model.data import Json, replace
 from guidenav.planning.drafting.names import (
     NameIndex,
+    column_prefix,
     has_word,
     is_among,
     is_identifier,
@@ -62,9 +63,18 @@ class Probe:
 
 
 class DraftSchema:
-    """Some record sets as one graph. `terms` holds a world's definitions, by phrase."""
+    """Some record sets as one graph. `terms` holds a world's definitions, by phrase.
 
-    def __init__(self, sets: Sequence[RecordSet], terms: Mapping[str, str] | None = None) -> None:
+    `other_nouns` are what the world's other records are called. None of them is guessed at.
+    """
+
+    def __init__(
+        self,
+        sets: Sequence[RecordSet],
+        terms: Mapping[str, str] | None = None,
+        other_nouns: Iterable[str] = (),
+    ) -> None:
+        self.elsewhere = {word for noun in other_nouns for word in spoken_words(noun)[-1:]}
         self.sets = {each.name: each for each in _with_roles(list(_with_implied_references(sets)))}
         self.terms = terms or {}
         self.joins: dict[SetName, list[Join]] = defaultdict(list)
@@ -167,7 +177,7 @@ def _with_implied_references(sets: Sequence[RecordSet]) -> Iterator[RecordSet]:
         yield replace(
             each,
             references=tuple(references),
-            naming=tuple(dict.fromkeys([*each.naming, *_namesake(each)])),
+            naming=tuple(dict.fromkeys([*each.naming, *_namesake(each)])) or _short_name(each),
         )
 
 
@@ -197,6 +207,13 @@ def _with_roles(sets: Sequence[RecordSet]) -> Iterator[RecordSet]:
                 reference = replace(reference, parent=name)
             references.append(reference)
         yield replace(each, references=tuple(references))
+
+
+def _short_name(records: RecordSet) -> tuple[str, ...]:
+    """Find the field that holds a record's name under an abbreviation, as `cust_nm` does."""
+    own = {*spoken_words(records.name.name), *column_prefix(records)}
+    texts = (field.name for field in records.fields if field.kind == "string")
+    return tuple(name for name in texts if {*spoken_words(name)} - own == {"name"})[:1]
 
 
 def _namesake(records: RecordSet) -> tuple[str, ...]:

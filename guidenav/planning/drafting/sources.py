@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property, lru_cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from guidenav.dialects.base import Dialect
 from guidenav.dialects.selection import FoundTexts, RecordSet, Selection, SetName
@@ -63,7 +62,7 @@ class WorldDrafter:
 
     @property
     def today(self) -> date:
-        return datetime.now(ZoneInfo(self.mesh.timezone)).date()
+        return self.mesh.now().date()
 
     @cached_property
     def local_tools(self) -> list[Tool]:
@@ -111,7 +110,8 @@ class WorldDrafter:
             }
             for each in (*named, *filter(None, map(dialect.record_set, sorted(parents)))):
                 sets[each.name] = self._as_typed(each)
-        return DraftSchema(list(sets.values()), self.mesh.terms)
+        others = self.mesh.types.keys() - {each.type for each in sets.values()}
+        return DraftSchema(list(sets.values()), self.mesh.terms, map(self.mesh.noun, others))
 
     def _as_typed(self, records: RecordSet) -> RecordSet:
         """Add what the world says of it: its records' noun, and which fields hold other records."""

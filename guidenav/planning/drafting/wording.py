@@ -75,11 +75,12 @@ def describe_expression(value: Expression) -> str:
             return f"the {function} of {describe_expression(of)}"
         case Formula(operator, left, right):
             return f"{describe_expression(left)} {operator} {describe_expression(right)}"
-        case Aggregate(function, of, is_distinct):
+        case Aggregate(function, of, is_distinct, where):
             whose = (
                 "" if of is None else f" of {'different ' * is_distinct}{describe_expression(of)}"
             )
-            return f"the {function}{whose}"
+            only = f" where {describe_tests(where, date.today())}" if where else ""
+            return f"the {function}{whose}{only}"
     return f"{value:,}"
 
 

@@ -40,7 +40,8 @@ def evidence_of(
         if place in best.reasons:
             found += [Evidence(start, end, why, step, True) for why in [best.reasons[place]] if why]
         elif guesses and (part.kind == "link" or best.meant.understands(part)):
-            why = f"the query has one reading of it: {', '.join(dict.fromkeys(guesses))}"
+            which = ", ".join(filter(None, dict.fromkeys(guesses)))
+            why = "the query has one reading of it" + f": {which}" * bool(which)
             found.append(Evidence(start, end, why, step, against=True))
         elif part.kind == "link":
             found.append(Evidence(start, end, "a link between them", step))

@@ -1,7 +1,6 @@
 """The evidence of a workflow's typed queries, each in the light of the steps around it."""
 
 from collections.abc import Callable, Collection
-from functools import cache
 
 from guidenav.dialects.base import Dialect
 from guidenav.dialects.outline import Outline, UnreadableError
@@ -14,6 +13,7 @@ from guidenav.planning.coverage.queries.data import DataChecks
 from guidenav.planning.coverage.queries.evidence import evidence_of
 from guidenav.planning.coverage.queries.results import left_to_feeders, result_tables
 from guidenav.planning.coverage.queries.verdicts import Duty
+from guidenav.planning.drafting.cuts import cuts_of
 from guidenav.planning.drafting.drafter import (
     MAX_WORDS,
     Interpretation,
@@ -74,10 +74,9 @@ def typed_evidence(
 def _meant(
     goal: Goal, schema: DraftSchema, drafter: WorldDrafter, skipped: Collection[int]
 ) -> list[Interpretation]:
-    probe = drafter.probe(schema)
-    # Each run of the grammar must get the same answers, also once the time for looking is up.
-    probe.rows = cache(probe.rows)  # type: ignore[method-assign]
-    return interpretations(goal, schema, RememberingProbe(probe), drafter.today, skipped)[0]
+    probe = RememberingProbe(drafter.probe(schema))
+    cuts = cuts_of(goal, schema, probe, skipped)
+    return interpretations(goal, schema, probe, drafter.today, cuts)[0]
 
 
 def _misfit(evidence: list[Evidence]) -> tuple[int, int]:

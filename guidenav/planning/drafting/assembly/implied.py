@@ -238,7 +238,8 @@ def _implied_output(
     others = [
         p
         for p in parts
-        if p is not output and (p.kind == "output" or (p.kind == "entity" and p.is_asked))
+        if p is not output
+        and (p.kind == "output" or (p.kind == "entity" and p.is_asked and not p.is_verb))
     ]
     is_ranked = any(part.kind == "rank" and not is_aggregated(part) for part in parts)
     is_apart = [
@@ -269,6 +270,10 @@ def _implied_output(
         return _summed(reader, output)
     is_whole = output.role_word == "counted" or reader.said(output)[0] in ("total", "number")
     is_whole |= output.is_plural and output.span.first == 0  # "litres sold last month"
+    tests = [test for part in parts for test in parts_of(part.tests, FieldTest)]
+    is_whole |= adds_up(value) and any(test.operator == "during" for test in tests)
+    is_about_one = any(reader.record_named(part.tests) for part in parts)
+    is_whole |= adds_up(value) and not (is_about_one or any(p.kind == "entity" for p in parts))
     if is_whole and not (others or groups or is_ranked):  # "the total of the invoices"
         each = Option(value, "that of each record", 0.1)
         return _summed(reader, replace(output, role_word="total"), [each])

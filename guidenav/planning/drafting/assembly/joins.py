@@ -47,6 +47,10 @@ class JoinTree:
         self._reader, self._head = reader, head
         self._joins: dict[SetName, list[Join]] = {head: []}
 
+    @property
+    def sets(self) -> list[SetName]:
+        return list(self._joins)
+
     def connect(self, entity: SetName, part: Part) -> None:
         """Bring a set into the tree. Where there are several ways, that is a choice."""
         if role := part.role if entity == part.entity else None:

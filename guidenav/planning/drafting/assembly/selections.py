@@ -37,14 +37,14 @@ from guidenav.planning.drafting.assembly.implied import (
 from guidenav.planning.drafting.assembly.joins import JoinTree, Wanted
 from guidenav.planning.drafting.assembly.scopes import Conditions, conditions_of, linked, tests_at
 from guidenav.planning.drafting.assembly.shares import shared_parts
+from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
-from guidenav.planning.drafting.names import has_word, word_class
+from guidenav.planning.drafting.names import GLUE
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_time
 
 MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
-_PEOPLE = word_class("people")
 _PLACING = ("at", "on", "in", "from", "for", "by", "to", "with")
 _OPPOSITES = {"<": ">=", "<=": ">", "=": ">"}
 
@@ -53,8 +53,10 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
     """Give the selection, and the parts as they were finally understood."""
     parts = _with_role_holders(reader, _with_head(parts))
     head = next(part for part in parts if part.is_asked and _is_noun(part))
-    if reader.goal.words[0].plain == "who" and not has_word(_set_of(head).name, _PEOPLE):
-        reader.pick(head, [Option(None, f"a record of {_set_of(head).name}", 0, "guess")])
+    if reader.goal.words[0].plain == "who" and _set_of(head) not in reader.schema.names.people:
+        reader.pick(head, [Option(None, f"a record of {_set_of(head).name}", 3, "guess")])
+    elif _is_not_what_is_asked(reader, head, parts):
+        raise NoSenseError
     tree = JoinTree(reader, _set_of(head))
     roles = (m for m in reader.mentions if m.role and m.entity == _set_of(head))
     for part in (*roles, *(p for p in parts if p.kind != "marker"), *reader.mentions):
@@ -63,7 +65,22 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
         ):
             tree.connect(entity, part)
     parts = with_implied_aggregates(reader, tree, parts)
+    if all(part.text != "share" for part in parts):  # a share's whole is what the goal says
+        parts = with_unsaid_tests(reader, tree, head, parts)
     return _Assembly(reader, tree, _set_of(head), parts).selection(), parts
+
+
+def _is_not_what_is_asked(reader: GoalReader, head: Part, parts: Sequence[Part]) -> bool:
+    """Tell whether "what" asks for something else: "what is on order 7", "what did Ann buy"."""
+    said = [word.plain for word in reader.goal.words if word.plain.isalpha()]
+    before = [word.plain for word in reader.goal.words[: head.span.first]]
+    if head.kind != "entity" or before[:1] != ["what"] or not GLUE.issuperset(before[1:]):
+        return False
+    is_value = any(part.kind == "test" and part.span == head.span for part in parts)
+    has_verb = bool(reader.verbs) or any(part.is_verb for part in parts)
+    is_inverted = not {"do", "does", "did", "has"}.isdisjoint(before)
+    is_stranded = before[1:] and said[-1] in _PLACING
+    return before[-1] in ("on", "in") or is_inverted or bool(is_stranded) or (is_value and has_verb)
 
 
 def _is_noun(part: Part) -> bool:
@@ -145,6 +162,9 @@ class _Assembly:
             any(part.role_word == "overall" for part in parts[:-1] if part.kind == "test")
             and self._narrows_overall()
         )
+        is_popular = any(part.role_word == "popularity" for part in self._of_kind("marker"))
+        if is_popular and not any(map(is_aggregated, ranks)):
+            raise NoSenseError  # what sells best is not the one largest sale
         if len(ranks) > 1 or is_relative or (self.rank and self.sorts):
             raise NoSenseError
         whole = [part for part in parts if all(part is not each for each in self.share)]
@@ -356,7 +376,12 @@ class _Assembly:
             raise NoSenseError
         if self.rank and self.rank not in own:
             raise NoSenseError
+        if self.rank and self.groups and owner_of(self.parts, self.rank) not in self.groups:
+            raise NoSenseError  # the first of each group, by a total
         keys = self._group_keys(base, own)
+        summed = {each.of for p in counted for each in parts_of(p.expressions, Aggregate)}
+        if summed.intersection(keys) - set(self._identity(base)) and not self.groups:
+            raise NoSenseError
         root = tree.root_for([base, *_sets_in(keys)], base)
         self._check_trade(base)
         names = [p.span for p in self._of_kind("test") if self.reader.record_named(p.tests) == base]

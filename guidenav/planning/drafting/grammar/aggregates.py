@@ -1,9 +1,17 @@
 """The rules for counts, sums, averages, extremes and shares. Each gives an `output`."""
 
 from dataclasses import replace
-from math import isclose
 
-from guidenav.dialects.selection import Aggregate, Attribute, Expression, Formula, SetName, Test
+from guidenav.dialects.selection import (
+    Aggregate,
+    Attribute,
+    Expression,
+    FieldTest,
+    Formula,
+    Not,
+    SetName,
+    Test,
+)
 from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import root
 from guidenav.model.data import replace as replace_fields
@@ -11,14 +19,22 @@ from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import tests_of_ending
-from guidenav.planning.drafting.names import MONEY, adds_up, has_word, label_of, unit_of, word_class
+from guidenav.planning.drafting.names import (
+    MONEY,
+    adds_up,
+    converted,
+    has_word,
+    label_of,
+    unit_of,
+    word_class,
+)
 from guidenav.planning.drafting.parts import HAVING, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 from guidenav.planning.drafting.wording import describe_tests
 
 AGGREGATES = Rules()
 MOST_AND_LEAST = ("most", "least", "fewest")
-_MAKING = word_class("making")
+_MAKING, _GOODS = word_class("making"), word_class("goods")
 _BEFORE_ITS_NOUN = frozenset({"of", "the", "all", "their", "its", "in"})
 
 
@@ -50,6 +66,7 @@ def _asked_extreme(reader: GoalReader, word: Part, field: Part) -> list[Part] | 
     is_plain = word.dimension not in ("age", "time") and reader.said(word)[0] not in MOST_AND_LEAST
     is_total = any(option.value.is_total for option in field.options)
     is_plain &= not word.after("who", "which", *HAVING)
+    is_plain &= all(m.span.first != field.span.after or m.kind != "entity" for m in reader.mentions)
     is_one = field.is_adjacent and not (field.is_plural or field.is_verb or is_total)
     return (
         [_as_aggregate(word), field]
@@ -125,6 +142,16 @@ def _parents_counted(reader: GoalReader, child: SetName, parent: Part) -> Aggreg
     reader.pick(parent, [Option(None, f"only {links[0].end.name} that have any", 0, "guess")])
     link = reader.schema.attribute(child, links[0].start_columns[0])
     return Aggregate("count", link, distinct=True)
+
+
+@AGGREGATES.on("field rate")
+def _rate_of_event(reader: GoalReader, event: Part, word: Part) -> list[Part] | None:
+    """Read "the completion rate" as the share of the records that have that date."""
+    dates = reader.fitting(event, lambda found: is_time(found.expression))
+    if not (dates and word.is_adjacent):
+        return None
+    has_happened = Not((FieldTest(reader.pick(event, dates).expression, "empty"),))
+    return _rate(reader, event.as_test([has_happened]), word)
 
 
 @AGGREGATES.on("test rate")
@@ -252,6 +279,14 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
                     Option(None, label, cost, "guess") if is_doubtful else Option(None, label)
                 )
             value = reader.pick(noun, options)
+        elif function == "count" and (amounts_held := reader.quantities(noun.entity)):
+            # "How many bolts" asks for their quantity, and not for the lines that list some.
+            ways: list[Option[Attribute | None]] = [
+                Option(None, f"the number of {noun.entity.name}")
+            ]
+            if noun.role_word == "value" or has_word(" ".join(reader.said(noun)), _GOODS):
+                ways += [Option(each, f"the sum of {label_of(each)}", 0.1) for each in amounts_held]
+            value, function = reader.pick(noun, ways), "sum"
         made.append(Aggregate(function, value) if value else Aggregate("count"))
     return noun.merged(
         word, kind="output", expressions=tuple(made), text=word.text, role_word=word.role_word
@@ -272,16 +307,21 @@ def _figure_of_what_was_done(reader: GoalReader, figure: Part, verb: Part) -> Pa
     return figure.merged(verb) if is_idle and figure.text in ("sum", "count", "average") else None
 
 
+@AGGREGATES.on("entity tally")
+def _tally(reader: GoalReader, noun: Part, word: Part) -> Part | None:
+    """Read "ticket volume"."""
+    return _aggregate_last(reader, noun, replace(word, kind="aggregate", text="count"))
+
+
 @AGGREGATES.on("field|entity aggregate")
 def _aggregate_last(reader: GoalReader, noun: Part, word: Part) -> Part | None:
     """Read "order count" and "price average"."""
-    if not word.is_adjacent or (word.text == "count") != bool(noun.entity):
+    is_totals = reader.said(word) == ["totals"]
+    if word.gap not in ((), (",",)) or (
+        (word.text == "count") != bool(noun.entity) and not is_totals
+    ):
         return None
     return (of_noun if noun.entity else _of_field)(reader, word, replace(noun, gap=()))
-
-
-def _plain(factor: float) -> float:
-    return round(factor) if factor >= 1 and isclose(factor, round(factor)) else factor
 
 
 def convert_unit(reader: GoalReader, parts: list[Part]) -> list[Part]:
@@ -303,7 +343,7 @@ def convert_unit(reader: GoalReader, parts: list[Part]) -> list[Part]:
         or total.function == "count"
     ):
         return parts
-    converted = replace_fields(total, of=Formula("/", total.of, _plain(size / own[1])))
-    figure = replace(figures[0], expressions=(total if size == own[1] else converted,))
+    total = replace_fields(total, of=converted(total.of, own[1], size))
+    figure = replace(figures[0], expressions=(total,))
     marker = replace(wanted, kind="and")
     return [figure if p is figures[0] else marker if p is wanted else p for p in parts]

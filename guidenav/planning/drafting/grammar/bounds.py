@@ -20,7 +20,7 @@ from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.popularity import children_of
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import CALENDAR_UNITS, PAST, aged, bare_period, during
-from guidenav.planning.drafting.names import adds_up, label_of, unit_of
+from guidenav.planning.drafting.names import adds_up, label_of, unit_of, word_class
 from guidenav.planning.drafting.parts import TIMES, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 
@@ -28,6 +28,7 @@ NUMBERS, COMPARISONS = Rules(), Rules()
 _YEARS = range(1900, 2100)
 _STARTS_ANOTHER_PHRASE = (",", "with", "who", "that", "which", "have", "has", "for", "in", "from")
 _UNITS_OFFERED = 3
+_LIMITS = word_class("limits")
 
 
 @NUMBERS.on("split field than")
@@ -66,7 +67,7 @@ def _or_later(reader: GoalReader, time: Part, end: Part) -> Part:
 
 @NUMBERS.on("number open_end")
 def _or_more(reader: GoalReader, number: Part, end: Part) -> Part:
-    return number.merged(end, kind="bound", text=end.text)
+    return number.merged(end, kind="bound", text=end.text, dimension=end.dimension)
 
 
 @NUMBERS.on("number field|entity open_end")
@@ -183,6 +184,23 @@ def _two_fields(reader: GoalReader, one: Part, sign: Part, other: Part) -> Part 
     return one.as_test([FieldTest(left, sign.text, right)], sign, other)
 
 
+@COMPARISONS.on("comparison field")
+def _beyond_its_limit(reader: GoalReader, sign: Part, limit: Part) -> Part | None:
+    """In "below the reorder level", which of the record's numbers is below it is a guess."""
+    if sign.dimension or sign.text == "=" or not _LIMITS.intersection(reader.roots(limit)):
+        return None
+    right = reader.quantity(limit, is_number).expression
+    assert isinstance(right, Attribute)
+    numbers = filter(is_number, reader.schema.plain_attributes(right.entity))
+    options = [
+        Option(number, label_of(number), 0, "guess")
+        for number in numbers
+        if number != right and unit_of(number.name) == unit_of(right.name)
+    ]
+    test = FieldTest(reader.pick(sign, options), sign.text, right)
+    return sign.as_test([test], limit)
+
+
 @COMPARISONS.on("bound test")
 def _long_overdue(reader: GoalReader, bound: Part, test: Part) -> Part | None:
     """In "more than 30 days overdue", the bound moves the day that the test looks back from."""
@@ -255,6 +273,30 @@ def _how_often(reader: GoalReader, noun: Part, bound: Part) -> list[Part] | None
     return [often.merged(noun, is_asked=False)] if is_event else [noun, often]
 
 
+@COMPARISONS.on("test bound|number")
+def _passed_so_often(reader: GoalReader, test: Part, bound: Part) -> list[Part] | None:
+    """Read "who cancelled more than twice" as a count of the records that pass."""
+    head, held = reader.mentions[0].entity if reader.mentions else None, entity_of(test.tests)
+    if bound.unit != TIMES or not head or not reader.has_many(head, held):
+        return None
+    count = Aggregate("count")
+    tests = _compared(reader, replace(bound, unit=""), count)
+    return [test, replace(bound, kind="threshold", entity=held, expressions=(count,), tests=tests)]
+
+
+@COMPARISONS.on("split entity test than test")
+def _more_then_than_then(
+    reader: GoalReader, word: Part, noun: Part, one: Part, than: Part, other: Part
+) -> Part | None:
+    """Read "with fewer orders in 2026 than in 2025"."""
+    if {*parts_of(one.tests, Attribute)} != {*parts_of(other.tests, Attribute)}:
+        return None
+    counts = [Aggregate("count", where=each.tests) for each in (one, other)]
+    more, fewer = counts if word.text == ">" else counts[::-1]
+    made = {"expressions": (more,), "tests": (FieldTest(more, ">", fewer),), "is_asked": False}
+    return noun.merged(word, other, kind="threshold", **made)
+
+
 @COMPARISONS.on("bound|number field")
 def _bound_then_field(reader: GoalReader, bound: Part, field: Part) -> Part | None:
     """Read "more than 4 cylinders" and "3 years old"."""
@@ -287,6 +329,8 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
         value = reader.numeric(field, value)
     elif isinstance(value, Attribute) and value.kind not in ("integer", "number", "string"):
         raise NoSenseError
+    elif isinstance(value, Attribute) and not reader.may_be_number(value):
+        raise NoSenseError  # no status is 2040
     if _is_of_their_total(reader, field, value, quantity.is_total):
         total = Aggregate("sum", value)
         tests = _compared(reader, bound, total) + quantity.where
@@ -361,10 +405,14 @@ def _bare_bound(reader: GoalReader, bound: Part) -> Part | None:
     options = defaults.measures(reader, bound)
     if bound.dimension == "age" and bound.unit in ("", "year"):
         options += defaults.births(reader, bound)
+    elif not (bound.dimension or bound.unit) and bound.near in reader.schema.names.people:
+        options += [replace(option, doubt="guess") for option in defaults.births(reader, bound)]
     if bound.dimension in ("age", "time") and bound.unit in CALENDAR_UNITS:
         days = defaults.dates(reader, bound, lambda attribute: not is_year(attribute))
         options += [replace(option, cost=option.cost + 0.7) for option in days]
-    elif bound.unit in CALENDAR_UNITS and bound.after("for"):  # "open for 9 days"
+    elif bound.unit in CALENDAR_UNITS and (
+        bound.after("for") or bound.is_adjacent
+    ):  # "open for 9 days"
         days = defaults.dates(reader, bound, lambda attribute: not is_year(attribute))
         if all(option.value.entity != bound.near for option in options):
             options = [replace(option, doubt="guess") for option in days] or options

@@ -13,10 +13,12 @@ from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.names import (
+    GLUE,
     MONEY,
     SUMS,
     TRADING,
     UNIT_WORDS,
+    column_prefix,
     has_word,
     is_among,
     label_of,
@@ -29,7 +31,7 @@ from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, 
 from guidenav.planning.drafting.schema import UNREACHABLE
 
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
-_JOINING, _PEOPLE, _MAKING = map(word_class, ("joining", "people", "making"))
+_JOINING, _MAKING = map(word_class, ("joining", "making"))
 _PLAIN_DATE = frozenset(map(root, ["date", "year", "time", "at", "on", "created", "timestamp"]))
 _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
 _SECOND_BEST = 1.5
@@ -41,6 +43,8 @@ def dates(
     reader: GoalReader, part: Part, fits: Callable[[Attribute], bool] = is_time
 ) -> list[Option[Attribute]]:
     """List the fields that a time could be about."""
+    if reader.day and fits(reader.day) and (reader.is_day_named or part.kind == "unit"):
+        return [Option(reader.day, label_of(reader.day))]
     if carried := [option for option in _date_before(reader, part) if fits(option.value)]:
         return carried
     before = [each for each in (*reader.mentions, *reader.values) if each.span < part.span]
@@ -60,7 +64,8 @@ def dates(
         for e in {a.entity for a in every}
     }
     options = []
-    for attribute in filter(fits, every):
+    events = [day for day in every if not has_word(day.name, ["birth"])]
+    for attribute in filter(fits, events or every):
         entity, is_usual = attribute.entity, attribute == usual[attribute.entity]
         to_total = min(
             (reader.schema.distance(t, entity) for t in reader.totalled), default=UNREACHABLE
@@ -75,13 +80,21 @@ def dates(
             cost, is_sure = cost + 1, False
         # In "built in 1970", a date that is named after some other event is only a guess.
         is_plain = is_among(
-            spoken_words(attribute.name), {*_PLAIN_DATE, *spoken_words(entity.name)}
+            spoken_words(attribute.name),
+            {*_PLAIN_DATE, *spoken_words(entity.name), *column_prefix(reader.schema.sets[entity])},
         )
         is_sure &= not verbs or is_usual or is_plain
+        # Rooms that "were used last year" were not made then, if other records say when.
+        if verbs - _MAKING and not is_traded and has_word(attribute.name, ["creat"]):
+            is_sure &= not any(reader.has_many(entity, other) for other in usual if other != entity)
         is_sure &= (
             not reader.is_about_new_records or is_plain or has_word(attribute.name, _BEGINNING)
         )
-        if part.kind != "unit" and _is_joining(attribute) and not _asks_for_new(reader, verbs):
+        if (
+            part.kind != "unit"
+            and _is_joining(reader, attribute)
+            and not _asks_for_new(reader, verbs)
+        ):
             is_sure, cost = False, cost + (1 if entity == part.near else 0)
         if event and has_word(attribute.name, [event]):
             cost, is_sure = min(cost, 0.2), entity == part.owner or entity in reader.mentioned()
@@ -91,16 +104,16 @@ def dates(
     return options
 
 
-def _is_joining(day: Attribute) -> bool:
+def _is_joining(reader: GoalReader, day: Attribute) -> bool:
     """Tell whether a date says when someone came, after which much else has happened to them."""
     return has_word(day.name, _JOINING) or (
-        has_word(day.entity.name, _PEOPLE) and has_word(day.name, _BEGINNING)
+        day.entity in reader.schema.names.people and has_word(day.name, _BEGINNING)
     )
 
 
 def _asks_for_new(reader: GoalReader, verbs: set[str]) -> bool:
     """Those who "worked last month" did not join then, though "new staff last month" did."""
-    return reader.is_about_new_records or bool(verbs & _MAKING)
+    return reader.is_about_new_records or root("create") in verbs
 
 
 def _date_before(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
@@ -121,7 +134,7 @@ def _date_before(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
             for option in reader.schema.names.fields.get(roots, ())
             if isinstance(day := option.value.expression, Attribute) and is_time(day)
         ]
-        if named and roots not in reader.schema.names.nouns:
+        if named and roots not in reader.schema.names.nouns and not GLUE.issuperset(roots):
             return reader.placed(part, named)
     return []
 
@@ -186,6 +199,8 @@ def measures(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
         is_sure = is_named or (not names and (is_amount or is_alone or bool(wanted)))
         # Work that "took 20 days" is seldom 480 in a column of hours.
         if unit and part.unit in UNITS and unit[0] == "time":
+            if unit[1] < UNITS["day"][1] < UNITS[part.unit][1]:
+                continue
             is_sure &= not unit[1] < UNITS["day"][1] <= UNITS[part.unit][1]
         is_rival = bool(words & guesses - SUMS)  # a daily rate may be meant, beside a price
         cost = reader.nearness(attribute.entity, part) + _UNSURE * (not is_sure) / (1 + is_rival)

@@ -8,6 +8,7 @@ from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import of_noun
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.states import has_clock
 from guidenav.planning.drafting.names import adds_up, has_word, unit_of
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
@@ -41,6 +42,8 @@ def _group(reader: GoalReader, word: Part, key: Part) -> Part | None:
             return None
         if not is_year(day := reader.pick(key, options)):
             reader.require_dates(key, day)
+        if key.text == "hour" and (reader.said(word) == ["per"] or not has_clock(reader, day)):
+            return None  # "per hour" is more often a rate
         made: tuple[Expression, ...] = (day if is_year(day) else Derived(key.text, day),)
     else:
         quantity = reader.quantity(key, lambda value: isinstance(value, Attribute))
@@ -102,11 +105,20 @@ def as_output(reader: GoalReader, field: Part) -> Part | None:
 
 
 @OUTPUTS.on("aggregate")
+def _in_total(reader: GoalReader, word: Part) -> Part | None:
+    """In "what has Ann given in total", the money is summed already."""
+    is_said_again = word.text == "sum" and bool(reader.totalled) and word.after("in")
+    return replace(word, kind="and") if is_said_again else None
+
+
+@OUTPUTS.on("aggregate")
 def _bare_aggregate(reader: GoalReader, word: Part) -> Part | None:
     """Read an aggregate with no noun of its own: "how much did we win", "and how many"."""
     names = sorted(reader.mentioned())
     if word.text not in ("sum", "count") or not names or not word.is_asked:
         return None
+    if word.is_adjacent and any(m.span.after == word.span.first for m in reader.mentions):
+        return None  # "the average order total" is one figure
     entity = reader.mentions[0].entity
     if reader.said(word)[-1] == "times" and entity:  # what happened to it is counted, and not it
         names = [name for name in names if reader.has_many(entity, name)]

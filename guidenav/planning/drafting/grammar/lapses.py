@@ -48,11 +48,39 @@ def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | N
 
 @LAPSES.on("lapse field|value")
 def _time_to(reader: GoalReader, word: Part, event: Part) -> Part | None:
-    named = reader.schema.names.fields.get(frozenset(reader.roots(event)), ())
-    fields = (option.value.expression for option in reader.placed(event, named))
-    dates = [field for field in fields if isinstance(field, Attribute) and is_time(field)]
-    ends = [day for day in dates if word.near in (None, day.entity)]
+    ends = [day for day in _dates_named(reader, event) if word.near in (None, day.entity)]
     return _as_lapse(reader, word.merged(event), ends) if word.text == "until" else None
+
+
+@LAPSES.on("lapse field|value|entity field|value")
+def _time_from_to(reader: GoalReader, word: Part, one: Part, other: Part) -> Part | None:
+    """Read "the days from order to despatch"."""
+    starts, ends = (_dates_named(reader, event) for event in (one, other))
+    pairs = [(start, end) for start in starts for end in ends if start != end]
+    if word.text != "from" or not other.after("to") or not pairs:
+        return None
+    options = [
+        Option(
+            (start, end),
+            f"the days from {label_of(start)} to {label_of(end)}",
+            reader.schema.distance(start.entity, end.entity),
+            "guess",
+        )
+        for start, end in pairs
+    ]
+    start, end = reader.pick(word := word.merged(other), options)
+    only = Option(Quantity(_days_between(reader, word, start, end)), label_of(end))
+    return replace(word, kind="field", options=(only,), owner=end.entity, is_verb=False)
+
+
+def _dates_named(reader: GoalReader, event: Part) -> list[Attribute]:
+    """Give the dates that an event's word may stand for, however else it was taken."""
+    if event.entity:
+        return dates_of(reader, event.entity)
+    named = reader.schema.names.fields.get(frozenset(reader.roots(event)), ())
+    options = (*named, *(event.options if event.kind == "field" else ()))
+    fields = dict.fromkeys(option.value.expression for option in reader.placed(event, options))
+    return [field for field in fields if isinstance(field, Attribute) and is_time(field)]
 
 
 @LAPSES.on("entity lapse")

@@ -2,19 +2,31 @@
 
 from dataclasses import replace
 
-from guidenav.dialects.selection import Attribute, FieldTest, Not, Selection, Test, parts_of
+from guidenav.dialects.selection import (
+    Attribute,
+    Derived,
+    Expression,
+    FieldTest,
+    Not,
+    Selection,
+    Test,
+    parts_of,
+)
 from guidenav.language.lexicon import root
+from guidenav.language.periods import parse_period
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import TRADING, label_of
+from guidenav.planning.drafting.grammar.times import PAST, during
+from guidenav.planning.drafting.guesses import KIN
+from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 
 LOGIC = Rules()
-_KIN = 6
-"""A verb and a set that share so many first letters are taken to be kin."""
+_EXPIRING = word_class("expiring")
+_DAYS_IN = {"month": {28, 29, 30, 31}, "quarter": {90, 91, 92}, "year": {365, 366}}
 _OPEN_ENDS = ("after", "since", "before", "prior to", "until")
 
 
@@ -54,7 +66,7 @@ def _never(reader: GoalReader, word: Part | None, verb: Part) -> Part | None:
     if not (children and (near := verb.near)):
         return None
     # "Complained" is about the complaints, however far below they lie.
-    kin = (n for n in sets_below(reader, near) if n.name.lower()[:_KIN] == verb.text[:_KIN])
+    kin = (n for n in sets_below(reader, near) if n.name.lower()[:KIN] == verb.text[:KIN])
     children = [*kin] or children
     has, is_sure = "has no" if word else "has some", root(verb.text) in TRADING and len(sold) == 1
     options = [
@@ -70,7 +82,8 @@ def _never(reader: GoalReader, word: Part | None, verb: Part) -> Part | None:
 
 @LOGIC.on("verb")
 def _ever(reader: GoalReader, verb: Part) -> Part | None:
-    return _never(reader, None, verb)
+    """Read "that were sold". Of an unknown verb, that would be a guess upon a guess."""
+    return _never(reader, None, verb) if verb.role_word != "unknown" else None
 
 
 @LOGIC.on("field")
@@ -85,6 +98,8 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
             [reader.pick(field, [Option(FieldTest(value, ">", 0), "is above 0", 0, "guess")])]
         )
     assert isinstance(value, Attribute)
+    if not is_had and has_word(value.name, _EXPIRING):  # the day is known before it comes
+        return field.as_test(during(reader, field, value, PAST))
     if not is_had:
         reader.pick(field, [Option(None, f"{label_of(value)} is filled in", 1, "guess")])
     return field.as_test([Not((FieldTest(value, "empty"),))])
@@ -96,7 +111,9 @@ def _not(reader: GoalReader, word: Part, test: Part) -> Part:
 
 
 @LOGIC.on("negation entity|threshold")
-def _without(reader: GoalReader, word: Part, noun: Part) -> Part:
+def _without(reader: GoalReader, word: Part, noun: Part) -> Part | None:
+    if word.text == "except" and noun.after("the", "their", "its") and not noun.is_plural:
+        return None  # "at a club other than the member's own" compares two records
     return noun.merged(word, is_negated=True, is_asked=False)
 
 
@@ -168,6 +185,26 @@ def _listed(reader: GoalReader, one: Part, joint: Part, other: Part) -> Part | l
         if reader.pick(other, options):
             return [one, joint, replace(other, is_apart=True)]
     return _either(reader, one, joint, other)
+
+
+@LOGIC.on("test versus test")
+def _side_by_side(reader: GoalReader, one: Part, word: Part, other: Part) -> list[Part] | None:
+    """Read "residential vs commercial" as those two, each in a group of its own."""
+    field, tests = _subject(one), (*one.tests, *other.tests)
+    if not field or field != _subject(other) or not (_is_one_value(one) and _is_one_value(other)):
+        return None
+    periods = [t.right for t in tests if isinstance(t, FieldTest) and t.operator == "during"]
+    key: Expression = field
+    if periods:
+        days = [parse_period(period, reader.today) for period in periods]
+        lengths = {(each[1] - each[0]).days + 1 for each in days if each}
+        unit = next((unit for unit, sizes in _DAYS_IN.items() if lengths <= sizes), None)
+        if not unit or any(each and each[0].day != 1 for each in days):
+            return None
+        key = Derived(unit, field)
+    either = _either(reader, one, word, other)
+    group = replace(word, kind="group", expressions=(key,), role_word="per")
+    return [either, group] if either else None
 
 
 @LOGIC.on("test or test")

@@ -8,7 +8,7 @@ from guidenav.dialects.selection import Aggregate, Expression, Selection, SetNam
 from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import Option, WordSpan
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import label_of, spoken_words
+from guidenav.planning.drafting.names import adds_up, label_of, spoken_words
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number
 from guidenav.planning.drafting.terms import Quantity
@@ -24,6 +24,7 @@ _MODIFIERS = (
     "upcoming",
     "ongoing",
     "late",
+    "period",
 )
 _GROUPING = ("each", "by")
 _FARTHEST = 8
@@ -98,6 +99,7 @@ def _stands_for_its_set(reader: GoalReader, parts: Sequence[Part], place: int) -
         return False
     # With no noun at all, the part that fits the fewest sets says what the goal is about.
     named = [p for p in parts if p.kind in ("field", "value") and not _is_grouping(parts, p.span)]
+    named = named or [p for p in parts if p.kind == "field" and not reader.mentions]
     return part is min(
         named, key=lambda p: len({entity_of(o.value) for o in p.options}), default=None
     )
@@ -119,7 +121,10 @@ def _attach(reader: GoalReader, parts: Sequence[Part]) -> list[Part]:
         is_of_head = part.is_asked or is_sorted_by or _is_grouping(parts, part.span)
         near = (earlier[-1] if earlier and not is_of_head else plain[0]).entity if plain else None
         following = next((p for p in parts[place + 1 :] if p.kind not in _MODIFIERS or p.gap), None)
-        if part.kind in _MODIFIERS and following and following.entity and following.is_adjacent:
+        is_modifier = part.kind in _MODIFIERS and not (
+            part.kind == "period" and part.after("in", "during", "for", "from")
+        )
+        if is_modifier and following and following.entity and following.is_adjacent:
             near = following.entity
         owner = part.owner or (_owner(reader, parts, place) if part.kind == "field" else None)
         attached.append(replace(part, near=owner or near, owner=owner))
@@ -157,8 +162,15 @@ def _guess_measures(reader: GoalReader, parts: list[Part]) -> list[Part]:
             before.kind in ("aggregate", "extreme") and before.text != "count"
         )
         is_last = not rest or bool(rest[0].gap) or rest[0].kind in _GROUPING
-        if part.kind == "unknown" and part.text.isalpha() and is_due and is_last:
+        if (
+            part.kind == "unknown"
+            and part.text.isalpha()
+            and not part.is_verb
+            and is_due
+            and is_last
+        ):
             numbers = filter(is_number, reader.attributes())
+            numbers = filter(adds_up, numbers) if before.text == "sum" else numbers
             options = tuple(Option(Quantity(a), label_of(a), 0, "guess") for a in numbers)
             parts[place] = replace(part, kind="field", options=options)
     return parts
@@ -186,9 +198,20 @@ def _kind_of_field(reader: GoalReader, field: Part, noun: Part) -> Part | None:
     is_own = (
         noun.gap == ("of",) and field.owner == noun.entity and not (noun.is_plural or noun.role)
     )
+    is_own &= all(cue.first != noun.span.after for cue in reader.goal.cues if cue.kind == "number")
     return (
         field.merged(noun) if is_own and not is_number(field.options[0].value.expression) else None
     )
+
+
+@_COMPOUNDS.on("field field")
+def _field_and_its_verb(reader: GoalReader, noun: Part, verb: Part) -> Part | None:
+    """In "whose licence has expired", the two words name one field between them."""
+    theirs = {option.value.expression for option in verb.options}
+    shared = tuple(option for option in noun.options if option.value.expression in theirs)
+    if not shared or not {"has", "have", "is", "was", "also"}.issuperset(verb.gap):
+        return None
+    return verb.merged(noun, options=shared, is_asked=noun.is_asked and not verb.is_verb)
 
 
 @_COMPOUNDS.on("new entity")
@@ -242,8 +265,16 @@ def _value_as_noun(reader: GoalReader, word: Part, test: Part) -> list[Part] | N
     if test.gap or not takes_noun or (word.kind == "bound" and word.dimension):
         return None
     entity = entity_of(test.tests)
-    if word.kind == "aggregate" and reader.record_named(test.tests):
+    is_in_text = any(getattr(each, "operator", "") == "contains" for each in test.tests)
+    if word.kind == "aggregate" and (reader.record_named(test.tests) or is_in_text):
         return None  # "how many Aspirin were sold" does not count the medicines of that name
-    noun = Part("entity", test.span, entity=entity, near=test.near, is_asked=word.is_asked)
+    noun = Part(
+        "entity",
+        test.span,
+        entity=entity,
+        near=test.near,
+        is_asked=word.is_asked,
+        role_word="value",
+    )
     reader.mentions.append(noun)
     return [replace(word, near=entity), replace(noun, is_plural=test.is_plural), test]

@@ -13,16 +13,15 @@ from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.groups import as_output
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import TRADING, has_word, label_of
+from guidenav.planning.drafting.names import TRADING, label_of
 from guidenav.planning.drafting.parts import Part
-from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number
+from guidenav.planning.drafting.reader import GoalReader, entity_of
 
 POPULARITY = Rules()
 Measure = Option[tuple[SetName, Expression]]
 _FARTHEST = 3
 """An artist's sales lie three references away: albums, tracks, and the lines of invoices."""
 _EACH_HOP = 0.1
-_QUANTITY = [root("quantity")]
 
 
 def sets_below(reader: GoalReader, entity: SetName) -> dict[SetName, int]:
@@ -64,12 +63,15 @@ def _counts_below(reader: GoalReader, entity: SetName) -> list[Measure]:
             f"the number of {name.name}",
         )
         options.append(Option((name, Aggregate("count")), label, cost, "guess"))
-        options += [
-            Option((name, Aggregate("sum", field)), f"the sum of {label_of(field)}", cost, "guess")
-            for field in reader.schema.plain_attributes(name)
-            if is_number(field) and has_word(field.name, _QUANTITY)
-        ]
+        options += _quantities(reader, name, cost)
     return options
+
+
+def _quantities(reader: GoalReader, name: SetName, cost: float) -> list[Measure]:
+    return [
+        Option((name, Aggregate("sum", field)), f"the sum of {label_of(field)}", cost, "guess")
+        for field in reader.quantities(name)
+    ]
 
 
 def _measured(reader: GoalReader, word: Part, entity: SetName, *, is_field: bool) -> Part | None:
@@ -118,6 +120,25 @@ def _is_most_popular(reader: GoalReader, noun: Part, word: Part) -> list[Part] |
     entity = shown.entity or entity_of(shown.expressions)
     rank = _measured(reader, word, entity, is_field=not noun.entity)
     return [shown, replace(rank, kind="rank", is_plural=noun.is_plural)] if rank else None
+
+
+@POPULARITY.on("aggregate test")
+def _how_many_of_one(reader: GoalReader, word: Part, test: Part) -> list[Part] | None:
+    """In "how many cheeseburgers did we sell", a record's name stands for its sales."""
+    named = entity_of(test.tests)
+    if test.gap or word.text not in ("count", "sum") or test.role_word == "overall":
+        return None
+    options = _counts_below(reader, named) + _quantities(reader, named, 0.1)
+    if word.text == "count" and not reader.record_named(test.tests):
+        options.append(
+            Option((named, Aggregate("count")), f"the number of {named.name}", 0, "guess")
+        )
+    if not options:
+        return None
+    held, measure = reader.pick(word, options)
+    reader.mentions.append(Part("implied", word.span, entity=held))
+    figure = replace(word, kind="output", entity=held, expressions=(measure,), text="sum")
+    return [figure, replace(test, is_asked=False)]
 
 
 @POPULARITY.on("repeat entity")

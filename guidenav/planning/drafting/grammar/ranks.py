@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from guidenav.dialects.selection import Aggregate, Attribute, Expression
-from guidenav.language.lexicon import SECTIONS
+from guidenav.language.lexicon import SECTIONS, root
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import MOST_AND_LEAST
@@ -121,7 +121,7 @@ def _number_last(reader: GoalReader, word: Part, number: Part) -> Part | None:
     )
 
 
-@SORTS.on("top extreme|superlative|frequency")
+@SORTS.on("top extreme|superlative|frequency|top")
 def _top_highest(reader: GoalReader, top: Part, word: Part) -> Part | None:
     return word.merged(top, numbers=top.numbers or word.numbers) if word.is_adjacent else None
 
@@ -197,10 +197,16 @@ def _rank(reader: GoalReader, word: Part, key: Part) -> Part | None:
         and word.dimension not in ("", "size")
         and not _is_measure(key)
     )
-    if is_shown or key.gap not in ((), ("of",)):
+    if is_shown or key.gap not in ((), ("of",), ("in",)):
         return None
     rank = _ranked(reader, word, _key(reader, key))
     return replace(rank, is_asked=word.is_asked, is_plural=key.is_plural and word.is_asked)
+
+
+@RANKS.on("top field")
+def _best_rated(reader: GoalReader, word: Part, key: Part) -> Part | None:
+    is_rating = key.is_verb and has_word(" ".join(reader.said(key)), [root("rated")])
+    return _rank(reader, word, replace(key, is_asked=False)) if is_rating else None
 
 
 @RANKS.on("field extreme|superlative")
@@ -238,7 +244,11 @@ def _bare_rank(reader: GoalReader, word: Part) -> Part | None:
         options = [replace(option, doubt="guess") for option in options]
     if word.dimension in ("age", "time"):
         is_age = word.dimension == "age"
-        for day in defaults.dates(reader, word):
+        days = defaults.dates(reader, word)
+        if word.near and any(v.entity == word.near and v.text[:1].isupper() for v in reader.values):
+            # In "when did Ann last come", Ann has only one of each date of her own.
+            days = [day for day in days if reader.has_many(word.near, day.value.entity)] or days
+        for day in days:
             # The day that someone was hired is no more than a guess at their age.
             is_guess = (
                 is_age
@@ -288,7 +298,8 @@ def take_when(reader: GoalReader, parts: list[Part]) -> list[Part]:
     if reader.goal.words[0].plain != "when" or parts[0].span != (0, 1) or len(ranks) != 1:
         return parts
     # In "when was the last order shipped", another date is asked for.
-    if not is_time(ranks[0].expressions[0]) or parts[-1].is_verb or reader.verbs:
+    is_of_another = (parts[-1].is_verb or reader.verbs) and reader.goal.words[1].plain != "did"
+    if not is_time(ranks[0].expressions[0]) or is_of_another:
         return parts
     return [part.merged(parts[0]) if part is ranks[0] else part for part in parts[1:]]
 

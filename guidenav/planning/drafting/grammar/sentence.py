@@ -6,19 +6,22 @@ from dataclasses import replace
 from guidenav.planning.drafting.choices import NOTHING_OF_ITS_OWN, Option
 from guidenav.planning.drafting.cuts import OPENERS
 from guidenav.planning.drafting.parts import Part
-from guidenav.planning.drafting.reader import GoalReader
+from guidenav.planning.drafting.reader import GoalReader, is_time
 
 _NOUNS = ("entity", "field", "value")
 _STOPS = (".", "?", ";")
 _OBJECTS = ("it", "them", "there", "from")
 """After a verb, each of these stands for a noun that was said before."""
-_BEFORE_A_VERB = ("who", "that", "which", "was", "were", "been", "has", "have", "had", "did")
+_BEFORE_A_VERB = ("who", "that", "which", "was", "were", "been", "has", "have", "had", "did", "not")
+_DETERMINERS = ("the", "a", "an", "our", "their", "its", "of")
+_SUBJECTS = ("we", "they", "you", "i")
 _WITHIN_A_LIST = frozenset({",", "the", "a", "an", "all", "also", "'s", "corresponding"})
 _ENDS_THE_ASKING = ("by", "each", "sort", "comparison", "negation", "text", "between")
 
 
 def read_sentence(reader: GoalReader, cut: list[Part]) -> list[Part]:
-    return _mark_asked(_with_gaps(reader, _guess_verbs(reader, cut)))
+    parts = _mark_asked(reader, _count_first(_with_gaps(reader, _guess_verbs(reader, cut))))
+    return _ask_when(parts)
 
 
 def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
@@ -30,10 +33,12 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
             continue
         before, is_last = cut[place - 1], all(each.kind == "gap" for each in cut[place + 1 :])
         follows_noun = earlier[-1].kind in _NOUNS and (part.is_verb or before.is_plural)
-        ends_question = is_last and any(each.text in ("did", "does", "do") for each in cut)
-        if follows_noun or ends_question or (before.text in _BEFORE_A_VERB and part.is_verb):
+        is_asked_with_do = any(each.text in ("did", "does", "do") for each in cut[:place])
+        ends_question = is_asked_with_do and (is_last or earlier[-1].kind in _NOUNS)
+        is_due = before.text in _SUBJECTS or (before.text in _BEFORE_A_VERB and part.is_verb)
+        if (follows_noun or ends_question or is_due) and before.text not in _DETERMINERS:
             reader.pick(part, [Option(None, NOTHING_OF_ITS_OWN, 0, "guess")])
-            parts[place] = replace(part, kind="verb")
+            parts[place] = replace(part, kind="verb", role_word="unknown")
     return parts
 
 
@@ -49,13 +54,18 @@ def _with_gaps(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
         elif part.kind == "gap" or (part.kind == "by" and _is_not_grouping(reader, gap, rest)):
             gap.append(part.text or "by")
         else:
-            parts.append(replace(part, gap=tuple(gap)))
+            is_possessive = gap == ["'s"] and parts and parts[-1].kind == "period"
+            parts.append(replace(part, gap=() if is_possessive else tuple(gap)))  # "last year's"
             gap = []
     return parts
 
 
 def _links_two_things(before: Sequence[Part], gap: Sequence[str], rest: Sequence[Part]) -> bool:
     """A verb with one noun alone says something of its own, as in "products that were sold"."""
+    if not before and {*_SUBJECTS, "who"}.isdisjoint(gap):
+        return False
+    if before and before[-1].kind == "superlative":  # "when did she last come"
+        return True
     following = next((p for p in rest if p.kind != "gap" or p.text in _STOPS + _OBJECTS), None)
     if following and following.kind not in ("and", "sort") and following.text not in _STOPS:
         return True
@@ -74,7 +84,29 @@ def _is_not_grouping(reader: GoalReader, gap: Sequence[str], rest: Sequence[Part
     return is_agent or is_value or kinds[0] in ("superlative", "comparison")
 
 
-def _mark_asked(parts: Sequence[Part]) -> list[Part]:
+def _count_first(parts: list[Part]) -> list[Part]:
+    """Read "orders last month, how many" as "how many orders last month"."""
+    if not parts[1:] or (parts[-1].kind, parts[-1].text) != ("aggregate", "count"):
+        return parts
+    is_grouped = any(part.kind in ("each", "by", "and", "aggregate") for part in parts[:-1])
+    if is_grouped or not parts[-1].after(",", ":", "-", *_STOPS):
+        return parts
+    return [replace(parts[-1], gap=()), replace(parts[0], gap=()), *parts[1:-1]]
+
+
+def _ask_when(parts: list[Part]) -> list[Part]:
+    """In "when does it renew", the last word names the date that is asked for."""
+    if not parts[2:] or (parts[0].text, parts[-1].kind) != ("when", "field"):
+        return parts
+    dates = tuple(option for option in parts[-1].options if is_time(option.value.expression))
+    if not dates or any(part.kind == "superlative" for part in parts):
+        return parts
+    day = replace(parts[-1], options=dates, is_asked=True, is_verb=False, gap=())
+    rest = (replace(part, is_asked=False) for part in parts[2:-1])
+    return [day, replace(parts[1], gap=("of",), is_asked=False), *rest]
+
+
+def _mark_asked(reader: GoalReader, parts: Sequence[Part]) -> list[Part]:
     """Mark what a question word leads to, and whatever "and" or a comma adds to that."""
     marked: list[Part] = []
     is_asking = not (parts and parts[0].after("among", "for", "in", "of", "from", "with", "across"))
@@ -85,7 +117,10 @@ def _mark_asked(parts: Sequence[Part]) -> list[Part]:
             and before not in ("", "and")
             and not part.after(*_STOPS, ",", "in", "from")
         )
-        if (part.after(*OPENERS) and not is_relative) or part.after("their", "its", "his", "her"):
+        is_object = bool(marked) and (marked[-1].is_verb or before == "value") and not part.gap[1:]
+        is_object |= not {verb.text for verb in reader.verbs}.isdisjoint(part.gap)
+        is_theirs = part.after("their", "its", "his", "her") and not is_object
+        if (part.after(*OPENERS) and not is_relative) or is_theirs:
             is_asking = True
         elif marked and not _WITHIN_A_LIST.issuperset(part.gap):
             is_asking = False

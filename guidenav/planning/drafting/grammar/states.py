@@ -16,7 +16,8 @@ from guidenav.dialects.selection import (
     SetName,
     Test,
 )
-from guidenav.language.lexicon import SECTIONS
+from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import PAST, during
@@ -102,20 +103,36 @@ def _ongoing(reader: GoalReader, word: Part) -> Part | None:
 
 def tests_of_ending(reader: GoalReader, entity: SetName | None) -> list[Test]:
     """List the tests that may tell a finished record: a status, a flag or the date of its end."""
+    return tests_of_state(reader, entity, _ENDING - _PLANNED | _OVER) if entity else []
+
+
+def tests_of_state(reader: GoalReader, entity: SetName, words: frozenset[str]) -> list[Test]:
+    """List the tests by which a status, a flag or a date says one of these words of a record."""
     tests: list[Test] = []
-    fields = reader.schema.plain_attributes(entity) if entity else []
+    fields, records = reader.schema.plain_attributes(entity), reader.schema.sets[entity]
     for field in (field for field in fields if has_word(field.name, _STATUS)):
-        every = Selection(field.entity, (field,), distinct=True, limit=_MOST_STATUSES + 1)
-        held = (row[0] for row in reader.probe.rows(every) or ())
-        known = reader.schema.sets[field.entity].field(field.name).choices
-        values = [value for value in known or held if isinstance(value, str)]
-        # The first word decides, as a `part_paid` invoice is not finished.
-        ends = tuple(v for v in values if (_ENDING - _PLANNED).intersection(spoken_words(v)[:1]))
-        if 0 < len(ends) < len(values) <= _MOST_STATUSES:
-            tests.append(FieldTest(field, "in", ends))
-    flags = (f for f in fields if f.kind == "boolean" and has_word(f.name, _OVER))
-    tests += [FieldTest(flag, "=", True) for flag in flags]
-    return [*tests, *(Not((FieldTest(day, "empty"),)) for day in ends_of(reader, entity))]
+        every = Selection(entity, (field,), distinct=True, limit=_MOST_STATUSES + 1)
+        known = records.field(field.name).choices or [r[0] for r in reader.probe.rows(every) or ()]
+        values = [value for value in known if isinstance(value, str)]
+        # The first words decide, as a `part_paid` invoice is not finished.
+        said = tuple(v for v in values if words.intersection([*spoken_words(v)[:1], _joined(v)]))
+        if 0 < len(said) < len(values) <= _MOST_STATUSES:
+            tests.append(FieldTest(field, "in", said))
+    for field in (field for field in fields if has_word(field.name, words)):
+        if is_time(field):
+            is_filled_in = not (
+                records.field(field.name).required or has_word(field.name, _PLANNED)
+            )
+            tests += [Not((FieldTest(field, "empty"),))] * (is_filled_in and not is_year(field))
+        elif field.kind == "boolean":
+            tests.append(FieldTest(field, "=", True))
+        elif field.kind == "integer" and set(spoken_words(field.name)) - words <= {"is", "flag"}:
+            tests.append(FieldTest(field, "=", 1))
+    return tests
+
+
+def _joined(value: str) -> str:
+    return root("".join(name_words(value)))
 
 
 def _not_ended(reader: GoalReader, entity: SetName | None) -> list[Test]:
@@ -131,6 +148,18 @@ def _compared(reader: GoalReader, word: Part, one: Attribute, sign: str, other: 
     are_alike = has_clock(reader, one) == has_clock(reader, other)
     sides: list[Expression] = [d if are_alike else Derived("day", d) for d in (one, other)]
     return FieldTest(sides[0], sign, sides[1])
+
+
+@STATES.on("comparison|out_of field")
+def _until_its_end(reader: GoalReader, word: Part, field: Part) -> Part | None:
+    """Read "under warranty" and "out of warranty", where the field is the day that it ends."""
+    ends = reader.fitting(field, lambda found: is_time(found.expression))
+    ends = [option for option in ends if has_word(option.label, _ENDING)]
+    if not ends or reader.said(word)[0] not in ("under", "out"):
+        return None
+    period = PAST if word.kind == "out_of" else "after yesterday"
+    tests = [during(reader, word, option.value.expression, period) for option in ends]
+    return _guessed(reader, word.merged(field), tests)
 
 
 @STATES.on("field sequence field")

@@ -19,9 +19,11 @@ CALENDAR_UNITS = ("day", "week", "month", "quarter", "year")
 PAST = "before today"
 _CHANGES, _ENDING = word_class("changes"), word_class("ending")
 _DATE_NOUNS = [*map(root, ("date", "day", "time", "year", "month"))]
-_YEARLESS = re.compile(rf"\b(?:{'|'.join(MONTHS)}|q[1-4]|(?:second|third|fourth) quarter)$")
+_YEARLESS = re.compile(
+    rf"\b(?:{'|'.join(MONTHS)}|q[1-4]|(?:second|third|fourth) quarter)(?: \d\d?(?:st|nd|rd|th)?)?$"
+)
 _DATED = re.compile(r"\d{4}|\b(?:last|this|next|since)\b")
-_PAST_TENSE = ("was", "were", "did", "had")
+_PAST_TENSE = ("was", "were", "did", "had", "got", "went", "came")
 _MIRRORED = str.maketrans("<>", "><")
 
 
@@ -31,6 +33,8 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
         if "fiscal" in period and reader.schema.sets[attribute.entity].has_fiscal_year:
             return [FieldTest(attribute, "during", period)]
         raise NoSenseError
+    if has_word(attribute.name, ["birth"]) and "birthday" in reader.goal.text.lower():
+        raise NoSenseError  # a birthday comes every year
     if _is_still_to_come(period, reader.today):
         past, coming = (Option(p, p) for p in (f"{period} {reader.today.year - n}" for n in (1, 0)))
         is_past = any(word.plain in _PAST_TENSE for word in reader.goal.words)
@@ -53,7 +57,11 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
 def _is_still_to_come(period: str, today: date) -> bool:
     """Said in January, "in December" is as likely last month as eleven months from now."""
     last = None if _DATED.search(period) else _YEARLESS.search(period.lower())
-    days = parse_period(last[0], today) if last else None
+    days = (
+        parse_period(period if last[0] in MONTHS and period[0].isdigit() else last[0], today)
+        if last
+        else None
+    )
     return bool(days and days[0] > today)
 
 
@@ -61,6 +69,9 @@ def aged(reader: GoalReader, bound: Part, attribute: Attribute) -> list[Test]:
     """Read "older than 30 days" as a test of a date."""
     is_later = SECTIONS["dimensions"].get(bound.dimension, {}).get("time") == "later"
     operator = bound.text.translate(_MIRRORED) if is_later else bound.text
+    is_denied = any(c.kind == "negation" and c.after <= bound.span.first for c in reader.goal.cues)
+    if is_denied and bound.after("for", "in") and ">" in operator:
+        operator = "<="  # "not for over a year" is "not within the last year"
     word = {">": "before", ">=": "until", "<": "after", "<=": "since"}.get(operator)
     if not word or bound.numbers[0] % 1:
         raise NoSenseError
@@ -93,6 +104,17 @@ def _idle(reader: GoalReader, word: Part, time: Part) -> Part | None:
     return word.as_test([Not(tuple(during(reader, time, changed, time.text)))], time)
 
 
+@PERIODS.on("field each|by unit")
+def _done_per_month(reader: GoalReader, verb: Part, per: Part, unit: Part) -> list[Part] | None:
+    """In "claims reported per month in 2026", the verb names the date of both."""
+    options = reader.fitting(verb, lambda found: is_time(found.expression))
+    if not (verb.is_verb and options):
+        return None
+    reader.day, reader.is_day_named = reader.pick(verb, options).expression, True
+    assert reader.day
+    return [verb.as_test([Not((FieldTest(reader.day, "empty"),))]), per, unit]
+
+
 @PERIODS.on("field period")
 def _period_of_field(reader: GoalReader, field: Part, period: Part) -> Part | None:
     """Read "closing this quarter". In "the dates of last year", the field is what is asked for."""
@@ -101,6 +123,7 @@ def _period_of_field(reader: GoalReader, field: Part, period: Part) -> Part | No
     if not options or period.after(",") or (field.is_asked and is_noun and period.gap):
         return None
     attribute = reader.pick(field, options).expression
+    reader.day = reader.day or attribute
     return field.as_test(during(reader, period, attribute, period.text), period)
 
 
@@ -114,6 +137,7 @@ def bare_period(reader: GoalReader, period: Part) -> Part | None:
     if not (options := defaults.dates(reader, period)):
         return None
     day = reader.pick(period, options)
+    reader.day = reader.day or day
     then = during(reader, period, day, period.text)
     if (in_force := _in_force(reader, period, day)) is None:
         return period.as_test(then)

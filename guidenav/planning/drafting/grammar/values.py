@@ -1,11 +1,12 @@
 """The rules that turn values and texts into tests."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from guidenav.dialects.selection import Attribute, Expression, FieldTest, Not, Selection, Test
-from guidenav.language.words import QUOTES
+from guidenav.language.words import QUOTES, is_plural
 from guidenav.planning.drafting.choices import AS_FAIR, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import tests_of_ending
@@ -35,6 +36,7 @@ def _negation_first(reader: GoalReader, field: Part, word: Part, value: Part) ->
     if (
         field.is_asked
         or word.text != "not"
+        or word.after("that", "who", "which")
         or not word.after("is", "are", "was", "were", "does", "do")
     ):
         return None
@@ -225,9 +227,19 @@ def _value(reader: GoalReader, value: Part) -> Part:
         else option
         for option in options
     ]
-    tests = _among_namesakes(reader, value, reader.pick(value, options))
+    tests = _among_namesakes(reader, value, _in_a_list(reader, value, reader.pick(value, options)))
     reader.values.append(replace(value, entity=entity_of(tuple(tests))))
     return replace(value.as_test(tests), is_asked=value.is_asked)
+
+
+def _in_a_list(reader: GoalReader, value: Part, tests: Sequence[Test]) -> Sequence[Test]:
+    """A field that holds "latex" may hold "latex, penicillin" too."""
+    match tests:
+        case [FieldTest(Attribute() as field, "=", str(text))] if is_plural(field.name):
+            if any(re.search("[,;|]", each) for each in reader.sample(field)):
+                among = Option([FieldTest(field, "contains", text)], "among others too")
+                return reader.pick(value, [among, Option(list(tests), "and nothing else", 0.1)])
+    return tests
 
 
 def _nor_otherwise_ended(reader: GoalReader, option: Option[Any]) -> Iterator[Option[Any]]:

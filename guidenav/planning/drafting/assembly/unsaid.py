@@ -1,0 +1,98 @@
+"""The conditions that go without saying.
+
+Nobody adds "and not the cancelled ones" when asking for last month's revenue, nor "and has not
+moved out" when asking who lives in a flat. Whether they mean it cannot be told from the words. So
+where the data has such records, and the goal says nothing of them, both answers are readings.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from guidenav.dialects.selection import Aggregate, Attribute, Not, SetName, Test, parts_of
+from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.words import vocabulary
+from guidenav.planning.drafting.assembly.joins import JoinTree
+from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.grammar.states import tests_of_ending, tests_of_state
+from guidenav.planning.drafting.names import label_of, word_class
+from guidenav.planning.drafting.parts import Part, is_verb_form
+from guidenav.planning.drafting.reader import GoalReader, entity_of
+from guidenav.planning.drafting.wording import describe_tests
+
+_DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
+_NOW = vocabulary(SECTIONS["schema"]["now"])
+_PRESENT, _PAST = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
+
+
+def with_unsaid_tests(
+    reader: GoalReader, tree: JoinTree, head: Part, parts: Sequence[Part]
+) -> list[Part]:
+    """Ask about each kind of record that the goal may mean to leave out."""
+    spoken_of = {*parts_of(tuple((p.expressions, p.tests) for p in parts), Attribute)}
+    parts = list(parts)
+    for about, entity, tests in _candidates(reader, tree, head, parts):
+        if not tests or spoken_of.intersection(parts_of(tuple(tests), Attribute)):
+            continue
+        spoken_of.update(parts_of(tuple(tests), Attribute))
+        kept = tuple(test.tests[0] if isinstance(test, Not) else Not((test,)) for test in tests[:1])
+        field = label_of(next(parts_of(kept, Attribute)))
+        ways = [
+            Option(False, f"whatever {field} says", 0, "unsaid"),
+            Option(
+                True, f"leaving out where {describe_tests(tests[:1], reader.today)}", 0.1, "unsaid"
+            ),
+        ]
+        if reader.pick(about, ways):
+            parts = _with_test(
+                parts, entity, Part("test", about.span, tests=kept, role_word="unsaid")
+            )
+    return parts
+
+
+def _candidates(
+    reader: GoalReader, tree: JoinTree, head: Part, parts: Sequence[Part]
+) -> Iterator[tuple[Part, SetName, Sequence[Test]]]:
+    """Give the words that may imply a condition, its set, and the tests of what is left out."""
+    start = head.entity or entity_of(head.expressions)
+    said = [word.plain for word in reader.goal.words]
+    sums = [
+        (part, entity_of(total))
+        for part in parts
+        for total in parts_of(part.expressions, Aggregate)
+        if total.function == "sum" and part.kind != "marker"
+    ]
+    verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
+    deed = next((verb for verb in verbs if root(reader.said(verb)[0]) not in _MAKING), None)
+    is_timeless = not any(cue.kind == "period" for cue in reader.goal.cues) and _PAST.isdisjoint(
+        said
+    )
+    is_present = not (_PRESENT.isdisjoint(said) and not deed) and not any(map(is_verb_form, said))
+    is_about_one = any(reader.record_named(part.tests) for part in parts)
+    for entity in tree.sets:
+        own = next((part for part in parts if part.entity == entity), None)
+        is_below = not tree.reaches(start, entity)
+        is_event = any(join.fans_out and join.end == entity for join in tree.path(start, entity))
+        if entity == start or is_below:
+            yield own or head, entity, tests_of_state(reader, entity, _DELETED)
+        if total := next((p for p, base in sums if _is_of(reader, tree, base, entity)), None):
+            yield total, entity, tests_of_state(reader, entity, _VOID)
+        elif deed and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING)):
+            yield deed, entity, tests_of_state(reader, entity, _VOID)
+        is_link = is_event and not own and is_present and (deed or is_about_one)
+        if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
+            yield deed or head, entity, tests_of_ending(reader, entity)
+
+
+def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -> bool:
+    """Tell whether a sum is of that set's records, or of lines that have no state of their own."""
+    path = tree.path(base, entity)
+    is_parent = len(path) == 1 and not path[0].down
+    return not path or (is_parent and not tests_of_state(reader, base, _VOID))
+
+
+def _with_test(parts: list[Part], entity: SetName, test: Part) -> list[Part]:
+    """Put a test behind its set's noun, so that a "not" before that covers it too."""
+    for place, part in enumerate(parts):
+        if part.kind == "entity" and part.entity == entity:
+            return [*parts[: place + 1], replace(test, near=entity), *parts[place + 1 :]]
+    return [*parts, Part("and", test.span), test]

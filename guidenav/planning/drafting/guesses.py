@@ -1,0 +1,259 @@
+"""Meanings for the words that the schema and the data do not have. Each is put to the navigator.
+
+People say "jobs" where the table is `work_order`, and "warranty" where the column is `wrnty_end`.
+Two kinds of evidence stand in for the missing name. One is the word itself: it may be a slip, the
+long form of an abbreviation, or akin to a word of the schema. The other is its place in the
+sentence: in "how many jobs are on hold", the noun is most likely the set whose status holds that
+value. A guess is never taken unasked, and once chosen it can be remembered for the world.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from guidenav.dialects.selection import Attribute, SetName
+from guidenav.language.cues import ARTICLES, UNITS, Word
+from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.words import singular, vocabulary
+from guidenav.planning.drafting.choices import Option, WordSpan
+from guidenav.planning.drafting.names import (
+    NameIndex,
+    Noun,
+    converted,
+    is_superior,
+    label_of,
+    spoken_words,
+    unit_of,
+    word_class,
+)
+from guidenav.planning.drafting.parts import Edge, Part, edge_of, is_verb_form
+from guidenav.planning.drafting.reader import entity_of, is_number, is_time
+from guidenav.planning.drafting.schema import DraftSchema
+from guidenav.planning.drafting.terms import Quantity
+
+KIN = 6
+"""Two words that share so many first letters are kin, as "prescribed" and "prescription" are."""
+LOOSELY = 1.2
+"""What it costs to take a word for another. Any name that the schema has itself comes first."""
+WITHIN_A_TEXT = 2.5
+"""What it costs to take a word for a part of some records' text."""
+_BY_PLACE = 3.2
+"""What a meaning costs that only the word's place in the sentence speaks for."""
+_SHORT_WORD = 4
+"""One letter makes such a word another, as "rate" is no slip for `date`."""
+_IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
+_ANYONE, _NOBODY = (vocabulary(SECTIONS["schema"][name]) for name in ("anyone", "nobody"))
+_GENERIC, _PAYING = word_class("generic"), word_class("paying")
+_AUXILIARIES = vocabulary("do does did has have")
+_BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
+
+
+def _akin_words() -> dict[tuple[str, ...], list[str]]:
+    found: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for line in SECTIONS["akin"]["groups"].splitlines():
+        group = [each.replace("_", " ") for each in line.split()]
+        for said in group:
+            found[tuple(map(root, said.split()))] += [other for other in group if other != said]
+    return dict(found)
+
+
+AKIN = _akin_words()
+"""By a phrase's roots, the phrases that may stand for it."""
+
+
+def other_words(
+    words: Sequence[Word], index: NameIndex, sure: Collection[int]
+) -> Iterator[tuple[WordSpan, tuple[str, ...]]]:
+    """Give the roots in the schema that each unexplained word, or pair of words, may stand for."""
+    roots = [root(word.plain) for word in words]
+    for place, word in enumerate(words):
+        for span in WordSpan(place, place + 1), WordSpan(place, min(place + 2, len(words))):
+            if any(each not in sure for each in range(*span)):
+                akin = map(spoken_words, AKIN.get(tuple(roots[slice(*span)]), ()))
+                yield from ((span, each) for each in akin if index.roots.issuperset(each))
+        if place not in sure and _is_plain(word) and word.plain not in _IRREGULAR:
+            alike = (name for name in sorted(index.roots) if _is_spelt_alike(word.plain, name))
+            yield from ((WordSpan(place, place + 1), (name,)) for name in alike)
+
+
+def _is_plain(word: Word) -> bool:
+    return word.plain.isalpha() and len(word.plain) > 3 and word.text[1:].islower()
+
+
+def _is_spelt_alike(word: str, name: str) -> bool:
+    """Tell whether a word is kin to a root of the schema, a slip for it, or longer or shorter."""
+    from rapidfuzz.distance import OSA
+
+    said = root(word)
+    if said == name or said[0] != name[0] or len(name) < 3:
+        return False
+    is_kin = said[:KIN] == name[:KIN] or said.startswith(name)
+    is_clipped = len(said) >= _SHORT_WORD and name.startswith(said)  # "techs"
+    is_skeleton = re.fullmatch(r".[^aeiou]+e?", name) and re.match(".*".join(name), word)
+    is_slip = min(len(name) + 1, len(word)) > _SHORT_WORD and OSA.distance(said, name) == 1
+    return is_kin or is_clipped or bool(is_skeleton) or is_slip
+
+
+def as_guess(edge: Edge, more: float = LOOSELY) -> Edge:
+    cost, part = edge
+    return cost + more, replace(
+        part, options=tuple(replace(o, doubt="guess") for o in part.options)
+    )
+
+
+def kindred_verbs(words: Sequence[Word], index: NameIndex, sure: Collection[int]) -> Iterator[Edge]:
+    """Take "prescribed" for a verb that links, where the schema has prescriptions."""
+    for place, word in enumerate(words):
+        said = root(word.plain)
+        if place in sure or len(said) < KIN or not word.plain.endswith(("ed", "ing", "ise", "ize")):
+            continue
+        if any(name[:KIN] == said[:KIN] for name in index.roots):
+            yield 2.2, Part("verb", WordSpan(place, place + 1), text=word.plain)
+
+
+def people(
+    words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge], sure: Collection[int]
+) -> Iterator[Edge]:
+    """Let "who" and "everyone" name a set of people. Which one is a guess, if there are several."""
+    spoken_of = {entity_of(option.value) for _, part in edges for option in _best(part)}
+    options = [
+        Option(Noun(name), name.role or name.name, 0, "guess")
+        for name in schema.names.people
+        if not is_superior(schema.sets, name)
+        if not name.role or any(join.down and join.end in spoken_of for join in schema.joins[name])
+    ]
+    options = options if options[1:] else [replace(option, doubt="") for option in options]
+    for place, word in enumerate(words if options else ()):
+        is_first = not place or words[place - 1].plain in (".", "?", ",", ":", "me", "us", "out")
+        if (word.plain in ("who", "whose") and is_first) or (
+            word.plain in _ANYONE | _NOBODY and place not in sure
+        ):
+            cost, part = edge_of("entity", WordSpan(place, place + 1), options)
+            yield cost + 0.6, replace(part, is_plural=True, is_negated=word.plain in _NOBODY)
+
+
+def money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
+    """In "how much did we take last month", the money is in any field that holds some."""
+    said = [word.plain for word in words]
+    for place in range(len(said) - 1 if index.money else 0):
+        if said[place : place + 2] == ["how", "much"]:
+            after = place + 2 + (said[place + 2 : place + 3] == ["money"])
+            cost, part = edge_of("field", WordSpan(place, after), index.money)
+            yield cost + 1, part
+        is_what = said[place] == "what" and said[place + 1] in _AUXILIARIES
+        if is_what and not _PAYING.isdisjoint(map(root, said[place + 2 :])):
+            cost, part = edge_of("field", WordSpan(place, place + 1), index.money)
+            yield cost + 0.5, part
+
+
+def other_units(
+    words: Sequence[Word], schema: DraftSchema, sure: Collection[int]
+) -> Iterator[Edge]:
+    """Let "hours" name a number that is kept in minutes, converted."""
+    for place, word in enumerate(words):
+        unit = singular(word.plain)
+        if place in sure or unit == word.plain or UNITS.get(unit, ("money",))[0] == "money":
+            continue
+        measure, size = UNITS[unit]
+        options = [
+            Option(Quantity(converted(field, own[1], size)), label_of(field), 0, "guess")
+            for name in schema.sets
+            for field in schema.plain_attributes(name)
+            if is_number(field) and not name.role and not is_time(field)
+            if (own := unit_of(field.name)) and own[0] == measure
+        ]
+        if options:
+            cost, part = edge_of("field", WordSpan(place, place + 1), options)
+            yield cost + LOOSELY, replace(part, is_plural=True)
+
+
+def longer_names(
+    words: Sequence[Word], names: Sequence[Edge], sure: Collection[int]
+) -> Iterator[Edge]:
+    """Take an unknown word for a part of the name beside it: "wheelchair accessible".
+
+    Before a set or a number it would narrow or change it, as in "corporate donors" and "net pay".
+    """
+    for cost, part in names:
+        first, after = part.span
+        best = min(part.options, key=lambda option: option.cost).value
+        is_flag = part.kind == "value" and getattr(best[0], "right", "") in (0, 1, "Y", "N")
+        is_text = part.kind == "field" and not is_number(best.expression)
+        is_free = first and first - 1 not in sure and _is_plain(words[first - 1])
+        if is_free and (is_flag or is_text) and not is_verb_form(words[first - 1].plain):
+            yield as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
+        is_dated = part.kind == "field" and is_time(best.expression)
+        if (
+            part.kind == "field"
+            and not is_dated
+            and after < len(words)
+            and root(words[after].plain) in _GENERIC
+        ):
+            yield as_guess((cost, replace(part, span=WordSpan(first, after + 1))), 1.9)
+
+
+def nouns_by_place(
+    words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge], sure: Collection[int]
+) -> Iterator[Edge]:
+    """Guess at an unknown noun from the sets that the goal's other words are about."""
+    named = {o.value.entity for _, p in edges if p.kind == "entity" for o in _best(p)}
+    holders = {
+        entity_of(o.value) for _, p in edges if p.kind in ("field", "value") for o in _best(p)
+    }
+    starts = {part.span.first for _, part in edges if part.kind in ("entity", "field")}
+    for place, word in enumerate(words):
+        before, span = words[place - 1].plain if place else "", WordSpan(place, place + 1)
+        is_plural = singular(word.plain) != word.plain
+        is_noun = is_plural or (before in _BEFORE_ONE_THING and place + 1 not in starts)
+        if place in sure or not (_is_plain(word) or word.plain.isalpha()) or not is_noun:
+            continue
+        if is_verb_form(word.plain) or (place and word.text[0].isupper()):
+            continue
+        sets = _unnamed_sets(
+            schema, named, holders, may_be_any=is_plural or before in ("per", "each")
+        )
+        if sets:
+            yield _BY_PLACE, replace(edge_of("entity", span, sets)[1], is_plural=is_plural)
+        if before in ("by", "per", "each") and (kinds := _kinds_of(schema, named | holders)):
+            yield _BY_PLACE, edge_of("field", span, kinds)[1]
+
+
+def what(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> Iterator[Edge]:
+    """In "what is Ann enrolled in", the first word stands for some set that the goal leaves out."""
+    said = [word.plain for word in words]
+    spoken_of = {entity_of(option.value) for _, part in edges for option in _best(part)}
+    if said[:1] == ["what"] and said[1:] and said[1] in (*_AUXILIARIES, "is", "was", "'s"):
+        near = (n for n in schema.sets if any(schema.distance(n, s) < 1.5 for s in spoken_of))
+        if sets := _unnamed_sets(schema, spoken_of, set(near) - spoken_of, may_be_any=False):
+            yield _BY_PLACE, replace(edge_of("entity", WordSpan(0, 1), sets)[1], is_plural=True)
+
+
+def _best(part: Part) -> list[Option[Any]]:
+    return [option for option in part.options if option.cost < 0.5]
+
+
+def _unnamed_sets(
+    schema: DraftSchema, named: set[SetName], holders: set[SetName], *, may_be_any: bool
+) -> list[Option[Noun]]:
+    """List the sets that hold the goal's fields and values, and maybe the others nearby."""
+    known = named | holders
+    costs = {
+        name: 0.3 * min((schema.distance(each, name) for each in known), default=0)
+        for name in schema.sets
+        if not name.role and name not in named and (may_be_any or name in holders)
+    }
+    nearest = sorted((name for name in costs if costs[name] < 0.5), key=costs.__getitem__)
+    return [Option(Noun(name), name.name, costs[name], "guess") for name in nearest]
+
+
+def _kinds_of(schema: DraftSchema, sets: set[SetName]) -> list[Option[Quantity]]:
+    """List the text fields that could sort those sets' records into groups."""
+    fields: list[Attribute] = [a for name in sorted(sets) for a in schema.plain_attributes(name)]
+    return [
+        Option(Quantity(field), label_of(field), 0, "guess")
+        for field in fields
+        if field.kind == "string" and not is_time(field)
+        if field.name not in schema.sets[field.entity].naming
+    ]
