@@ -138,9 +138,8 @@ class World:
             import_module("networkx")
         import_module("guidenav.running.executor")
         self.connectors.import_ahead()
-        if self.mesh.with_role("passthrough"):
-            import_module("guidenav.planning.drafting.sources")
         import_module("guidenav.storage.yaml_text")
+        import_module("guidenav.planning.drafting.shaping")  # the room after any list may draft
         self.planner.encode_the_rest(self._closed)
 
     def reopen(self, options: Options) -> None:
