@@ -98,3 +98,13 @@ def test_a_list_in_a_text_is_looped_over(shop_api, text, column, deleted):
     player.say(f"link file={{{4 - len(deleted)}.{column}}}", "end", "save tidy")
     assert shop_api.run("tidy")["status"] == "completed"
     assert sorted(shop_api.writes()) == [f"DELETE /files/{name}" for name in deleted]
+
+
+def test_no_filter_is_drafted_on_a_whole_object_that_the_goal_does_not_name(shop_api):
+    tasks = operation("List tasks", many(obj(id="integer", data={})))
+    player = shop_api.open({"GET /tasks": tasks}, lambda _: TASKS)
+    for subject, is_drafted in (("text", False), ("data", True)):
+        player.say(f"goal list the tasks whose {subject} contains spam")
+        player.take("GET /tasks")
+        labels = [each.label for each in player.say(FILTER).exits]
+        assert ("column = data, operator = contains, value = spam" in labels) == is_drafted

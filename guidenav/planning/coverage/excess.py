@@ -118,7 +118,7 @@ class Excess:
         """A step of a kind that nothing here reads may narrow anything, unless it has evidence."""
         if doing.is_query or doing.tool.role == "skill":
             return bool(doing.evidence) or doing in self.actors  # an actor leaves its words open
-        return not doing.operation or doing.operation in ("filter", *READERS)
+        return not doing.operation or doing.operation in ("filter", "split", *READERS)
 
     def _matters(self, setting: Setting, doing: Doing) -> bool:
         """Tell whether a setting that the goal does not ask for changes what is read or written."""

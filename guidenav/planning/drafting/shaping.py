@@ -25,7 +25,7 @@ from guidenav.model.types import Field, Shape
 from guidenav.planning.drafting.drafter import draft
 from guidenav.planning.drafting.schema import DraftSchema, Probe
 from guidenav.planning.drafting.sources import WorldDrafter
-from guidenav.workflow.shaping.calls import EMPTY
+from guidenav.workflow.shaping.calls import ALL_ROWS, EMPTY
 from guidenav.workflow.shaping.shapes import inputs_for
 
 Settings = dict[str, str]
@@ -58,7 +58,16 @@ class ListDrafter:
             self._selections[key] = found.selection if found else None
         selection = self._selections[key]
         every = _settings(tool.source_name, selection) if selection else []
-        return [{name: value for name, value in each.items() if value} for each in every if each]
+        every = [each for each in every if each and not self._searches_an_object(each)]
+        return [{name: value for name, value in each.items() if value} for each in every]
+
+    def _searches_an_object(self, settings: Settings) -> bool:
+        """A test of a whole object passes by any of its members, and the goal may mean just one."""
+        name = settings.get("column", "")
+        if settings.get("value", EMPTY) == EMPTY or self._goal.says(name):
+            return False
+        column = next((each for each in self._rows.columns if each.name == name), Field(name))
+        return not column.many and any(form.kind == "object" for form in (column, *column.forms))
 
     def filters(self, tool: Tool, phrase: str, *, is_qualifier: bool) -> list[Settings]:
         """A chore is seldom one sentence about one list, but each of its phrases is."""
@@ -112,7 +121,7 @@ def _settings(operation: str, selection: Selection) -> list[Settings]:
         case "filter":
             return list(map(_filter, selection.where))
         case "group" if measure and not measure.distinct:
-            by = _name(selection.groups[0]) if selection.groups else ""
+            by = _name(selection.groups[0]) if selection.groups else ALL_ROWS
             return [{"by": by, "aggregate": measure.function, "column": _name(measure.of)}]
         case "sort" if order:
             return [{"column": _name(order.by), "order": "descending" * order.descending}]
