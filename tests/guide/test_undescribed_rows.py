@@ -106,5 +106,20 @@ def test_no_filter_is_drafted_on_a_whole_object_that_the_goal_does_not_name(shop
     for subject, is_drafted in (("text", False), ("data", True)):
         player.say(f"goal list the tasks whose {subject} contains spam")
         player.take("GET /tasks")
-        labels = [each.label for each in player.say(FILTER).exits]
+        labels = [each.label for each in player.say(FILTER).options]
         assert ("column = data, operator = contains, value = spam" in labels) == is_drafted
+
+
+@pytest.mark.parametrize(
+    ("kind", "number"),
+    [
+        *(("string", text) for text in ("1.10", "1.0", "007", "90071992547409931")),
+        ("integer", "90071992547409931"),
+    ],
+)
+def test_a_draft_keeps_the_digits_that_the_goal_has(shop_api, kind, number):
+    tasks = operation("List tasks", many(obj(id="integer", build=kind)))
+    player = shop_api.open({"GET /tasks": tasks})
+    player.say(f"goal list the tasks whose build is {number}")
+    player.take("GET /tasks")
+    assert player.say(FILTER).options[0].label == f"column = build, operator = is, value = {number}"

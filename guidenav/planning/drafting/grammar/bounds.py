@@ -1,5 +1,6 @@
 """The rules for numbers: bounds on a field, and thresholds on what is counted or summed."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -128,10 +129,20 @@ def _in_own_unit(reader: GoalReader, bound: Part, value: Expression) -> Sequence
     return [number if number % 1 else int(number) for number in numbers]
 
 
+def _as_written(reader: GoalReader, bound: Part) -> dict[float, str]:
+    """Map the numbers of a bound to the goal's own digits."""
+    words = reader.goal.words[bound.span.first : bound.span.after]
+    return {float(w.text): w.text for w in words if re.fullmatch(r"-?\d+(\.\d+)?", w.text)}
+
+
 def _compared(reader: GoalReader, bound: Part, value: Expression) -> tuple[Test, ...]:
     numbers: Sequence[float | str] = _in_own_unit(reader, bound, value)
-    if not is_number(value):
-        numbers = [str(number) for number in numbers]
+    written = _as_written(reader, bound)
+    if not is_number(value):  # the version 1.10 is not 1.1, nor the code 007 7
+        numbers = [written.get(float(number), str(number)) for number in numbers]
+    else:  # a float rounds a long id
+        spellings = ((number, written.get(float(number), "")) for number in numbers)
+        numbers = [int(text) if text.isdecimal() else number for number, text in spellings]
     if bound.text == "between":
         return FieldTest(value, ">=", numbers[0]), FieldTest(value, "<=", numbers[1])
     return (FieldTest(value, bound.text if bound.kind == "bound" else "=", numbers[0]),)

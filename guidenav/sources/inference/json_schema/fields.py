@@ -3,6 +3,7 @@
 from functools import partial
 
 from guidenav.language.words import name_words
+from guidenav.model.data import replace
 from guidenav.model.types import Field, Kind
 from guidenav.sources.access.recognition import names_credential
 from guidenav.sources.inference.json_schema.schemas import Schema
@@ -72,6 +73,7 @@ def _column(name: str, schema: Schema) -> Field:
     value = schema.items or schema
     choices = value.choices if 1 < len(value.choices) <= MAX_COLUMN_CHOICES else ()
     is_password = value.keyword("format") == "password"
-    return Field(
-        name, kind_of(value), many=value is not schema, choices=choices, sensitive=is_password
-    )
+    # A schema that states no type allows an object too, whose members a test must not confuse.
+    forms = (Field("", "object"),) if value.takes_anything else ()
+    column = Field(name, kind_of(value), many=value is not schema, choices=choices, forms=forms)
+    return replace(column, sensitive=is_password)
