@@ -41,6 +41,33 @@ def repository(server, name, *titles):
     return issues
 
 
+def test_one_drafted_exit_counts_by_label_and_another_closes_what_matches(play, forge, gitea):
+    issues, place = repository(gitea, "drafts", "Plain"), f"{gitea.user}/drafts"
+    bug, docs = (
+        gitea.call("POST", f"/repos/{place}/labels", {"name": name, "color": "#aa0000"})["id"]
+        for name in ("bug", "docs")
+    )
+    gitea.call("POST", issues, {"title": "Flaky login", "labels": [bug]})
+    gitea.call("POST", issues, {"title": "Typo", "labels": [bug, docs]})
+    gitea.call("POST", issues, {"title": "Flaky search", "assignees": [gitea.user]})
+    player = play(forge)
+
+    def run_draft(goal):
+        player.say(f"goal {goal}")
+        player.take(f"GET {ISSUES}")
+        room = player.say(f"set owner={gitea.user}", "set repo=drafts")
+        (draft,) = (exit for exit in room.options if exit.recommended)
+        assert player.say(draft.id).covered
+        return player.say("run")
+
+    rows = run_draft(f"how many open issues in {place} have no assignee, by label").result.rows
+    counts = {"".join(label["name"] for label in labels): count for labels, count in rows}
+    assert counts == {"bug": 2, "docs": 1, "": 1}
+    run_draft(f"close all open issues in {place} whose title contains Flaky")
+    player.say("confirm")
+    assert sorted(issue["title"] for issue in gitea.call("GET", issues)) == ["Plain", "Typo"]
+
+
 def test_a_walk_becomes_a_skill_that_runs_twice(play, forge, gitea, home):
     player = play(forge, "goal create a repository, open an issue in it and comment on the issue")
     for tool, value in [

@@ -125,6 +125,26 @@ def test_no_write_is_drafted_while_a_word_about_its_list_is_open(shop_api, goal)
 
 
 @pytest.mark.parametrize(
+    ("words", "test"),
+    [
+        ("updated in the last 30 days", 'updated_at during "last 30 days"'),
+        ("that are unassigned", "assignee is empty"),
+        ("not assigned to kim", "assignee is not kim"),
+        ("whose body does not mention Flaky", "body does not contain Flaky"),
+    ],
+)
+def test_no_filter_is_drafted_for_half_of_a_phrase(shop_api, words, test):
+    day = {"type": "string", "format": "date-time"}
+    rows = obj(id="integer", assignee="string", body="string", created_at=day, updated_at=day)
+    player = shop_api.open({"GET /issues": operation("List issues", many(rows))})
+    player.say(f"goal list the issues {words}")
+    player.take("GET /issues")
+    drafts = [label for label in player.labels if label.startswith("Take the draft")]
+    assert [label.rpartition("where ")[2] for label in drafts] in ([], [test])
+    assert drafts or "not" in words
+
+
+@pytest.mark.parametrize(
     ("goal", "exits"),
     [
         ("list the 5 projects with the most notes", []),

@@ -107,7 +107,9 @@ def _told(query: Outline, records: str) -> str:
     is_summary = bool(query.groups) or any(parts_of(query.outputs, Aggregate))
     what = listed(shown) if is_summary or len(shown) <= _MOST_NAMED else f"{len(shown)} columns"
     if per := listed(_groups(query.groups)):
-        told = f"gives {f'{what} for ' * bool(what)}each {per}, over {records}"
+        told = f"gives {f'{what} for ' * bool(what)}each {per}" + f", over {records}" * (
+            records != "them"
+        )
     elif query.outputs == (Aggregate("count", None),):
         told = f"counts {records}"
     else:

@@ -8,7 +8,7 @@ from guidenav.planning.coverage.account import coverage_of
 from guidenav.planning.coverage.phrases import Coverage, Evidence, Phrase
 from guidenav.planning.coverage.prospects import (
     can_express,
-    cuts_a_name,
+    is_cut_short,
     is_filter,
     plural_to_write,
     shaping_asked,
@@ -23,7 +23,7 @@ __all__ = [
     "Phrase",
     "can_express",
     "coverage_of",
-    "cuts_a_name",
+    "is_cut_short",
     "is_filter",
     "is_question",
     "plural_to_write",

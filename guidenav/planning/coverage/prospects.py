@@ -1,6 +1,6 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import takewhile
 
@@ -142,15 +142,27 @@ def traits_said(
             yield {"column": column.name, "operator": "before", "value": ago}
 
 
-def cuts_a_name(goal: Goal, coverage: Coverage, done: Phrase) -> bool:
-    """Tell whether a phrase ends in a name that an open word goes on with, as in "Chat logs"."""
+def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:
+    """Tell whether an open word beside a done phrase shows that it is part of a longer one.
+
+    Such are "Chat" of "Chat logs", "not assigned" of "not assigned to Kim", and "last week" of
+    "updated last week", where `updated` is one of the columns.
+    """
     tally = Tally(goal, terms_of(goal), date.today())
-    last = tally.within(done.start, done.end)[-1]
-    following = tally.after(last)
+    terms, still_open = tally.within(done.start, done.end), _open_terms(goal, coverage)
+    verbs = {term for ask in asks_of(goal) for term in ask.verb_terms}
+    lead = tally.before(terms[0], skipping=("in", "the", "is", "does", "do", "are"))
+    if lead and lead in still_open and lead not in verbs and not lead.is_plural:
+        is_adjective = not any(t.is_value for t in terms)  # "locked" before "private" is another
+        if not is_adjective and any(speaks_of(lead, frozenset(senses(c.name))) for c in columns):
+            return True
+    last, following = terms[-1], tally.after(terms[-1])
+    if following and last.plain.endswith("ed") and following.plain in ("to", "by"):
+        return not last.is_value and last not in verbs and tally.after(following) in still_open
     if not (last.is_value and last.plain.isalpha() and last.slug_part < 0 and following):
         return False
     is_apart = following.plain in JOINTS or any(c.start == following.start for c in goal.cues)
-    return not (is_apart or following.is_silent) and coverage.is_open_at(following.start)
+    return not is_apart and following in still_open
 
 
 def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:

@@ -12,6 +12,7 @@ ISSUE = obj(
     state="string",
     locked="boolean",
     comments="integer",
+    created_at={"type": "string", "format": "date-time"},
     updated_at={"type": "string", "format": "date-time"},
     user="string",
     assignee="string",
@@ -28,6 +29,7 @@ TOOLS = {
 LIST = "List the opened issues; set owner=a; set repo=b"
 OPEN, FIVE = f"{LIST}; set state=open", "Get an issue; set owner=a; set repo=b; set id=5"
 CLOSE, DELETE = "Edit an issue; set state=closed", "Delete an issue"
+GROUP = "Group them and count, sum or average"
 CREATE = "Create an issue; set owner=c; set repo=d"
 
 
@@ -81,6 +83,22 @@ CHORES = {
     "list the open issues of a/b, but only the unassigned ones": [
         f"{OPEN}; {keep('assignee', 'is', 'empty')}",
         f"{OPEN}; {keep('assignee', 'is not', 'empty')}",
+    ],
+    "list the open issues of a/b whose title is 1.10": [
+        f"{OPEN}; {keep('title', 'is', '1.10')}",
+        f"{OPEN}; {keep('title', 'is', '1.1')}",
+    ],
+    "list the open issues of a/b older than 30 days": [
+        f"{OPEN}; {keep('created_at', 'before', '30 days ago')}",
+        f"{OPEN}; {keep('updated_at', 'before', '30 days ago')}",
+    ],
+    "how many open issues does a/b have": [
+        f"{OPEN}; {GROUP}; set by=all rows; set aggregate=count",
+        f"{OPEN}; {GROUP}; set by=user; set aggregate=count",
+    ],
+    "average comments of the open issues of a/b by user": [
+        f"{OPEN}; {GROUP}; set by=user; set aggregate=average; set column=comments",
+        f"{OPEN}; {GROUP}; set by=all rows; set aggregate=average; set column=comments",
     ],
     "show only the closed issues of a/b": [f"{LIST}; set state=closed", OPEN, LIST],
     "list the open issues of a/b that have not been updated for 90 days": [

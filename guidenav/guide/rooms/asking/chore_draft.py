@@ -44,6 +44,7 @@ _WRITES_TRIED = 3
 """Only the planner's likeliest are tried. The more there are, the likelier is a chance match."""
 _SUMMARIES = {
     "group": (("group",),),
+    "combine": (("group",),),
     "sort": (("top",), ("sort",), ("sort", "top")),
     "top": (("top",), ("sort", "top")),
 }

@@ -37,7 +37,7 @@ from guidenav.planning.coverage import (
 )
 from guidenav.planning.prefill import choice_for_all, names_of_existing, prefill
 from guidenav.workflow.combining import numbered_steps
-from guidenav.workflow.shaping.calls import COMBINE, FILTER
+from guidenav.workflow.shaping.calls import ALL_ROWS, COMBINE, FILTER
 from guidenav.workflow.steps import Binding, Const, Step, Workflow, refs
 
 if TYPE_CHECKING:  # the drafter is slow to import, and most rooms do without it
@@ -176,7 +176,7 @@ def settings_for(
 def _is_guess(nav: Navigator, workflow: Workflow, step: Step, drafted: Values, name: str) -> bool:
     """Tell whether a column does no more than a meaningless name would, or a sum than a count."""
     plain = {"column": "zz", "by": "zz", "aggregate": "count"}.get(name, drafted[name])
-    if plain == drafted[name] or nav.goal.says(drafted[name]):
+    if drafted[name] in (plain, ALL_ROWS) or nav.goal.says(drafted[name]):
         return False
     own, other = (_with_values(nav, workflow, step, v) for v in (drafted, drafted | {name: plain}))
     return own.weight >= other.weight

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -138,6 +139,7 @@ def _as_set(wording: Wording, settings: list[Setting]) -> Wording:
     texts = (text_of([*s.field.choices] or s.field.description) for s in given if s.is_a("state"))
     choices = {each for text in texts for each in senses(text)}
     void = {word for word in wording.narrowing if sense(word) in choices}
+    void |= {word for word, after in pairwise(wording.narrowing) if word == "not" and after in void}
     return wording._replace(
         narrowing=tuple(word for word in wording.narrowing if word not in void),
         words=wording.words - set(map(sense, void)),

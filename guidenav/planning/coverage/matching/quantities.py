@@ -75,7 +75,12 @@ def numbers_for(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term
     """Find the number, in whatever unit the goal has it."""
     if not re.fullmatch(r"-?\d+(?:\.\d+)?", text):
         return
+    is_text = setting.field.kind == "string" and isinstance(setting.value, str)
     for cue, terms in tally.cues("number"):
+        spelt = tally.goal.text[cue.start : cue.end]
+        is_respelt = spelt.replace(".", "").isdigit() and spelt != text
+        if is_text and is_respelt and setting.operator not in BOUNDS:
+            continue  # version 1.10 is not version 1.1
         said = surroundings_of(terms, setting, tally)
         has_unit = any(longer.unit for longer in cues_around(terms, tally))
         if cue.unit and not _rates(cue, setting) and float(text) in (cue.number, cue.number * 100):
@@ -117,6 +122,9 @@ def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         said = _with_idleness(surroundings_of(terms, setting, tally), cue, terms[0], setting, tally)
         said = _with_lateness(said, terms[-1], setting, tally)
         then = parse_period(f"{cue.number:g} {cue.unit}s ago", tally.today)
+        is_other_date = setting.is_test and (setting.is_a("change") or setting.is_a("due"))
+        if is_other_date and not said.has_field:
+            continue  # a record's age is counted from its making
         if kept and then and said.cue and said.cue.dimension in ("age", "time"):
             is_older = (said.cue.dimension == "age") == (said.cue.value == ">")
             bound, endless = (kept[1], kept[0]) if is_older else (kept[0], kept[1])
@@ -137,7 +145,8 @@ def _with_idleness(
         return said
     before = surroundings_of(idle[1] if idle else [word], setting, tally)
     age = replace(cue, kind="comparison", value=">", dimension="age")
-    return Surroundings([*before.terms, *said.terms], before.is_negated == bool(idle), age)
+    is_negated = before.is_negated == bool(idle)
+    return Surroundings([*before.terms, *said.terms], is_negated, age, has_field=True)
 
 
 def _with_lateness(said: Surroundings, unit: Term, setting: Setting, tally: Tally) -> Surroundings:
@@ -145,7 +154,8 @@ def _with_lateness(said: Surroundings, unit: Term, setting: Setting, tally: Tall
     word = tally.after(unit)
     if not (said.cue and word and word.plain in ("overdue", "late") and setting.is_a("due")):
         return said
-    return said._replace(terms=[*said.terms, word], cue=replace(said.cue, dimension="age"))
+    age = replace(said.cue, dimension="age")
+    return said._replace(terms=[*said.terms, word], cue=age, has_field=True)
 
 
 def _days_kept(setting: Setting, today: date) -> Period | None:

@@ -17,6 +17,7 @@ from guidenav.planning.coverage.given.settings import FIELD_WORDS, shaping_value
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.workflow.shaping.calls import ALL_ROWS
 from guidenav.workflow.steps import Workflow
 
 _RANKING = ("superlative", "extreme", "top", "direction", "alphabetical")
@@ -55,9 +56,9 @@ def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) ->
 
 def account_for_group(group: Shaping, tally: Tally) -> str:
     key, aggregate, measured = map(group.text, ("by", "aggregate", "column"))
-    by = f"{aggregate} of {measured} by {key}" if measured else f"{aggregate} by {key}"
-    is_asked = False
-    for _, terms in tally.cues("each", "by"):
+    by = aggregate + f" of {measured}" * bool(measured) + f" by {key}" * (key != ALL_ROWS)
+    is_asked = key == ALL_ROWS and any(c.value == aggregate for c, _ in tally.cues("aggregate"))
+    for _, terms in tally.cues("each", "by") if key != ALL_ROWS else ():
         last, owner = terms[-1], _owner_after(terms[-1], group.own, tally)
         named = _column_after(owner[-1] if owner else last, key, tally)
         if named := named or _column_after(last, group.nouns.get(key, ""), tally):

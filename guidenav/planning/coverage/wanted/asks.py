@@ -163,7 +163,7 @@ def _objects(terms: tuple[Term, ...]) -> tuple[tuple[Term, ...], ...]:
             break  # "what is in the box" does not ask for the box
         if (term.plain in _DETERMINERS and (not run or term.plain == "'s")) or term.plain == "#":
             continue
-        if term.plain == "only" and not run:
+        if term.plain == "only" and all(each.plain == "me" for each in terms[:at]):
             continue
         if term.plain in ("and", ",") and run:
             runs.append([])
