@@ -131,7 +131,7 @@ def _latest_list(nav: Navigator, step: Step) -> tuple[str, Step] | None:
 
 def _wait(nav: Navigator, step: Step) -> Choice | None:
     """The state to wait for is one that the goal names, or else the usual word for a good end."""
-    said = [guard.rest.strip().lower() for guard in guards_asked(nav.goal) if guard.kind == "until"]
+    said = [guard.awaited for guard in guards_asked(nav.goal) if guard.awaited]
     columns = (c for c in step.output.columns if c.name.lower() in _STATE_COLUMNS)
     for column in () if step.until or step.output.items else columns:
         spelt = {text_of(choice).lower(): text_of(choice) for choice in column.choices}

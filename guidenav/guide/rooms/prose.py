@@ -10,10 +10,10 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.text import counted, listed, plural, shortened, with_article
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.model.types import TABLE, Field
+from guidenav.planning.coverage.given.settings import DATES
 from guidenav.workflow.dataflow import picked_lists
 from guidenav.workflow.steps import Items, Step, refs
 
-_TIMES = ("date", "datetime", "period")
 _LONGEST_NAME = 30
 """A longer label is a document's title, which would not read as a place in a sentence."""
 _OPTIONS_NAMED = 6
@@ -98,7 +98,7 @@ def time_hints(nav: Navigator, form: tuple[Question, ...]) -> str:
 
     A time that a step accounts for already has chosen records, and is not to be written over them.
     """
-    sure = [q for q in form if q.prefill and q.kind in _TIMES and not q.required]
+    sure = [q for q in form if q.prefill and q.kind in DATES and not q.required]
     if sure and nav.coverage.covered:
         return ""
     used = [phrase.text.casefold() for phrase in nav.coverage.phrases if phrase.state == "done"]

@@ -12,7 +12,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
-from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.given.wording import wording_of
 from guidenav.planning.coverage.matching.conditions import flag_said
 from guidenav.planning.coverage.matching.surroundings import speaks_of, surroundings_of
@@ -66,7 +66,7 @@ def can_express(goal: Goal, phrase: Phrase, tool: Tool, mesh: Mesh) -> bool:
         name = frozenset(senses(field.name))
         choices = {each for choice in field.choices for each in senses(text_of(choice))}
         is_bound = bool(name & (FIELD_WORDS["lower"] | FIELD_WORDS["upper"]))
-        is_time = field.kind in ("date", "datetime", "period")
+        is_time = field.kind in DATES
         if "negation" in kinds and field.kind != "boolean":
             if name & FIELD_WORDS["negative"]:
                 return True
@@ -87,7 +87,7 @@ def values_said(
     A plain word there may be a name, as in "the labs organization", or not, as in "the inactive
     organization". So it is given only with `any_word`.
     """
-    tally = Tally(goal, terms_of(goal), date.today())
+    tally = _blank_tally(goal)
     setting = Setting(field, "is", None, senses(mesh.noun(field.type)) if field.key else ())
     terms = _open_terms(goal, coverage)
     if field.kind == "boolean":
@@ -107,7 +107,7 @@ def values_said(
         is_result = is_verb and before is not None and before.plain in ("to", "as")
         is_value = any_word or run[0].is_value or "-" in run[0].plain
         is_named = is_value and surroundings_of(run, setting, tally).has_field
-        if run[0] in dated and field.kind not in ("date", "datetime", "period"):
+        if run[0] in dated and field.kind not in DATES:
             continue
         text = goal.text[run[0].start : run[-1].end]
         if is_result or is_named:
@@ -119,8 +119,8 @@ def traits_said(
     goal: Goal, coverage: Coverage, columns: Sequence[Field], noun: str
 ) -> Iterator[dict[str, str]]:
     """Give the filters that an open word may ask for: "private repos", "that are unassigned"."""
-    tally, head = Tally(goal, terms_of(goal), date.today()), senses(noun)[-1:]
-    verbs = {term for ask in asks_of(goal) for term in ask.verb_terms}
+    tally, head = _blank_tally(goal), senses(noun)[-1:]
+    verbs = _verb_terms(goal)
     for term in (t for t in _open_terms(goal, coverage) if not (t.is_value or t in verbs)):
         before = tally.before(term, skipping=("not", "still"))
         later = takewhile(lambda each: not each.is_silent, tally.terms[term.place + 1 :])
@@ -148,9 +148,9 @@ def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable
     Such are "Chat" of "Chat logs", "not assigned" of "not assigned to Kim", and "last week" of
     "updated last week", where `updated` is one of the columns.
     """
-    tally = Tally(goal, terms_of(goal), date.today())
+    tally = _blank_tally(goal)
     terms, still_open = tally.within(done.start, done.end), _open_terms(goal, coverage)
-    verbs = {term for ask in asks_of(goal) for term in ask.verb_terms}
+    verbs = _verb_terms(goal)
     lead = tally.before(terms[0], skipping=("in", "the", "is", "does", "do", "are"))
     if lead and lead in still_open and lead not in verbs and not lead.is_plural:
         is_adjective = not any(t.is_value for t in terms)  # "locked" before "private" is another
@@ -176,6 +176,15 @@ def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:
         if leading or (term.is_plural and is_object):
             return goal.text[(leading or [term])[0].start : term.end]
     return ""
+
+
+def _blank_tally(goal: Goal) -> Tally:
+    """A tally with nothing done is a way to look round a term, across the goal's clauses."""
+    return Tally(goal, terms_of(goal), date.today())
+
+
+def _verb_terms(goal: Goal) -> set[Term]:
+    return {term for ask in asks_of(goal) for term in ask.verb_terms}
 
 
 def _cue_kinds(goal: Goal, phrase: Phrase) -> set[str]:

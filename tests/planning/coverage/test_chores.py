@@ -5,6 +5,7 @@ import pytest
 from tests.support.shop_api import many, obj, operation
 
 STATE = {"type": "string", "enum": ["open", "closed", "all"]}
+TIME = {"type": "string", "format": "date-time"}
 ISSUE = obj(
     id="integer",
     title="string",
@@ -12,8 +13,9 @@ ISSUE = obj(
     state="string",
     locked="boolean",
     comments="integer",
-    created_at={"type": "string", "format": "date-time"},
-    updated_at={"type": "string", "format": "date-time"},
+    created_at=TIME,
+    updated_at=TIME,
+    closed_at=TIME,
     user="string",
     assignee="string",
 )
@@ -99,6 +101,15 @@ CHORES = {
     "average comments of the open issues of a/b by user": [
         f"{OPEN}; {GROUP}; set by=user; set aggregate=average; set column=comments",
         f"{OPEN}; {GROUP}; set by=all rows; set aggregate=average; set column=comments",
+    ],
+    "list the issues of a/b updated in the last 30 days": [
+        f"{LIST}; set state=all; {keep('updated_at', 'during', 'last 30 days')}",
+        f"{LIST}; set state=all; {keep('updated_at', 'is not', 'empty')}"
+        f"; {keep('created_at', 'during', 'last 30 days')}",
+    ],
+    "list the issues of a/b closed last month": [
+        f"{LIST}; set state=closed; {keep('closed_at', 'during', 'last month')}",
+        f"{LIST}; set state=closed; {keep('created_at', 'during', 'last month')}",
     ],
     "show only the closed issues of a/b": [f"{LIST}; set state=closed", OPEN, LIST],
     "list the open issues of a/b that have not been updated for 90 days": [

@@ -7,7 +7,12 @@ from guidenav.guide.actions import records
 from guidenav.guide.actions.add_step import require_chooser, steps_added, why_barred
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.rooms.asking.chore_draft import Piece, chore_draft, is_narrowed
-from guidenav.guide.rooms.asking.suggestions import give_all, optional_gain, trial_of
+from guidenav.guide.rooms.asking.suggestions import (
+    as_one_command,
+    give_all,
+    optional_gain,
+    trial_of,
+)
 from guidenav.guide.rooms.menu import LABEL_WIDTH, Choice, answer
 from guidenav.guide.verdict import in_words
 from guidenav.guide.walk.moves import WorkflowMove
@@ -80,7 +85,4 @@ def _take(nav: Navigator, pieces: Sequence[Piece]) -> None:
         nav.push(piece.move, piece.after.workflow if isinstance(piece.move, WorkflowMove) else None)
 
     require_chooser(nav, pieces[-1].after.workflow)
-    make(pieces[0])
-    with nav.following():
-        for piece in pieces[1:]:
-            make(piece)
+    as_one_command(nav, make, pieces)

@@ -30,7 +30,7 @@ from guidenav.model.types import Field
 from guidenav.planning.coverage import (
     Coverage,
     Phrase,
-    cuts_a_name,
+    is_cut_short,
     shaping_asked,
     traits_said,
     values_said,
@@ -154,9 +154,8 @@ def settings_for(
     skipped = _words_within(goal, [q for q in goal.qualifiers if q not in still_open])
     if step.tool != FILTER:
         drafted = next(iter(lists.settings(tool, skipped)), {})
-        return {
-            n: text for n, text in drafted.items() if not _is_guess(nav, workflow, step, drafted, n)
-        }
+        guessed = {name for name in drafted if _is_guess(nav, workflow, step, drafted, name)}
+        return {name: text for name, text in drafted.items() if name not in guessed}
 
     def drafts() -> Iterator[Iterable[Values]]:
         """The longer a text is, the more it costs to read, so the whole goal comes last."""
@@ -194,16 +193,14 @@ def combine_draft(nav: Navigator) -> str:
 
 def gain_from_query(nav: Navigator, before: Trial, changed: Step | None = None) -> Gain | None:
     """Draft a `combine` of the latest list, as a new step or in place of `changed`'s query."""
-    earlier = (
-        numbered_steps(nav.workflow, changed.id) if changed else numbered_steps(before.workflow)
-    )
+    workflow = nav.workflow if changed else before.workflow
+    earlier = numbered_steps(workflow, changed.id if changed else "")
     if not (lists := [(name, step) for name, step in earlier.items() if step.output.items]):
         return None
     table, source = lists[-1]
     done = [phrase for phrase in before.coverage.phrases if phrase.state != "open"]
-    if query := " ".join(
-        list_drafter(nav, source).query(table, _words_within(nav.goal, done)).split()
-    ):
+    drafted = list_drafter(nav, source).query(table, _words_within(nav.goal, done))
+    if query := " ".join(drafted.split()):
         with suppress(GuidenavError):
             base = None if changed else before.workflow
             after = trial_of(nav, combining.with_combine(nav, query, base, changed))
@@ -214,11 +211,16 @@ def gain_from_query(nav: Navigator, before: Trial, changed: Step | None = None) 
 
 def give_all(nav: Navigator, values: Mapping[str, str]) -> None:
     """Give several inputs their values, so that one `back` takes back all."""
-    (name, text), *rest = values.items()
-    give(nav, slot_named(nav, name), text)
+    as_one_command(nav, lambda name: give(nav, slot_named(nav, name), values[name]), values)
+
+
+def as_one_command(nav: Navigator, move: Callable[[T], None], parts: Iterable[T]) -> None:
+    """Make a move for each part. Going back, or a failure, takes back all of them."""
+    first, *rest = parts
+    move(first)
     with nav.following():
-        for name, text in rest:
-            give(nav, slot_named(nav, name), text)
+        for part in rest:
+            move(part)
 
 
 def as_arguments(tool: Tool, values: Mapping[str, str]) -> dict[str, Binding]:
@@ -285,24 +287,23 @@ def _best(
     nav: Navigator, workflow: Workflow, step: Step, trials: Iterable[Values], before: Trial
 ) -> Gain | None:
     """Return the first of the values that leave least open, if that is less than before."""
-    gains = []
+    gains, columns = [], step.output.columns
     for values in trials:
         with suppress(GuidenavError):
             after = _with_values(nav, workflow, step, values)
-            if after.weight < before.weight and is_faithful(
-                nav.goal, before.coverage, after.coverage
-            ):
+            is_less = after.weight < before.weight
+            if is_less and _is_faithful(nav.goal, before.coverage, after.coverage, columns):
                 gains.append(Gain(values, after))
     return min(gains, key=lambda gain: gain.after.weight, default=None)
 
 
-def is_faithful(goal: Goal, before: Coverage, after: Coverage) -> bool:
-    """Refuse what is unasked, half a name, and a value after an open "except" or by an "or"."""
+def _is_faithful(goal: Goal, before: Coverage, after: Coverage, columns: Sequence[Field]) -> bool:
+    """Refuse what is unasked, half a phrase, and a value after an open "except" or by an "or"."""
     if any(phrase.is_beyond and phrase not in before.open for phrase in after.open):
         return False
     turns = [c for c in goal.cues if c.kind in ("negation", "or") and after.is_open_at(c.start)]
     for new in (p for p in after.phrases if (p.by or p.guess) and p not in before.phrases):
-        if not new.is_beyond and cuts_a_name(goal, after, new):
+        if not new.is_beyond and is_cut_short(goal, after, new, columns):
             return False
         for turn in turns:
             between = goal.text[min(turn.end, new.end) : max(turn.start, new.start)]

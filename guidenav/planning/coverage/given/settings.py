@@ -32,6 +32,7 @@ from guidenav.workflow.steps import (
 )
 
 FIELD_WORDS = {kind: senses_listed("fields", kind) for kind in WORDS["fields"]}
+DATES = ("date", "datetime", "period")
 _LONGEST_SHOWN = 40
 """Evidence stands on one line beside its phrase."""
 
@@ -53,6 +54,8 @@ class Setting(NamedTuple):
     """The goal must have one of these words for it, as "milestone" for `milestone.title`."""
     is_test: bool = False
     """It is a filter's, so its operator does not come from the field's name."""
+    rivals: frozenset[str] = frozenset()
+    """For a filter by a date, these are the words that name only the rows' other dates."""
 
     @property
     def words(self) -> frozenset[str]:
@@ -134,7 +137,9 @@ def column_test(
     column = replace(columns.get(name, Field(name)), required=False, content=False, key="")
     parent, _, own = name.rpartition(".")
     within = frozenset(senses(parent) if own in columns else ())
-    return Setting(column, operator, value, source=source, within=within, is_test=True)
+    dates = (each.name for each in rows.columns if each.kind in DATES and column.kind in DATES)
+    rivals = frozenset(word for other in dates for word in senses(other)) - {*senses(name)}
+    return Setting(column, operator, value, (), source, within=within, is_test=True, rivals=rivals)
 
 
 def _flattened(

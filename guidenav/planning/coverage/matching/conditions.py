@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
-from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.quantities import ages_for, numbers_for
 from guidenav.planning.coverage.matching.surroundings import (
     BOUNDS,
@@ -83,7 +83,8 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         flags = _flags(setting, truth, tally)
         yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
     elif text.lower() == EMPTY and setting.operator in ("is", "is not"):
-        yield from _flags(setting, setting.operator == "is not", tally)
+        flags = _flags(setting, setting.operator == "is not", tally)
+        yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
         if text == "0" and _is_count(setting) and setting.operator in ("is", "is not", ">"):
             yield from _flags(setting, setting.operator != "is", tally)  # "with no comments"
@@ -104,6 +105,13 @@ def _is_count(setting: Setting) -> bool:
     words = name_words(setting.field.name)
     is_named = is_plural("".join(words[-1:])) or not COUNTING.isdisjoint(setting.words)
     return setting.is_test and setting.field.kind == "integer" and is_named
+
+
+def _is_dated(term: Term, setting: Setting, tally: Tally) -> bool:
+    """In "closed in May", the word asks for more than that `closed_at` is filled in."""
+    later = [each for each in tally.terms if each.place > term.place and not each.is_silent][:1]
+    cued = (terms[0] for _, terms in tally.cues("period", "number", "comparison"))
+    return setting.field.kind in DATES and any(first in later for first in cued)
 
 
 def _names_flag(term: Term, setting: Setting, tally: Tally) -> bool:

@@ -12,7 +12,7 @@ from guidenav.language.periods import Period, parse_period
 from guidenav.language.words import MAX_GOAL_LENGTH, name_words, singular
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
-from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.surroundings import (
     BOUNDS,
     NEGATIVE,
@@ -25,8 +25,6 @@ from guidenav.planning.coverage.matching.surroundings import (
 )
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
-
-_DATES = ("date", "datetime", "period")
 
 
 def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -> list[Setting]:
@@ -43,7 +41,9 @@ def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -
             said = surroundings_of(terms, pair[0][0], tally)
             matches = _all_before if said.is_negated else _same_days
             # A date that may be empty, or lie ahead, is also "not in" that period.
-            is_turned = said.cue or (said.is_negated and not pair[0][0].is_a("change"))
+            is_turned = (
+                said.cue or said.has_rival or (said.is_negated and not pair[0][0].is_a("change"))
+            )
             if wanted and matches(kept, wanted, tally.today) and not is_turned:
                 tally.claim(said.terms, " and ".join(str(s) for s, *_ in pair), pair[-1][1])
                 used += [setting for setting, *_ in pair]
@@ -123,7 +123,7 @@ def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         said = _with_lateness(said, terms[-1], setting, tally)
         then = parse_period(f"{cue.number:g} {cue.unit}s ago", tally.today)
         is_other_date = setting.is_test and (setting.is_a("change") or setting.is_a("due"))
-        if is_other_date and not said.has_field:
+        if said.has_rival or (is_other_date and not said.has_field):
             continue  # a record's age is counted from its making
         if kept and then and said.cue and said.cue.dimension in ("age", "time"):
             is_older = (said.cue.dimension == "age") == (said.cue.value == ">")
@@ -161,11 +161,11 @@ def _with_lateness(said: Surroundings, unit: Term, setting: Setting, tally: Tall
 def _days_kept(setting: Setting, today: date) -> Period | None:
     """Give the days that pass a setting whose value is a date or a period."""
     text = re.sub(r"(?<=\d)T\d\d:.*", "", text_of(setting.value))
-    is_timely = setting.field.kind in _DATES or setting.is_a("time")
+    is_timely = setting.field.kind in DATES or setting.is_a("time")
     if setting.operator in (*NEGATIVE, "finds", "picks") or (text.isdigit() and not is_timely):
         return None
     # A filter reads "yesterday". A source's text input, such as `created_by`, is sent the word.
-    is_read = setting.field.kind in _DATES or setting.operator in ("during", "before", "after")
+    is_read = setting.field.kind in DATES or setting.operator in ("during", "before", "after")
     if not (is_read or text[:1].isdigit()):
         return None
     days = parse_period(text, today) if 0 < len(text) < MAX_GOAL_LENGTH else None

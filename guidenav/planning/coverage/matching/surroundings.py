@@ -37,6 +37,8 @@ class Surroundings(NamedTuple):
     cue: Cue | None = None
     """Its comparison, or its test of text."""
     has_field: bool = False
+    has_rival: bool = False
+    """Another field is named instead, as `closed_at` is in "closed last week"."""
 
 
 def speaks_of(term: Term, words: frozenset[str]) -> bool:
@@ -73,6 +75,7 @@ def surroundings_of(value: list[Term], setting: Setting, tally: Tally) -> Surrou
             place -= 1  # whether all of them are taken is judged apart
             continue
         elif (term.plain != "still" or setting.field.content) and _ends(said, term, tally):
+            said = said._replace(has_rival=not said.has_field and speaks_of(term, setting.rivals))
             break
         said.terms.extend(each for each in taken if not each.is_silent or len(taken) > 1)
         place = taken[0].place - 1
