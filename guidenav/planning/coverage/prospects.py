@@ -131,7 +131,7 @@ def traits_said(
             if column.kind == "boolean" and asked is not None:
                 tests = [("is", "true"), ("is", "false")]
             else:
-                values = [EMPTY] if asked is False else named
+                values = ["0" if column.kind == "integer" else EMPTY] if asked is False else named
                 tests = [(operator, value) for value in values for operator in ("is", "is not")]
             yield from ({"column": column.name, "operator": o, "value": v} for o, v in tests)
     for cue, _ in tally.cues("number"):  # "not updated for 90 days"
@@ -159,10 +159,19 @@ def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable
     last, following = terms[-1], tally.after(terms[-1])
     if following and last.plain.endswith("ed") and following.plain in ("to", "by"):
         return not last.is_value and last not in verbs and tally.after(following) in still_open
-    if not (last.is_value and last.plain.isalpha() and last.slug_part < 0 and following):
+    if not (last.is_value and last.slug_part < 0 and following):
+        return False
+    if not (last.plain.isalpha() or (last.plain.isdigit() and following.is_plural)):
         return False
     is_apart = following.plain in JOINTS or any(c.start == following.start for c in goal.cues)
     return not is_apart and following in still_open
+
+
+def only_orders_are_open(goal: Goal, coverage: Coverage) -> bool:
+    """Tell whether all that is left to do is a verb, with perhaps a text to send."""
+    verbs = _verb_terms(goal)
+    is_unasked = any(phrase.is_beyond for phrase in coverage.open)
+    return not is_unasked and all(t in verbs or t.quotation for t in _open_terms(goal, coverage))
 
 
 def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:

@@ -12,6 +12,8 @@ ISSUE = obj(
     body="string",
     state="string",
     locked="boolean",
+    has_comments="boolean",
+    original_user="string",
     comments="integer",
     created_at=TIME,
     updated_at=TIME,
@@ -110,6 +112,19 @@ CHORES = {
     "list the issues of a/b closed last month": [
         f"{LIST}; set state=closed; {keep('closed_at', 'during', 'last month')}",
         f"{LIST}; set state=closed; {keep('created_at', 'during', 'last month')}",
+    ],
+    "list the uncommented open issues of a/b": [
+        f"{OPEN}; {keep('comments', 'is', '0')}",
+        f"{OPEN}; {keep('comments', 'is', 'empty')}",
+        f"{OPEN}; {keep('has_comments', 'is', 'true')}",
+    ],
+    "list the open issues of a/b that have no comments": [
+        f"{OPEN}; {keep('comments', 'is', '0')}",
+        f"{OPEN}; {keep('has_comments', 'is', 'false')}",  # it says whether they are allowed
+    ],
+    "count the open issues of a/b by user": [
+        f"{OPEN}; {GROUP}; set by=user; set aggregate=count",
+        f"{OPEN}; {GROUP}; set by=original_user; set aggregate=count",
     ],
     "show only the closed issues of a/b": [f"{LIST}; set state=closed", OPEN, LIST],
     "list the open issues of a/b that have not been updated for 90 days": [

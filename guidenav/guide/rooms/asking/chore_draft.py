@@ -30,7 +30,12 @@ from guidenav.guide.walk.moves import AddedStep, BeganEach, BoundInput, Move
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import listed
 from guidenav.model.tools import CORE, Tool, writes
-from guidenav.planning.coverage import plural_to_write, shaping_asked, traits_said
+from guidenav.planning.coverage import (
+    only_orders_are_open,
+    plural_to_write,
+    shaping_asked,
+    traits_said,
+)
 from guidenav.workflow.scope import Scope
 from guidenav.workflow.steps import Items, Step, refs
 from guidenav.workflow.wiring import extend
@@ -104,9 +109,7 @@ class _Drafting:
             self._summarize()
         elif is_narrowed(nav, self._now):
             self._write_to_each()
-        is_done = self._now.coverage.covered or (
-            is_narrowed(nav, self._now) and not any(p.is_beyond for p in self._now.coverage.open)
-        )
+        is_done = only_orders_are_open(nav.goal, self._now.coverage)
         has_steps = any(isinstance(piece.move, AddedStep) for piece in self._pieces)
         return self._pieces if is_done and has_steps else []
 

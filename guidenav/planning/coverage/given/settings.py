@@ -55,7 +55,7 @@ class Setting(NamedTuple):
     is_test: bool = False
     """It is a filter's, so its operator does not come from the field's name."""
     rivals: frozenset[str] = frozenset()
-    """For a filter by a date, these are the words that name only the rows' other dates."""
+    """The words of the columns that it may be taken for: a date's other dates, a flag's counts."""
 
     @property
     def words(self) -> frozenset[str]:
@@ -137,8 +137,9 @@ def column_test(
     column = replace(columns.get(name, Field(name)), required=False, content=False, key="")
     parent, _, own = name.rpartition(".")
     within = frozenset(senses(parent) if own in columns else ())
-    dates = (each.name for each in rows.columns if each.kind in DATES and column.kind in DATES)
-    rivals = frozenset(word for other in dates for word in senses(other)) - {*senses(name)}
+    kinds = DATES if column.kind in DATES else ("integer",) * (column.kind == "boolean")
+    others = (each.name for each in rows.columns if each.kind in kinds and each.name != name)
+    rivals = frozenset(word for other in others for word in senses(other))
     return Setting(column, operator, value, (), source, within=within, is_test=True, rivals=rivals)
 
 

@@ -255,11 +255,8 @@ def _is_target(doing: Doing, setting: Setting) -> bool:
 
 def _is_new_value(term: Term, ask: Ask, tally: Tally) -> bool:
     """In "mark them as paid", no filter may take "paid". In "assigned to Kim", one may."""
-    if ask.verb in ("make", "mark", "set") and term == tally.last and not term.is_value:
-        # So is the last word of "make them private", unless a clause such as "that are" holds it.
-        turns = (t for t in tally.terms if t.plain in RELATIVES | {"if", "unless", "with"})
-        if not (term.is_plural or any(turns) or any(tally.cues("negation"))):
-            return True
+    if ask.verb in ("make", "mark", "set") and _is_bare_result(term, tally):
+        return True
     lead = tally.before(term)
     before = tally.before(lead) if lead and lead.plain in ("as", "to") else None
     is_result = (
@@ -268,6 +265,15 @@ def _is_new_value(term: Term, ask: Ask, tally: Tally) -> bool:
         and before.plain not in ("up", "prior", "equal")
     )
     return is_result and ask.verb in _RENAMING | {"mark", "move"}
+
+
+def _is_bare_result(term: Term, tally: Tally) -> bool:
+    """Find the "private" of "make them private": a last word that no other leads up to."""
+    before = tally.at(term.place - 1)
+    if term != tally.last or term.is_value or term.is_plural or not before:
+        return False
+    is_led = before.plain in ("is", "are", "with") or tally.cue_ending(before, "negation")
+    return not (is_led or any(each.plain in ("a", "an", "as", "to") for each in tally.terms))
 
 
 def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tally: Tally) -> bool:

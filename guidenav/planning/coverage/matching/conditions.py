@@ -83,6 +83,8 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         flags = _flags(setting, truth, tally)
         yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
     elif text.lower() == EMPTY and setting.operator in ("is", "is not"):
+        if _is_count(setting):
+            return  # a count of none is 0, and is not empty
         flags = _flags(setting, setting.operator == "is not", tally)
         yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
@@ -118,7 +120,9 @@ def _names_flag(term: Term, setting: Setting, tally: Tally) -> bool:
     """A plural alone is what a flag is about: "comments" asks for no `allow_empty_comments`."""
     own = frozenset(senses(setting.field.name.rpartition(".")[2]))
     unsaid = own - FIELD_WORDS["flag"] - FIELD_WORDS["negative"] - _SWITCHING
-    return not term.is_plural or unsaid <= {each for t in tally.terms for each in t.senses}
+    is_counted = term.sense in setting.rivals  # "no issues" is then no `has_issues = false`
+    is_named = unsaid <= {each for t in tally.terms for each in t.senses}
+    return not term.is_plural or (is_named and not is_counted)
 
 
 def _every_choice(setting: Setting, tally: Tally) -> Iterator[list[Term]]:

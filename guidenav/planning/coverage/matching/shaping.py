@@ -61,6 +61,7 @@ def account_for_group(group: Shaping, tally: Tally) -> str:
     for _, terms in tally.cues("each", "by") if key != ALL_ROWS else ():
         last, owner = terms[-1], _owner_after(terms[-1], group.own, tally)
         named = _column_after(owner[-1] if owner else last, key, tally)
+        named = [] if _is_qualified(key, named, group.own) else named
         if named := named or _column_after(last, group.nouns.get(key, ""), tally):
             verbs = [term for term in tally.terms if term.plain in ("group", "grouped")]
             tally.claim([*terms, *owner, *named, *verbs], by, group.step)
@@ -161,6 +162,13 @@ def _column_after(term: Term, column: str, tally: Tally) -> list[Term]:
         found += [] if following.is_silent else [following]
         following = tally.after(following)
     return found
+
+
+def _is_qualified(column: str, named: list[Term], own: frozenset[str]) -> bool:
+    """Tell whether a word that the goal lacks leads the name: "author" is no `original_author`."""
+    words = senses(column.rpartition(".")[2])
+    said = [at for at, word in enumerate(words) if any(word in term.senses for term in named)]
+    return bool(said) and not own.issuperset(words[: said[0]])
 
 
 def _owner_after(term: Term, noun: frozenset[str], tally: Tally) -> list[Term]:

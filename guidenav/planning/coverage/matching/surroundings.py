@@ -119,7 +119,7 @@ def _ends(said: Surroundings, term: Term, tally: Tally) -> bool:
 def agrees(said: Surroundings, setting: Setting) -> bool:
     """Tell whether the goal's negation and comparison are the setting's operator."""
     operator = setting.operator
-    if said.is_negated != (operator in NEGATIVE):
+    if said.has_rival or said.is_negated != (operator in NEGATIVE):
         return False
     if said.cue is None:
         # A `from` or a `to` that takes a name is no bound, and "maximum size 3" says its own.
