@@ -7,6 +7,7 @@ draft holds nothing that the signposts would not lead to. Nothing is read, and n
 
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -91,7 +92,10 @@ class _Drafting:
         self._nav, self._source = nav, source
         self._noun = nav.mesh.noun_in(source.output, source.output.items)
         self._pieces: list[Piece] = []
-        self._lists: ListDrafter | None = None
+
+    @cached_property
+    def _lists(self) -> "ListDrafter":
+        return list_drafter(self._nav, self._source)
 
     @property
     def _now(self) -> Trial:
@@ -131,14 +135,19 @@ class _Drafting:
             if self._shape(operations) and self._now.coverage.covered:
                 return
             self._pieces = [*kept]
+        if {*asked} <= {"group", ""} and self._is_plain_grouping():
+            return  # its column was a guess, which a query would only hide
         gain = gain_from_query(self._nav, self._now)
         if gain and gain.after.coverage.covered:
             self._pieces.append(Piece(AddedStep(gain.after.workflow.steps[-1].label), gain.after))
 
+    def _is_plain_grouping(self) -> bool:
+        tool = self._nav.mesh.tools.get(f"{CORE}.group")
+        return bool(tool and any("by" in each for each in self._lists.settings(tool, ())))
+
     def _shape(self, operations: Iterable[str]) -> bool:
         """Add these shaping steps, and tell whether the goal had all that they need."""
         nav = self._nav
-        self._lists = self._lists or list_drafter(nav, self._source)
         for operation in operations:
             if not (tool := nav.mesh.tools.get(f"{CORE}.{operation}")):
                 return False

@@ -273,7 +273,8 @@ def _is_bare_result(term: Term, tally: Tally) -> bool:
     if term != tally.last or term.is_value or term.is_plural or not before:
         return False
     is_led = before.plain in ("is", "are", "with") or tally.cue_ending(before, "negation")
-    return not (is_led or any(each.plain in ("a", "an", "as", "to") for each in tally.terms))
+    small = {each.plain for each in tally.terms if each.is_silent}
+    return not is_led and small.isdisjoint(("a", "an", "as", "to"))
 
 
 def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tally: Tally) -> bool:

@@ -83,8 +83,9 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         flags = _flags(setting, truth, tally)
         yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
     elif text.lower() == EMPTY and setting.operator in ("is", "is not"):
-        if _is_count(setting):
-            return  # a count of none is 0, and is not empty
+        is_number = setting.field.kind == "integer" and "id" not in setting.words
+        if _is_count(setting) or (is_number and setting.is_a("ordering")):
+            return  # a count or a rank of none is 0, and is not empty
         flags = _flags(setting, setting.operator == "is not", tally)
         yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
