@@ -126,6 +126,10 @@ CHORES = {
         f"{OPEN}; {GROUP}; set by=user; set aggregate=count",
         f"{OPEN}; {GROUP}; set by=original_user; set aggregate=count",
     ],
+    "create an issue in a/d with a table of the open issues of a/b": [
+        f"{OPEN}; {CREATE}; set owner=a; link body={{table 1}}",
+        f"{OPEN}; {CREATE}; set owner=a; set repo=b; link body={{table 1}}",
+    ],
     "show only the closed issues of a/b": [f"{LIST}; set state=closed", OPEN, LIST],
     "list the open issues of a/b that have not been updated for 90 days": [
         f"{OPEN}; {keep('updated_at', 'before', '90 days ago')}",

@@ -314,13 +314,17 @@ def places_of_others(doing: Doing, support: Sequence[Doing], tally: Tally) -> se
         return set()
     known = {head for each in support if not each.rows for head in each.wording.heads}
     is_single = doing.writes and not (doing.is_repeated or doing.wording.takes_many)
+    sources = (setting.source for each in support for setting in each.settings)
+    lends = any(ref and (ref.step, ref.side) == (doing.step.id, "input") for ref in sources)
+    is_list = doing.takes == {"all"} and not (doing.writes or lends)
     noun, found = None, set()
     for term in tally.terms:
         if term.plain in ("to", "into") or (term.sense in known and not term.is_value):
             noun = term if term.sense in known else None
         elif term.slug_part >= 0 and noun:
             is_own = noun.sense in doing.wording.heads | doing.wording.owners
-            found |= {term} if not is_own or (is_single and noun.is_plural) else set()
+            if not is_own or (is_single if noun.is_plural else is_list):
+                found.add(term)
     return found
 
 

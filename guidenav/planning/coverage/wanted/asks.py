@@ -112,7 +112,8 @@ def _ask(clause: Clause, terms: tuple[Term, ...], verbs: Collection[str]) -> Ask
     if verb in ("open", "new") and _is_bare_plural(rest):
         # "Open urgent tickets" opens nothing.
         return Ask(terms, "", (), _objects(terms), _describes(terms, _objects(rest)))
-    objects = _objects(rest)
+    is_restricted = verb and "only" in [term.plain for term in rest[:2]]  # "show me only the ..."
+    objects = _objects(tuple(t for t in rest if not (is_restricted and t.plain == "only")))
     if verb:
         # "Get the door fixed" and "check in a file" are orders, and "get the orders" is not.
         is_plain = verb not in _CAUSING or _describes(terms, objects)
@@ -162,8 +163,6 @@ def _objects(terms: tuple[Term, ...]) -> tuple[tuple[Term, ...], ...]:
         if term.plain in ("in", "on") and not run and at and terms[at - 1].plain in ("is", "'s"):
             break  # "what is in the box" does not ask for the box
         if (term.plain in _DETERMINERS and (not run or term.plain == "'s")) or term.plain == "#":
-            continue
-        if term.plain == "only" and all(each.plain == "me" for each in terms[:at]):
             continue
         if term.plain in ("and", ",") and run:
             runs.append([])
