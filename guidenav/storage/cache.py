@@ -31,18 +31,19 @@ def digest(*parts: Any) -> str:
     return hashlib.sha256(msgspec.json.encode(parts, order="deterministic")).hexdigest()
 
 
-@cache
 def code_version(*packages: str) -> str:
     """Gives a stamp that changes whenever the source of these subpackages does."""
-    root = Path(__file__).parent.parent
+    return digest(*map(_package_version, packages))
+
+
+@cache
+def _package_version(package: str) -> str:
+    stats = []
     # Every launch looks at hundreds of files here, and pathlib takes three times as long.
-    stats = [
-        os.stat(f"{folder}/{name}")  # noqa: PTH116
-        for package in packages
-        for folder, _, names in os.walk(root / package)
-        for name in names
-        if name.endswith((".py", ".toml"))
-    ]
+    for folder, inner, names in os.walk(Path(__file__).parent.parent / package):
+        inner[:] = [name for name in inner if name != "__pycache__"]
+        sources = (name for name in names if name.endswith((".py", ".toml")))
+        stats += [os.stat(f"{folder}/{name}") for name in sources]  # noqa: PTH116
     return digest(sorted((stat.st_mtime_ns, stat.st_size) for stat in stats))
 
 
