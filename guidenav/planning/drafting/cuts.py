@@ -251,6 +251,8 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
     if word == "only":  # "who own only cats" is another question
         is_exact = following in (*_HOW_OFTEN, "one") and not _is_before_any_clause(said, place)
         return 0.9 * (before in (".", *OPENERS) or following in ".,?" or is_exact)
+    if word == "each" and following in ".?" and before[-1].isdigit():  # "over $20 each"
+        return 0.9
     if word in _NEVER_FIRST and before in ".?!;":
         return 0.9 * (word == "who")
     if word in _BOUND_GLUE:
@@ -287,7 +289,9 @@ def _cues(goal: Goal) -> Iterator[Edge]:
             yield _CUE_COSTS.get(cue.kind, 1) + 2 * is_verb, part
         if cue.kind == "popularity" and "by" in said[cue.after :]:  # it names its own measure
             yield 0.4, replace(part, kind="top", dimension="", role_word="popularity")
-        if cue.kind == "extreme" and said[cue.after :] in ([], ["?"], ["."]):  # "who gave the most"
+        if cue.kind == "extreme" and {"?", ".", "of"}.issuperset(
+            said[cue.after :]
+        ):  # "who gave the most"
             yield 1.5, replace(part, kind="popularity", dimension="any")
         if cue.kind in ("text", "naming"):
             for place in range(cue.after, min(cue.after + 2, len(goal.words))):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby, product
 
@@ -45,8 +45,8 @@ _SPELLINGS = {
 }
 _FLAG_VALUES = ((1, 0), ("Y", "N"), ("T", "F"), ("yes", "no"), ("Yes", "No"), ("true", "false"))
 _FLAG_SAMPLE = 200
-_TELLING = word_class("telling")
-_MAX_TEXTS, _TEXTS_READ = 12, 20
+_TELLING, _KINDS = word_class("telling"), word_class("kinds")
+_MAX_TEXTS, _TEXTS_READ = 20, 20
 """These bound the time of a turn: the fields that are looked into, and the texts read of each."""
 _FIRST_STEPS = word_class("beginning")
 _BEFORE_A_VERB = ("who", "have", "has", "had", "we", "not", "never", "people")
@@ -106,35 +106,61 @@ def values_in_data(
 def within_texts(
     words: Sequence[Word], schema: DraftSchema, probe: Probe, known: Collection[int]
 ) -> dict[WordSpan, list[ValueOption]]:
-    """Look for the unexplained words inside texts, as "ribeye" is in "Ribeye steak, 10 oz".
+    """Look for the unexplained words inside texts: "ribeye" in a name, "won" in `Closed Won`.
 
     That reads every row, so it is done only in the sets that were small enough to search whole.
     """
     wanted = {
-        place: singular(word.plain)
+        place: word.plain
         for place, word in enumerate(words)
         if place not in known and word.plain.isalpha() and len(word.plain) > 2
-        if not is_verb_form(word.plain)
     }
-    found: dict[WordSpan, dict[str, ValueOption]] = defaultdict(dict)
+    found: dict[WordSpan, list[ValueOption]] = defaultdict(list)
     for field in _texts(schema, probe) if wanted else ():
-        tests = AnyOf(tuple((FieldTest(field, "contains", word),) for word in wanted.values()))
-        holding = Selection(field.entity, (field,), (tests,), limit=_TEXTS_READ, distinct=True)
-        for (text,) in probe.rows(holding) or ():
-            held = set(map(singular, split(str(text))))
-            places = [place for place, word in wanted.items() if word in held]
-            for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
-                own = [place for _, place in run]
-                label = f"{label_of(field)} contains {listed(repr(wanted[n]) for n in own)}"
-                each = tuple(FieldTest(field, "contains", wanted[place]) for place in own)
-                found[WordSpan(own[0], own[-1] + 1)][label] = Option(each, label, 0, "guess")
-    return {span: list(options.values()) for span, options in found.items()}
+        is_kind = has_word(field.name, _KINDS)
+        own = {n: word for n, word in wanted.items() if is_kind or not is_verb_form(word)}
+        for span, texts in _holding(field, own, probe).items():
+            said = [singular(own[place]) for place in range(*span)]
+            found[span].append(_kind_among(field, texts) if is_kind else _text_with(field, said))
+    return found
+
+
+def _holding(field: Attribute, words: Mapping[int, str], probe: Probe) -> dict[WordSpan, list[str]]:
+    """Give the field's texts by each run of these words that they hold, in any form."""
+    forms = {form for word in words.values() for form in (root(word)[:-1], *_past_forms(word)[1:])}
+    forms |= set(words.values())
+    tests = AnyOf(
+        tuple((FieldTest(field, "contains", form),) for form in sorted(forms) if form[2:])
+    )
+    holding = Selection(field.entity, (field,), (tests,), limit=_TEXTS_READ, distinct=True)
+    found = defaultdict(list)
+    for (text,) in (probe.rows(holding) if words else None) or ():
+        held = set(map(root, split(str(text))))
+        places = [place for place, word in words.items() if root(word) in held]
+        for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+            own = [place for _, place in run]
+            found[WordSpan(own[0], own[-1] + 1)].append(str(text))
+    return found
+
+
+def _text_with(field: Attribute, said: Sequence[str]) -> ValueOption:
+    tests = tuple(FieldTest(field, "contains", word) for word in said)
+    return Option(tests, f"{label_of(field)} contains {listed(map(repr, said))}", 0.3, "guess")
+
+
+def _kind_among(field: Attribute, texts: Sequence[str]) -> ValueOption:
+    test = (
+        FieldTest(field, "in", tuple(sorted(texts)))
+        if texts[1:]
+        else FieldTest(field, "=", texts[0])
+    )
+    return Option((test,), f"{label_of(field)} {test.operator} {test.right!r}", 0, "guess")
 
 
 def _texts(schema: DraftSchema, probe: Probe) -> list[Attribute]:
     sets = (name for name in schema.sets if not name.role and probe.has_searched(name))
-    fields = (field for name in sets for field in schema.plain_attributes(name))
-    return [f for f in fields if f.kind == "string" and has_word(f.name, _TELLING)][:_MAX_TEXTS]
+    fields = (f for name in sets for f in schema.plain_attributes(name) if f.kind == "string")
+    return [field for field in fields if has_word(field.name, _TELLING | _KINDS)][:_MAX_TEXTS]
 
 
 def _full_names(

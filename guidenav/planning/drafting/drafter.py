@@ -38,8 +38,8 @@ MAX_WORDS = 60
 _MAX_RUNS = 120
 """Bounds the time of a turn. A goal with more fair interpretations than this stays open."""
 _MAX_COMPARED = 8
-_FAR_FETCHED = 0.85
-"""A cut of the words that costs this much more than the likeliest one is only a guess."""
+_UNLIKELY, _FAR_FETCHED = 0.85, 2.05
+"""A cut of the words that costs so much more than the likeliest is a guess, or is not believed."""
 _UNDERSTOOD = (
     "entity",
     "output",
@@ -232,8 +232,11 @@ def interpretations(
         left = [part for part in parts if part.kind not in (*_UNDERSTOOD, "and")]
         chooser.cost += OPEN_COST * len(left)
         selection, parts = assemble(reader, [part for part in parts if part not in left])
+        odd = [part for part in cut if part not in cuts[0][1]]
         if cost > cuts[0][0] + _FAR_FETCHED:
-            odd = [part for part in cut if part not in cuts[0][1]]
+            left += [Part("far-fetched", part.span) for part in odd]
+            chooser.cost += OPEN_COST
+        elif cost > cuts[0][0] + _UNLIKELY:
             for part in [part for part in odd if part.kind != "gap"] or odd:
                 reader.pick(part, [Option(None, "", 0, "guess")])
         if settled is not None and not left:

@@ -127,7 +127,7 @@ def people(
     options = options if options[1:] else [replace(option, doubt="") for option in options]
     for place, word in enumerate(words if options else ()):
         is_first = not place or words[place - 1].plain in (".", "?", ",", ":", "me", "us", "out")
-        if (word.plain in ("who", "whose") and is_first) or (
+        if (word.plain in ("who", "whose") and is_first and not _is_equated(words, place)) or (
             word.plain in _ANYONE | _NOBODY and place not in sure
         ):
             cost, part = edge_of("entity", WordSpan(place, place + 1), options)
@@ -225,9 +225,17 @@ def what(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> I
     said = [word.plain for word in words]
     spoken_of = {entity_of(option.value) for _, part in edges for option in _best(part)}
     if said[:1] == ["what"] and said[1:] and said[1] in (*_AUXILIARIES, "is", "was", "'s"):
+        if _is_equated(words, 0):
+            return
         near = (n for n in schema.sets if any(schema.distance(n, s) < 1.5 for s in spoken_of))
         if sets := _unnamed_sets(schema, spoken_of, set(near) - spoken_of, may_be_any=False):
             yield _BY_PLACE, replace(edge_of("entity", WordSpan(0, 1), sets)[1], is_plural=True)
+
+
+def _is_equated(words: Sequence[Word], place: int) -> bool:
+    """In "who is our newest stylist", the noun that follows says what is asked for."""
+    verb, following, *_ = *(word.plain for word in words[place + 1 : place + 3]), "", ""
+    return verb in ("is", "are", "was", "were", "'s") and following in ("the", "our", "my")
 
 
 def _best(part: Part) -> list[Option[Any]]:

@@ -128,7 +128,9 @@ def tests_at(
         if tree.reaches(root, entity) and path and (not is_passed or path[-1].down):
             wanted.append((root, linked(reader, tree, root, entity)))
     apart = tree.rooted(root, tuple(conditions.apart))
-    return tuple(dict.fromkeys(tree.conditions(root, wanted) + apart))
+    tests = tuple(dict.fromkeys(tree.conditions(root, wanted) + apart))
+    _require_possible([(root, tuple(test for test in tests if not isinstance(test, FieldTest)))])
+    return tests
 
 
 def _tests_of(part: Part) -> tuple[Test, ...]:
@@ -174,8 +176,11 @@ def linked(reader: GoalReader, tree: JoinTree, start: SetName, end: SetName) -> 
 
 def _require_possible(wanted: Sequence[Wanted]) -> None:
     """Refuse what no record can pass, such as two countries at once: it was meant otherwise."""
+    every = [test for _, tests in wanted for test in tests]
+    if any(Not((test,)) in every for test in every):
+        raise NoSenseError
     by_field = defaultdict(list)
-    for test in (test for _, tests in wanted for test in tests):
+    for test in every:
         if isinstance(test, FieldTest) and not isinstance(test.right, Selection | Attribute):
             by_field[test.left].append(test)
     for tests in by_field.values():

@@ -33,6 +33,7 @@ _PASSES = (
     times.PERIODS,
     states.STATES,
     put_nouns_first,
+    aggregates.gather_sum,
     aggregates.AGGREGATES,
     aggregates.convert_unit,
     bounds.COMPARISONS,

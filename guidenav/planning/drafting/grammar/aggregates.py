@@ -1,6 +1,7 @@
 """The rules for counts, sums, averages, extremes and shares. Each gives an `output`."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from guidenav.dialects.selection import (
     Aggregate,
@@ -322,6 +323,19 @@ def _aggregate_last(reader: GoalReader, noun: Part, word: Part) -> Part | None:
     ):
         return None
     return (of_noun if noun.entity else _of_field)(reader, word, replace(noun, gap=()))
+
+
+def gather_sum(reader: GoalReader, parts: list[Part]) -> list[Part]:
+    """Read "how much did Ann make in tips" as "how much in tips did Ann make"."""
+    if not parts[2:] or reader.said(parts[0]) != ["how", "much"] or parts[0].kind != "aggregate":
+        return parts
+    for place, (part, following) in enumerate(zip_longest(parts, parts[1:])):
+        is_compared = following and following.kind in ("bound", "number", "comparison")
+        if part.kind == "field" and _may_be_number(part) and not is_compared:
+            if place > 1 and part.after("in", "on"):
+                return [parts[0], replace(part, gap=()), *parts[1:place], *parts[place + 1 :]]
+            break
+    return parts
 
 
 def convert_unit(reader: GoalReader, parts: list[Part]) -> list[Part]:

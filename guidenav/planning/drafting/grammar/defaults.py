@@ -37,6 +37,7 @@ _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
 _SECOND_BEST = 1.5
 """What a date costs beside its set's usual one. That is too much for it to be offered."""
 _UNSURE = 0.7
+_BIRTH = ("birth", root("birthday"))
 
 
 def dates(
@@ -64,7 +65,7 @@ def dates(
         for e in {a.entity for a in every}
     }
     options = []
-    events = [day for day in every if not has_word(day.name, ["birth"])]
+    events = [day for day in every if not has_word(day.name, _BIRTH)]
     for attribute in filter(fits, events or every):
         entity, is_usual = attribute.entity, attribute == usual[attribute.entity]
         to_total = min(
@@ -169,7 +170,7 @@ def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribu
 
 
 def births(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
-    born = (a for a in reader.attributes() if is_time(a) and has_word(a.name, ["birth"]))
+    born = (a for a in reader.attributes() if is_time(a) and has_word(a.name, _BIRTH))
     return reader.placed(part, (Option(attribute, label_of(attribute)) for attribute in born))
 
 

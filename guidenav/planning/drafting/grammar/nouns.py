@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from guidenav.dialects.selection import Aggregate, Expression, Selection, SetName
+from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import root
+from guidenav.language.words import singular
 from guidenav.planning.drafting.choices import Option, WordSpan
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.names import adds_up, label_of, spoken_words
@@ -161,14 +163,9 @@ def _guess_measures(reader: GoalReader, parts: list[Part]) -> list[Part]:
         is_due = is_ranked_by or (
             before.kind in ("aggregate", "extreme") and before.text != "count"
         )
+        is_noun = part.text.isalpha() and not (part.is_verb or singular(part.text) in UNITS)
         is_last = not rest or bool(rest[0].gap) or rest[0].kind in _GROUPING
-        if (
-            part.kind == "unknown"
-            and part.text.isalpha()
-            and not part.is_verb
-            and is_due
-            and is_last
-        ):
+        if part.kind == "unknown" and is_noun and is_due and is_last:
             numbers = filter(is_number, reader.attributes())
             numbers = filter(adds_up, numbers) if before.text == "sum" else numbers
             options = tuple(Option(Quantity(a), label_of(a), 0, "guess") for a in numbers)

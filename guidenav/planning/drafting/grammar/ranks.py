@@ -13,11 +13,12 @@ from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.names import has_word, is_among, label_of, spoken_words, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
+from guidenav.planning.drafting.terms import Quantity
 
 SORTS, RANKS = Rules(), Rules()
 _FLIPPED = {"ascending": "descending", "descending": "ascending"}
 _BEGINNING, _PEOPLE = word_class("beginning"), word_class("people")
-_PLACINGS, _PAYMENTS = word_class("placings"), word_class("payments")
+_PLACINGS, _PAYMENTS, _KINDS = map(word_class, ("placings", "payments", "kinds"))
 
 
 def _key(reader: GoalReader, key: Part) -> Part:
@@ -178,6 +179,16 @@ def rank_by(reader: GoalReader, parts: list[Part]) -> list[Part]:
 def _how_many_or_much(reader: GoalReader, noun: Part) -> Part:
     """Read a plural as a measure: "by orders" may be their number or their amount."""
     return replace(noun, kind="output", expressions=(reader.count_or_sum(noun, is_money=True),))
+
+
+@RANKS.on("frequency entity")
+def _most_common_kind(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
+    """Read "the most common defect" as the most common kind of one."""
+    fields = reader.schema.plain_attributes(noun.entity) if noun.entity else ()
+    kinds = [field for field in fields if field.kind == "string" and has_word(field.name, _KINDS)]
+    options = tuple(Option(Quantity(kind), label_of(kind), 0, "guess") for kind in kinds)
+    field = replace(noun, kind="field", options=options, owner=noun.entity, entity=None)
+    return _most_common(reader, word, field) if kinds else None
 
 
 @RANKS.on("frequency field")

@@ -71,10 +71,20 @@ def _guessed(reader: GoalReader, word: Part, guesses: Sequence[Sequence[Test]]) 
     )
 
 
+@STATES.on("ongoing field")
+def _past_its_date(reader: GoalReader, word: Part, field: Part) -> Part | None:
+    """Read "past their promised date"."""
+    days = reader.fitting(field, lambda found: is_time(found.expression))
+    if reader.said(word) != ["past"] or not days:
+        return None
+    return word.as_test(during(reader, word, reader.pick(field, days).expression, PAST), field)
+
+
 @STATES.on("overdue")
 def _overdue(reader: GoalReader, word: Part) -> Part | None:
     """Read "overdue" where no term defines it, as past its date and maybe also unfinished."""
-    dates = (a for a in reader.attributes() if is_time(a) and has_word(a.name, ["due", "deadlin"]))
+    planned = [a for a in reader.attributes() if is_time(a) and has_word(a.name, _PLANNED)]
+    dates = [day for day in planned if has_word(day.name, ["due", "deadlin"])] or planned
     if not (due := reader.placed(word, (Option(day, label_of(day)) for day in dates))):
         return None
     day = reader.pick(word, due)

@@ -33,7 +33,10 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
         if "fiscal" in period and reader.schema.sets[attribute.entity].has_fiscal_year:
             return [FieldTest(attribute, "during", period)]
         raise NoSenseError
-    if has_word(attribute.name, ["birth"]) and "birthday" in reader.goal.text.lower():
+    if (
+        has_word(attribute.name, ["birth", root("birthday")])
+        and "birthday" in reader.goal.text.lower()
+    ):
         raise NoSenseError  # a birthday comes every year
     if _is_still_to_come(period, reader.today):
         past, coming = (Option(p, p) for p in (f"{period} {reader.today.year - n}" for n in (1, 0)))
