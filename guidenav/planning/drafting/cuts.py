@@ -45,7 +45,7 @@ OPENERS = vocabulary(SECTIONS["schema"]["openers"])
 
 _NOTHING = vocabulary(SECTIONS["schema"]["nothing"])
 _VERBS, _TAKINGS = word_class("linking") | TRADING, word_class("takings")
-_TRANSITIVE, _SPENDING = word_class("transitive"), word_class("spending")
+_TRANSITIVE, _SPENDING, _PAYING = map(word_class, ("transitive", "spending", "paying"))
 _OBJECT = re.compile(r"(?:an?|any|the (?:most|fewest|least))\b")
 _LEADS_TO_AN_OPENER = vocabulary(". ? ! ; , and please also only you i to we")
 _BEFORE_A_NOUN = {*ARTICLES, *OPENERS, "of", "all", "many", "and", "or", ",", "per", "by"}
@@ -58,8 +58,10 @@ _BOUND_GLUE = {
     "well": {"as"},
     "one": {"each"},
 }
+_BOUND_GLUE |= {"out": {"paid", "pay", "sent", "send"}}
 """Words that mean nothing after certain others, as in "details about" and "each one"."""
 _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
+_YEAR = re.compile(r"20\d\d")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _FEW = 3
 """A word that fits more fields than this is too common to be worth a look for flags."""
@@ -230,7 +232,7 @@ def _plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]
         if cost := _gap_cost(said, place):
             is_name = place > 0 and words[place].text[0].isupper() and said[place - 1] not in ".?!"
             yield cost + is_name * (word != "i"), Part("gap", span, text=word)
-        elif root(word) in _TRANSITIVE and _OBJECT.match(" ".join(said[place + 1 : place + 3])):
+        elif (root(word) in _PAYING and place and said[place - 1] == "we") or (root(word) in _TRANSITIVE and _OBJECT.match(" ".join(said[place + 1 : place + 3]))):
             yield 1.7, Part("verb", span, text=word)
         elif root(word) in _VERBS and not singular(word).endswith(("er", "or")):
             if place and said[place - 1] == "no":  # what follows "no" is a noun
@@ -251,6 +253,12 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
     if word == "only":  # "who own only cats" is another question
         is_exact = following in (*_HOW_OFTEN, "one") and not _is_before_any_clause(said, place)
         return 0.9 * (before in (".", *OPENERS) or following in ".,?" or is_exact)
+    if word == "over" and said[place + 1 : place + 3] in (
+        ["the", "last"],
+        ["the", "past"],
+        ["the", "next"],
+    ):
+        return 0.9
     if word == "each" and following in ".?" and before[-1].isdigit():  # "over $20 each"
         return 0.9
     if word in _NEVER_FIRST and before in ".?!;":
@@ -312,6 +320,11 @@ def _cues(goal: Goal) -> Iterator[Edge]:
             yield 1.5, Part("in_unit", WordSpan(place - 1, place + 1), unit=unit)
         if word.plain in MONTHS and len(word.plain) > len("may"):  # "January shifts"
             yield 1.9, Part("period", WordSpan(place, place + 1), text=word.plain)
+        if _YEAR.fullmatch(word.plain) and said[place - 1] in ("of", "the", "our", "many"):
+            yield (
+                1.15,
+                Part("period", WordSpan(place, place + 1), text=word.plain),
+            )  # "of 2026 orders"
         if count := _HOW_OFTEN.get(word.plain):
             yield 1.1, Part("number", WordSpan(place, place + 1), numbers=(count,), unit=TIMES)
         if word.plain in ("year", "quarter", "month", "week", "day", "hour"):
@@ -465,7 +478,12 @@ def _nouns(options: Sequence[Option[Noun]], word: str) -> list[Option[Noun]]:
     """Doubt "items" where both `menu_items` and `order_items` have the word, and neither is it."""
     plain = [option for option in options if not (option.value.role or option.value.entity.role)]
     is_shared = [option.cost for option in plain if option.cost <= 0.5][:2] == [0.5, 0.5]
-    return [replace(o, doubt="guess") if is_shared else _as_derived(o, word) for o in options]
+    return [
+        replace(option, doubt="guess")
+        if is_shared or (option.value.entity.role and option.cost >= 1 and word.endswith("s"))
+        else _as_derived(option, word)
+        for option in options
+    ]
 
 
 def _as_derived(option: Option[Any], word: str) -> Option[Any]:

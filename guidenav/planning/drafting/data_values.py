@@ -46,7 +46,7 @@ _SPELLINGS = {
 _FLAG_VALUES = ((1, 0), ("Y", "N"), ("T", "F"), ("yes", "no"), ("Yes", "No"), ("true", "false"))
 _FLAG_SAMPLE = 200
 _TELLING, _KINDS = word_class("telling"), word_class("kinds")
-_MAX_TEXTS, _TEXTS_READ = 20, 20
+_MAX_TEXTS, _TEXTS_READ = 30, 20
 """These bound the time of a turn: the fields that are looked into, and the texts read of each."""
 _FIRST_STEPS = word_class("beginning")
 _BEFORE_A_VERB = ("who", "have", "has", "had", "we", "not", "never", "people")
@@ -116,9 +116,11 @@ def within_texts(
         if place not in known and word.plain.isalpha() and len(word.plain) > 2
     }
     found: dict[WordSpan, list[ValueOption]] = defaultdict(list)
+    names = {n: word for n, word in wanted.items() if n and words[n].text[0].isupper()}
+    nouns = {n: word for n, word in wanted.items() if not is_verb_form(word)}
     for field in _texts(schema, probe) if wanted else ():
         is_kind = has_word(field.name, _KINDS)
-        own = {n: word for n, word in wanted.items() if is_kind or not is_verb_form(word)}
+        own = wanted if is_kind else nouns if has_word(field.name, _TELLING) else names
         for span, texts in _holding(field, own, probe).items():
             said = [singular(own[place]) for place in range(*span)]
             found[span].append(_kind_among(field, texts) if is_kind else _text_with(field, said))
@@ -160,7 +162,9 @@ def _kind_among(field: Attribute, texts: Sequence[str]) -> ValueOption:
 def _texts(schema: DraftSchema, probe: Probe) -> list[Attribute]:
     sets = (name for name in schema.sets if not name.role and probe.has_searched(name))
     fields = (f for name in sets for f in schema.plain_attributes(name) if f.kind == "string")
-    return [field for field in fields if has_word(field.name, _TELLING | _KINDS)][:_MAX_TEXTS]
+    return sorted(fields, key=lambda field: not has_word(field.name, _TELLING | _KINDS))[
+        :_MAX_TEXTS
+    ]
 
 
 def _full_names(

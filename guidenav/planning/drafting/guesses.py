@@ -41,11 +41,13 @@ WITHIN_A_TEXT = 2.5
 """What it costs to take a word for a part of some records' text."""
 _BY_PLACE = 3.2
 """What a meaning costs that only the word's place in the sentence speaks for."""
+_WHAT = 2.4
+"""The same for "what", which otherwise costs next to nothing as a mere opening."""
 _SHORT_WORD = 4
 """One letter makes such a word another, as "rate" is no slip for `date`."""
 _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
-_ANYONE, _NOBODY = (vocabulary(SECTIONS["schema"][name]) for name in ("anyone", "nobody"))
-_GENERIC, _PAYING = word_class("generic"), word_class("paying")
+_ANYONE = vocabulary(SECTIONS["schema"]["anyone"])
+_GENERIC, _PAYING, _WRAPPERS = map(word_class, ("generic", "paying", "wrappers"))
 _AUXILIARIES = vocabulary("do does did has have")
 _BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
 
@@ -116,7 +118,7 @@ def kindred_verbs(words: Sequence[Word], index: NameIndex, sure: Collection[int]
 def people(
     words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge], sure: Collection[int]
 ) -> Iterator[Edge]:
-    """Let "who" and "everyone" name a set of people. Which one is a guess, if there are several."""
+    """Let "who" and "everyone" name a set of people. It is a guess, unless the goal agrees."""
     spoken_of = {entity_of(option.value) for _, part in edges for option in _best(part)}
     options = [
         Option(Noun(name), name.role or name.name, 0, "guess")
@@ -124,14 +126,15 @@ def people(
         if not is_superior(schema.sets, name)
         if not name.role or any(join.down and join.end in spoken_of for join in schema.joins[name])
     ]
-    options = options if options[1:] else [replace(option, doubt="") for option in options]
+    if len(options) == 1 and options[0].value.entity in spoken_of:
+        options = [replace(options[0], doubt="")]
     for place, word in enumerate(words if options else ()):
         is_first = not place or words[place - 1].plain in (".", "?", ",", ":", "me", "us", "out")
         if (word.plain in ("who", "whose") and is_first and not _is_equated(words, place)) or (
-            word.plain in _ANYONE | _NOBODY and place not in sure
+            word.plain in _ANYONE and place not in sure
         ):
             cost, part = edge_of("entity", WordSpan(place, place + 1), options)
-            yield cost + 0.6, replace(part, is_plural=True, is_negated=word.plain in _NOBODY)
+            yield cost + 0.6, replace(part, is_plural=True)
 
 
 def money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
@@ -184,6 +187,9 @@ def longer_names(
         is_free = first and first - 1 not in sure and _is_plain(words[first - 1])
         if is_free and (is_flag or is_text) and not is_verb_form(words[first - 1].plain):
             yield as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
+        if part.kind == "entity" and after < len(words) and root(words[after].plain) in _WRAPPERS:
+            wider = replace(part, span=WordSpan(first, after + 1), is_plural=True)  # "defect reports"
+            yield as_guess((cost, wider), 1.7)
         is_dated = part.kind == "field" and is_time(best.expression)
         if (
             part.kind == "field"
@@ -229,7 +235,7 @@ def what(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> I
             return
         near = (n for n in schema.sets if any(schema.distance(n, s) < 1.5 for s in spoken_of))
         if sets := _unnamed_sets(schema, spoken_of, set(near) - spoken_of, may_be_any=False):
-            yield _BY_PLACE, replace(edge_of("entity", WordSpan(0, 1), sets)[1], is_plural=True)
+            yield _WHAT, replace(edge_of("entity", WordSpan(0, 1), sets)[1], is_plural=True)
 
 
 def _is_equated(words: Sequence[Word], place: int) -> bool:

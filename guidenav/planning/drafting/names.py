@@ -52,6 +52,7 @@ GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
 _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].items()}
+_PERSONAL = word_class("personal")
 _SAID_IN_FULL = {"email": root("address"), "phone": "number", root("mobile"): "number"}
 _UNIT_ROOTS = {root(name): unit for name, unit in UNITS.items() if len(name) > 1}
 UNIT_WORDS = frozenset(_UNIT_ROOTS)
@@ -397,7 +398,7 @@ def column_prefix(records: RecordSet) -> tuple[str, ...]:
 
 
 def _holds_people(records: RecordSet) -> bool:
-    is_personal = any(has_word(field.name, ["birth", "email"]) for field in records.fields)
+    is_personal = any(has_word(field.name, _PERSONAL) for field in records.fields)
     spelt = (SECTIONS["abbreviations"].get(word, word) for word in singulars(records.name.name))
     words = [word for word in spelt if root(word) not in _UNSPOKEN and word != "account"]
     is_a_trade = bool(records.naming) and "".join(words).endswith(("ist", "ian", "ator", "ee"))

@@ -41,7 +41,7 @@ from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.names import GLUE
 from guidenav.planning.drafting.parts import Part
-from guidenav.planning.drafting.reader import GoalReader, entity_of, is_time
+from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 
 MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
@@ -578,6 +578,9 @@ class _Assembly:
             outputs = list(dict.fromkeys(outputs))[
                 : max(MAX_COLUMNS, len(keys) + len(asked) + len(by))
             ]
+        if not (is_distinct or rank or keys) and all(map(is_number, asked)):
+            naming = self.reader.schema.attributes(root, self.sets[root].naming)
+            outputs += naming  # a column of bare prices tells nobody whose they are
         rooted = tree.rooted(root, tuple(dict.fromkeys(outputs)))
         selection = Selection(
             root, rooted, self._where(root, rooted), distinct=is_distinct and not rank

@@ -36,7 +36,7 @@ from guidenav.planning.drafting.wording import describe_tests
 AGGREGATES = Rules()
 MOST_AND_LEAST = ("most", "least", "fewest")
 _MAKING, _GOODS = word_class("making"), word_class("goods")
-_BEFORE_ITS_NOUN = frozenset({"of", "the", "all", "their", "its", "in"})
+_BEFORE_ITS_NOUN = frozenset({"of", "the", "all", "their", "its", "our", "in"})
 
 
 def _as_aggregate(word: Part) -> Part:

@@ -85,6 +85,18 @@ def _between(reader: GoalReader, word: Part, low: Part, joint: Part, high: Part)
     return high.merged(word, kind="bound", text="between", numbers=numbers, unit=unit)
 
 
+@NUMBERS.on("number or number field")
+def _either_number(
+    reader: GoalReader, one: Part, joint: Part, other: Part, field: Part
+) -> Part | None:
+    """Read "1 or 2 stars"."""
+    if one.unit or other.unit or not field.is_adjacent or one.after("top", "first", "last"):
+        return None
+    value = reader.quantity(field, is_number).expression
+    numbers = (*_in_own_unit(reader, one, value), *_in_own_unit(reader, other, value))
+    return field.as_test([FieldTest(value, "in", numbers)], one)
+
+
 @NUMBERS.on("number number")
 def _from_to(reader: GoalReader, low: Part, high: Part) -> Part | None:
     is_range = low.gap[-1:] == ("from",) and high.gap == ("to",)

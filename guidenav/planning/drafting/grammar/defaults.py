@@ -128,6 +128,8 @@ def _date_before(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
     }
     while after and (after - 1 in timing or words[after - 1].plain in _BETWEEN_PERIODS):
         after -= 1
+    if any(value.span.after == after and value.span.first < after - 1 for value in reader.values):
+        return []  # as in "a filing deadline next week"
     for first in range(max(after - 2, 0), after):
         roots = frozenset(r for word in words[first:after] for r in spoken_words(word.plain))
         named = [

@@ -95,6 +95,12 @@ def _stands_for_its_set(reader: GoalReader, parts: Sequence[Part], place: int) -
         has_its_name = set(spoken_words(entity_of(best).name)) < set(map(root, reader.said(part)))
         if has_its_name or any(o.value.is_total for o in part.options if o.cost < 0.5):
             return True
+        # In "lawyers by hours last year", the year is that of the hours.
+        held, head = entity_of(best), reader.mentions[0].entity if reader.mentions else None
+        is_dated = any(later.kind == "period" for later in parts[place:])
+        is_one = all(entity_of(o.value) == held for o in part.options if o.cost < 0.5)
+        if is_dated and is_one and is_number(best.expression) and head:
+            return held not in reader.mentioned() and reader.has_many(head, held)
     elif part.after("a", "an") and following and following[0].after("that", "which", "who"):
         return True
     if any(m.kind == "implied" or not _is_grouping(parts, m.span) for m in reader.mentions):

@@ -29,7 +29,8 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
     parts = list(cut)
     for place, part in enumerate(cut[1:], 1):
         earlier = [each for each in cut[:place] if each.kind != "gap"]
-        if part.kind != "unknown" or not part.text.isalpha() or not earlier:
+        is_name = reader.goal.words[part.span.first].text[0].isupper()
+        if part.kind != "unknown" or not part.text.isalpha() or is_name or not earlier:
             continue
         before, is_last = cut[place - 1], all(each.kind == "gap" for each in cut[place + 1 :])
         follows_noun = earlier[-1].kind in _NOUNS and (part.is_verb or before.is_plural)

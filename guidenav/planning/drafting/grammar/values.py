@@ -11,7 +11,7 @@ from guidenav.planning.drafting.choices import AS_FAIR, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import tests_of_ending
 from guidenav.planning.drafting.names import has_word, is_superior, label_of, word_class
-from guidenav.planning.drafting.parts import HAVING, Part
+from guidenav.planning.drafting.parts import HAVING, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
 
@@ -217,6 +217,16 @@ def _values_of_one_field(
 @TEXTS.on("value")
 def _value(reader: GoalReader, value: Part) -> Part:
     options = [o for o in reader.placed(value, value.options) if _can_be_linked(reader, value, o)]
+    if is_verb_form(reader.said(value)[-1]) and reader.mentions:
+        # What "failed" may be anything of the record's, unless the goal names the set that did.
+        known = reader.mentioned()
+        options = [
+            replace(option, doubt="guess")
+            if option.cost >= 0
+            and all(reader.schema.distance(each, entity_of(option.value)) > 1 for each in known)
+            else option
+            for option in options
+        ]
     options += [each for option in options for each in _nor_otherwise_ended(reader, option)]
     # "Tracks by Queen" may mean the artist of that name, though a nearer field holds it too.
     just_fair = min((option.cost for option in options), default=0) + 0.9 * AS_FAIR
