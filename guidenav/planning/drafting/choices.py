@@ -18,7 +18,7 @@ AS_FAIR = 0.5
 """An interpretation that costs no more than this above the best is as fair as the best."""
 AS_FAIR_AS_A_GUESS = 1.1
 """The same margin, where the best is a guess itself."""
-_BESIDE_A_GUESS = 0.6
+_BESIDE_A_GUESS = 0.75
 """Where the cheapest option is a guess, the others' further cost counts for only this share."""
 MAX_OPTIONS = 7
 """A room has no more exits than this."""

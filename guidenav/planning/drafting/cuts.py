@@ -232,7 +232,7 @@ def _plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]
         if cost := _gap_cost(said, place):
             is_name = place > 0 and words[place].text[0].isupper() and said[place - 1] not in ".?!"
             yield cost + is_name * (word != "i"), Part("gap", span, text=word)
-        elif (root(word) in _PAYING and place and said[place - 1] == "we") or (root(word) in _TRANSITIVE and _OBJECT.match(" ".join(said[place + 1 : place + 3]))):
+        elif _links_only_here(said, place):
             yield 1.7, Part("verb", span, text=word)
         elif root(word) in _VERBS and not singular(word).endswith(("er", "or")):
             if place and said[place - 1] == "no":  # what follows "no" is a noun
@@ -242,6 +242,13 @@ def _plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]
                 continue
             has_object = said[place + 1 : place + 2] and said[place + 1] in (*ARTICLES, "any")
             yield 2.2 if span in named and not has_object else 1.7, Part("verb", span, text=word)
+
+
+def _links_only_here(said: Sequence[str], place: int) -> bool:
+    """Tell whether a verb that may say something of its own has the words around it that link."""
+    if root(said[place]) in _TRANSITIVE:
+        return bool(_OBJECT.match(" ".join(said[place + 1 : place + 3])))
+    return root(said[place]) in _PAYING and said[place - 1 : place] == ["we"]
 
 
 def _gap_cost(said: Sequence[str], place: int) -> float:
@@ -356,7 +363,7 @@ def _names(
             flags = _flags(goal, span, opposite, probe, is_on=False)
             values = [] if flags else index.gaps.get(root(word[2:])[:5], [])
         meanings: dict[str, Sequence[Option[Any]]] = {
-            "entity": _nouns(index.nouns.get(key, []), word),
+            "entity": _nouns(index.nouns.get(key, []), word, is_verb=following in ("to", "by")),
             "field": fields,
             "value": values + flags,
         }
@@ -474,13 +481,14 @@ def _is_name_of_group(goal: Goal, span: WordSpan, is_name: bool) -> bool:
     return is_name and any(c.kind in ("by", "each") and c.after == span.first for c in goal.cues)
 
 
-def _nouns(options: Sequence[Option[Noun]], word: str) -> list[Option[Noun]]:
+def _nouns(options: Sequence[Option[Noun]], word: str, *, is_verb: bool) -> list[Option[Noun]]:
     """Doubt "items" where both `menu_items` and `order_items` have the word, and neither is it."""
     plain = [option for option in options if not (option.value.role or option.value.entity.role)]
     is_shared = [option.cost for option in plain if option.cost <= 0.5][:2] == [0.5, 0.5]
     return [
         replace(option, doubt="guess")
-        if is_shared or (option.value.entity.role and option.cost >= 1 and word.endswith("s"))
+        if is_shared
+        or (option.value.entity.role and option.cost >= 1 and word.endswith("s") and not is_verb)
         else _as_derived(option, word)
         for option in options
     ]

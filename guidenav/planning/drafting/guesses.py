@@ -188,7 +188,9 @@ def longer_names(
         if is_free and (is_flag or is_text) and not is_verb_form(words[first - 1].plain):
             yield as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
         if part.kind == "entity" and after < len(words) and root(words[after].plain) in _WRAPPERS:
-            wider = replace(part, span=WordSpan(first, after + 1), is_plural=True)  # "defect reports"
+            wider = replace(
+                part, span=WordSpan(first, after + 1), is_plural=True
+            )  # "defect reports"
             yield as_guess((cost, wider), 1.7)
         is_dated = part.kind == "field" and is_time(best.expression)
         if (

@@ -401,6 +401,7 @@ def _holds_people(records: RecordSet) -> bool:
     is_personal = any(has_word(field.name, _PERSONAL) for field in records.fields)
     spelt = (SECTIONS["abbreviations"].get(word, word) for word in singulars(records.name.name))
     words = [word for word in spelt if root(word) not in _UNSPOKEN and word != "account"]
+    is_personal &= any(has_word(field.name, ["name"]) for field in records.fields)
     is_a_trade = bool(records.naming) and "".join(words).endswith(("ist", "ian", "ator", "ee"))
     is_called_so = is_a_trade or not _PEOPLE.isdisjoint(words[-1:])
     return is_called_so or is_personal or len(records.naming) == 2

@@ -79,6 +79,8 @@ def firsts(rows):
         ("number of work orders by week in 2025", ["2025-02-03", "2025-03-03"]),
         ("number of work orders by day of the week", ["Monday", "Sunday", "Tuesday"]),
         ("work orders in 2024 vs 2025", ["2024", "2025"]),
+        ("customers nobody has made a work order for in 2024", [1]),
+        ("what percent of our customers are Canadian", [pytest.approx(200 / 3)]),
     ],
 )
 def test_what_the_schema_says_in_its_own_way_needs_no_question(garage, goal, column):
@@ -92,6 +94,8 @@ def test_what_the_schema_says_in_its_own_way_needs_no_question(garage, goal, col
         ("how many jobs are on hold", [1]),
         ("how many gizmos are on hold", [1]),
         ("commercial customers", [1]),
+        ("work orders on hold for Bo", [3]),
+        ("top 1 technicians by minutes last year", [1]),
         ("techs whose certification has expired", [1]),
         ("who had a work order last year", [2, 3]),
         ("how much did we take last year", [100]),

@@ -10,7 +10,7 @@ from guidenav.language.words import QUOTES, is_plural
 from guidenav.planning.drafting.choices import AS_FAIR, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import tests_of_ending
-from guidenav.planning.drafting.names import has_word, is_superior, label_of, word_class
+from guidenav.planning.drafting.names import GLUE, has_word, is_superior, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
@@ -217,7 +217,9 @@ def _values_of_one_field(
 @TEXTS.on("value")
 def _value(reader: GoalReader, value: Part) -> Part:
     options = [o for o in reader.placed(value, value.options) if _can_be_linked(reader, value, o)]
-    if is_verb_form(reader.said(value)[-1]) and reader.mentions:
+    following = reader.goal.words[value.span.after : value.span.after + 1]
+    is_adjective = any(word.plain not in GLUE for word in following)
+    if is_verb_form(reader.said(value)[-1]) and reader.mentions and not is_adjective:
         # What "failed" may be anything of the record's, unless the goal names the set that did.
         known = reader.mentioned()
         options = [
