@@ -54,6 +54,17 @@ def _verbs() -> dict[str, set[Intent]]:
     return dict(verbs)
 
 
+def _akin_words() -> dict[tuple[str, ...], list[str]]:
+    found: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for line in SECTIONS["akin"]["groups"].splitlines():
+        group = [each.replace("_", " ") for each in line.split()]
+        for said in group:
+            found[tuple(map(root, said.split()))] += [other for other in group if other != said]
+    return dict(found)
+
+
+AKIN = _akin_words()
+"""By a phrase's roots, the phrases that may stand for it."""
 VERBS = _verbs()
 VERB_SYNONYMS = _synonyms("".join(SECTIONS["verbs"].values()))
 NOUN_SYNONYMS = _synonyms(SECTIONS["nouns"]["groups"])

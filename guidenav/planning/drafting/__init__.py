@@ -2,8 +2,8 @@
 
 A goal is drafted in four stages, each in a module of its own.
 
-1. `cuts` lists what each run of words could be: a record set, a field, a value in the data, a
-   cue, or nothing known. Each cheap way through those runs is one sequence of parts.
+1. `meanings` lists what each run of words could be: a record set, a field, a value in the data, a
+   cue, a guess, or nothing known. `cuts` gives each cheap way through them as a sequence of parts.
 2. `grammar` has the rules that fold neighbouring parts into tests,
    aggregates, ranks and groups. A part that no rule takes stays open.
 3. `assembly` joins the sets that the parts name, and builds a selection that counts no row twice.

@@ -8,20 +8,30 @@ where the data has such records, and the goal says nothing of them, both answers
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from guidenav.dialects.selection import Aggregate, Attribute, Not, SetName, Test, parts_of
+from guidenav.dialects.selection import (
+    Aggregate,
+    Attribute,
+    FieldTest,
+    Not,
+    SetName,
+    Test,
+    parts_of,
+)
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Option
-from guidenav.planning.drafting.grammar.states import tests_of_ending, tests_of_state
-from guidenav.planning.drafting.names import label_of, word_class
+from guidenav.planning.drafting.grammar.states import dates_of, tests_of_ending, tests_of_state
+from guidenav.planning.drafting.grammar.times import PAST
+from guidenav.planning.drafting.names import has_word, label_of, word_class
 from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
 
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
+_ENDS = frozenset({"end", *word_class("expiring")})
 _NOW = vocabulary(SECTIONS["schema"]["now"])
-_PRESENT, _PAST = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
+_PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
 
 
 def with_unsaid_tests(
@@ -63,9 +73,9 @@ def _candidates(
     ]
     verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
     deed = next((verb for verb in verbs if root(reader.said(verb)[0]) not in _MAKING), None)
-    is_timeless = not any(cue.kind == "period" for cue in reader.goal.cues) and _PAST.isdisjoint(
-        said
-    )
+    is_timeless = not any(
+        cue.kind == "period" for cue in reader.goal.cues
+    ) and _PAST_TENSE.isdisjoint(said)
     is_present = not (_PRESENT.isdisjoint(said) and not deed) and not any(map(is_verb_form, said))
     is_about_one = any(reader.record_named(part.tests) for part in parts)
     for entity in tree.sets:
@@ -80,7 +90,15 @@ def _candidates(
             yield deed, entity, tests_of_state(reader, entity, _VOID)
         is_link = is_event and not own and is_present and (deed or is_about_one)
         if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
-            yield deed or head, entity, tests_of_ending(reader, entity)
+            yield deed or head, entity, _tests_of_being_over(reader, entity)
+
+
+def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
+    """A lease has its end date from the start, so it is over only once that day has passed."""
+    ends = (day for day in dates_of(reader, entity) if has_word(day.name, _ENDS))
+    passed: list[Test] = [FieldTest(day, "during", PAST) for day in ends]
+    states = tests_of_ending(reader, entity)
+    return [test for test in states if isinstance(test, FieldTest)] + passed + states
 
 
 def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -> bool:

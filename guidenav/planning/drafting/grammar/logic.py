@@ -19,7 +19,7 @@ from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import PAST, during
-from guidenav.planning.drafting.guesses import KIN
+from guidenav.planning.drafting.meanings.guesses import KIN
 from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from guidenav.planning.drafting.choices import NOTHING_OF_ITS_OWN, Option
-from guidenav.planning.drafting.cuts import OPENERS
+from guidenav.planning.drafting.meanings.plain import OPENERS
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, is_time
 

@@ -9,15 +9,23 @@ value. A guess is never taken unasked, and once chosen it can be remembered for 
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 from guidenav.dialects.selection import Attribute, SetName
 from guidenav.language.cues import ARTICLES, UNITS, Word
-from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.goal import Goal
+from guidenav.language.lexicon import AKIN, SECTIONS, root
 from guidenav.language.words import singular, vocabulary
 from guidenav.planning.drafting.choices import Option, WordSpan
+from guidenav.planning.drafting.meanings.data_values import within_texts
+from guidenav.planning.drafting.meanings.named import (
+    SURE_NAME,
+    WEAK_NAME,
+    named_words,
+    runs_of_roots,
+)
 from guidenav.planning.drafting.names import (
     NameIndex,
     Noun,
@@ -30,14 +38,14 @@ from guidenav.planning.drafting.names import (
 )
 from guidenav.planning.drafting.parts import Edge, Part, edge_of, is_verb_form
 from guidenav.planning.drafting.reader import entity_of, is_number, is_time
-from guidenav.planning.drafting.schema import DraftSchema
+from guidenav.planning.drafting.schema import DraftSchema, Probe
 from guidenav.planning.drafting.terms import Quantity
 
 KIN = 6
 """Two words that share so many first letters are kin, as "prescribed" and "prescription" are."""
-LOOSELY = 1.2
+_LOOSELY = 1.2
 """What it costs to take a word for another. Any name that the schema has itself comes first."""
-WITHIN_A_TEXT = 2.5
+_WITHIN_A_TEXT = 2.5
 """What it costs to take a word for a part of some records' text."""
 _BY_PLACE = 3.2
 """What a meaning costs that only the word's place in the sentence speaks for."""
@@ -52,20 +60,44 @@ _AUXILIARIES = vocabulary("do does did has have")
 _BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
 
 
-def _akin_words() -> dict[tuple[str, ...], list[str]]:
-    found: dict[tuple[str, ...], list[str]] = defaultdict(list)
-    for line in SECTIONS["akin"]["groups"].splitlines():
-        group = [each.replace("_", " ") for each in line.split()]
-        for said in group:
-            found[tuple(map(root, said.split()))] += [other for other in group if other != said]
-    return dict(found)
+def guessed_words(
+    goal: Goal, schema: DraftSchema, probe: Probe, edges: Sequence[Edge], sure: Collection[int]
+) -> list[Edge]:
+    """Guess at the words whose places are not among the `sure` ones."""
+    words, index = goal.words, schema.names
+    others = dict.fromkeys(_other_words(words, index, sure))
+    runs = (run for other in others for run in runs_of_roots(words, other))
+    loose = [_as_guess(e) for e in named_words(goal, schema, probe, runs) if e[0] < WEAK_NAME]
+    named = [edge for edge in edges if edge[1].options and edge[0] < SURE_NAME]
+    meant = {place for _, part in edges if part.options for place in range(*part.span)}
+    is_spelt_out = any(cue.kind == "text" for cue in goal.cues)  # "whose title contains Ember"
+    inside = {} if is_spelt_out else within_texts(words, schema, probe, {*sure, *meant})
+    return [
+        *_pooled(loose),
+        *_kindred_verbs(words, index, sure),
+        *_people(words, schema, named, sure),
+        *_money(words, index),
+        *_other_units(words, schema, sure),
+        *_longer_names(words, named, sure),
+        *((_WITHIN_A_TEXT, edge_of("value", span, options)[1]) for span, options in inside.items()),
+        *_what(words, schema, named),
+        *_nouns_by_place(words, schema, named, {*sure, *meant}),
+    ]
 
 
-AKIN = _akin_words()
-"""By a phrase's roots, the phrases that may stand for it."""
+def _pooled(edges: Iterable[Edge]) -> Iterator[Edge]:
+    """Make one edge of those that give the same words the same kind of meaning."""
+    alike = defaultdict(list)
+    for cost, part in edges:
+        alike[part.kind, part.span].append((cost, part))
+    for group in alike.values():
+        least, best = min(group, key=lambda edge: edge[0])
+        every = (replace(o, cost=o.cost + c - least) for c, p in group for o in p.options)
+        cheapest = {o.label: o for o in sorted(every, key=lambda option: -option.cost)}
+        yield least, replace(best, options=tuple(reversed(cheapest.values())))
 
 
-def other_words(
+def _other_words(
     words: Sequence[Word], index: NameIndex, sure: Collection[int]
 ) -> Iterator[tuple[WordSpan, tuple[str, ...]]]:
     """Give the roots in the schema that each unexplained word, or pair of words, may stand for."""
@@ -98,14 +130,16 @@ def _is_spelt_alike(word: str, name: str) -> bool:
     return is_kin or is_clipped or bool(is_skeleton) or is_slip
 
 
-def as_guess(edge: Edge, more: float = LOOSELY) -> Edge:
+def _as_guess(edge: Edge, more: float = _LOOSELY) -> Edge:
     cost, part = edge
     return cost + more, replace(
         part, options=tuple(replace(o, doubt="guess") for o in part.options)
     )
 
 
-def kindred_verbs(words: Sequence[Word], index: NameIndex, sure: Collection[int]) -> Iterator[Edge]:
+def _kindred_verbs(
+    words: Sequence[Word], index: NameIndex, sure: Collection[int]
+) -> Iterator[Edge]:
     """Take "prescribed" for a verb that links, where the schema has prescriptions."""
     for place, word in enumerate(words):
         said = root(word.plain)
@@ -115,7 +149,7 @@ def kindred_verbs(words: Sequence[Word], index: NameIndex, sure: Collection[int]
             yield 2.2, Part("verb", WordSpan(place, place + 1), text=word.plain)
 
 
-def people(
+def _people(
     words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge], sure: Collection[int]
 ) -> Iterator[Edge]:
     """Let "who" and "everyone" name a set of people. It is a guess, unless the goal agrees."""
@@ -137,7 +171,7 @@ def people(
             yield cost + 0.6, replace(part, is_plural=True)
 
 
-def money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
+def _money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
     """In "how much did we take last month", the money is in any field that holds some."""
     said = [word.plain for word in words]
     for place in range(len(said) - 1 if index.money else 0):
@@ -151,7 +185,7 @@ def money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
             yield cost + 0.5, part
 
 
-def other_units(
+def _other_units(
     words: Sequence[Word], schema: DraftSchema, sure: Collection[int]
 ) -> Iterator[Edge]:
     """Let "hours" name a number that is kept in minutes, converted."""
@@ -169,10 +203,10 @@ def other_units(
         ]
         if options:
             cost, part = edge_of("field", WordSpan(place, place + 1), options)
-            yield cost + LOOSELY, replace(part, is_plural=True)
+            yield cost + _LOOSELY, replace(part, is_plural=True)
 
 
-def longer_names(
+def _longer_names(
     words: Sequence[Word], names: Sequence[Edge], sure: Collection[int]
 ) -> Iterator[Edge]:
     """Take an unknown word for a part of the name beside it: "wheelchair accessible".
@@ -186,12 +220,12 @@ def longer_names(
         is_text = part.kind == "field" and not is_number(best.expression)
         is_free = first and first - 1 not in sure and _is_plain(words[first - 1])
         if is_free and (is_flag or is_text) and not is_verb_form(words[first - 1].plain):
-            yield as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
+            yield _as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
         if part.kind == "entity" and after < len(words) and root(words[after].plain) in _WRAPPERS:
             wider = replace(
                 part, span=WordSpan(first, after + 1), is_plural=True
             )  # "defect reports"
-            yield as_guess((cost, wider), 1.7)
+            yield _as_guess((cost, wider), 1.7)
         is_dated = part.kind == "field" and is_time(best.expression)
         if (
             part.kind == "field"
@@ -199,10 +233,10 @@ def longer_names(
             and after < len(words)
             and root(words[after].plain) in _GENERIC
         ):
-            yield as_guess((cost, replace(part, span=WordSpan(first, after + 1))), 1.9)
+            yield _as_guess((cost, replace(part, span=WordSpan(first, after + 1))), 1.9)
 
 
-def nouns_by_place(
+def _nouns_by_place(
     words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge], sure: Collection[int]
 ) -> Iterator[Edge]:
     """Guess at an unknown noun from the sets that the goal's other words are about."""
@@ -228,7 +262,7 @@ def nouns_by_place(
             yield _BY_PLACE, edge_of("field", span, kinds)[1]
 
 
-def what(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> Iterator[Edge]:
+def _what(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> Iterator[Edge]:
     """In "what is Ann enrolled in", the first word stands for some set that the goal leaves out."""
     said = [word.plain for word in words]
     spoken_of = {entity_of(option.value) for _, part in edges for option in _best(part)}

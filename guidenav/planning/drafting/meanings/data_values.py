@@ -18,12 +18,11 @@ from guidenav.dialects.selection import (
 )
 from guidenav.language.cues import Word
 from guidenav.language.goal import Goal
-from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.lexicon import AKIN, SECTIONS, root
 from guidenav.language.words import singular, split
 from guidenav.model.data import Json
 from guidenav.model.text import listed
 from guidenav.planning.drafting.choices import Doubt, Option, WordSpan
-from guidenav.planning.drafting.guesses import AKIN
 from guidenav.planning.drafting.names import GLUE, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import is_verb_form
 from guidenav.planning.drafting.schema import DraftSchema, FoundValue, Probe

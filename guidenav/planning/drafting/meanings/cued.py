@@ -1,0 +1,70 @@
+"""The meanings that words have in any schema: cues, numbers, periods and spelt-out texts."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from guidenav.language.cues import RELATIVES, UNITS
+from guidenav.language.goal import Goal
+from guidenav.language.periods import MONTHS
+from guidenav.language.words import singular
+from guidenav.planning.drafting.choices import WordSpan
+from guidenav.planning.drafting.meanings.plain import is_before_any_clause
+from guidenav.planning.drafting.names import (
+    GLUE,
+)
+from guidenav.planning.drafting.parts import TIMES, Edge, Part
+
+_YEAR = re.compile(r"20\d\d")
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
+_CUE_COSTS = {"new": 1.3, "overdue": 1.3, "tally": 2.1}
+"""These give way to a name of the schema's."""
+_HOW_OFTEN = {"once": 1, "twice": 2}
+
+
+def cued_words(goal: Goal) -> Iterator[Edge]:
+    said = [word.plain for word in goal.words]
+    starts = {word.start: place for place, word in enumerate(goal.words)}
+    ends = {word.end: place + 1 for place, word in enumerate(goal.words)}
+    for cue in goal.cues:
+        span = WordSpan(cue.first, cue.after)
+        part = Part(cue.kind, span, text=cue.value, unit=cue.unit, dimension=cue.dimension)
+        if cue.kind == "quoted":
+            yield 1.5, replace(part, kind="literal")
+        elif cue.kind == "number":
+            yield 1.1, replace(part, numbers=(cue.number,))
+        elif goal.words[cue.after - 1].plain != "every" or is_before_any_clause(said, cue.first):
+            # "Who ordered by phone" asks for no order of the rows.
+            is_verb = cue.kind == "sort" and said[cue.first - 1] in (*RELATIVES, "only", "ever")
+            yield _CUE_COSTS.get(cue.kind, 1) + 2 * is_verb, part
+        if cue.kind == "popularity" and "by" in said[cue.after :]:  # it names its own measure
+            yield 0.4, replace(part, kind="top", dimension="", role_word="popularity")
+        is_last = {"?", ".", "of"}.issuperset(said[cue.after :])
+        if cue.kind == "extreme" and is_last:  # "who gave the most"
+            yield 1.5, replace(part, kind="popularity", dimension="any")
+        if cue.kind in ("text", "naming"):
+            for place in range(cue.after, min(cue.after + 2, len(goal.words))):
+                word = goal.words[place]
+                if word.text[0].isalnum() and word.plain not in GLUE:
+                    whole = _HYPHENATED.match(goal.text, word.start)  # as "area-7" is
+                    after = ends.get(whole.end(), place + 1) if whole else place + 1
+                    text = goal.text[word.start : goal.words[after - 1].end]
+                    yield 1.5, Part("literal", WordSpan(place, after), text=text)
+    for mention in goal.of_form("name", "acronym", "email", "code", "slug", "file", "address"):
+        if mention.start in starts and mention.end in ends:
+            span = WordSpan(starts[mention.start], ends[mention.end])
+            yield 3, Part("literal", span, text=mention.text)
+    for place, word in enumerate(goal.words):
+        if ordinal := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", word.plain):
+            yield 1.5, Part("ordinal", WordSpan(place, place + 1), numbers=(int(ordinal[1]),))
+        if place and said[place - 1] == "in" and (unit := singular(word.plain)) in UNITS:
+            yield 1.5, Part("in_unit", WordSpan(place - 1, place + 1), unit=unit)
+        period = Part("period", WordSpan(place, place + 1), text=word.plain)
+        if word.plain in MONTHS and word.plain != "may":  # "January shifts"
+            yield 1.9, period
+        if _YEAR.fullmatch(word.plain) and said[place - 1] in ("of", "the", "our", "many"):
+            yield 1.15, period  # "the share of 2026 orders"
+        if count := _HOW_OFTEN.get(word.plain):
+            yield 1.1, Part("number", WordSpan(place, place + 1), numbers=(count,), unit=TIMES)
+        if word.plain in ("year", "quarter", "month", "week", "day", "hour"):
+            yield 1.2, Part("unit", WordSpan(place, place + 1), text=word.plain)
