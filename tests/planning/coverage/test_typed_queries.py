@@ -291,3 +291,18 @@ def test_no_spoilt_query_of_the_benchmark_is_called_covered(schema):
     covered = [trial for trial in typed.trials(file, slice(0, 40, 5)) if trial.is_covered]
     assert [trial for trial in covered if trial.kind != typed.TRUE] == []
     assert len(covered) >= 2
+
+
+@pytest.mark.parametrize(
+    ("feeder", "is_covered"),
+    [
+        ("SELECT id, priority FROM ticket", True),
+        ("SELECT id, status AS priority FROM ticket", False),
+        ("SELECT id, priority FROM ticket LIMIT 5", False),
+        ("SELECT DISTINCT priority FROM ticket", False),
+    ],
+)
+def test_only_a_whole_table_may_feed_a_count_unexplained(play, feeder, is_covered):
+    player = play("acme", "goal how many tickets are urgent", f"query {feeder}")
+    room = player.say("combine SELECT count(*) FROM s1 WHERE priority = 'urgent'")
+    assert room.covered == is_covered

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection
 
 from guidenav.dialects.base import Dialect
 from guidenav.dialects.outline import Outline, UnreadableError
-from guidenav.dialects.selection import Aggregate, parts_of
+from guidenav.dialects.selection import Aggregate, Attribute, parts_of
 from guidenav.language.goal import Goal
 from guidenav.model.errors import GuidenavError
 from guidenav.model.tools import Tool
+from guidenav.model.types import Shape
 from guidenav.planning.coverage import Evidence, is_question
 from guidenav.planning.coverage.queries.data import DataChecks
 from guidenav.planning.coverage.queries.evidence import evidence_of
@@ -62,7 +63,10 @@ def typed_evidence(
                 if (meant := _meant(goal, schema, drafter, skipped))
                 for duty in _duties(goal, step, query, workflow)
             ]
-            found += min(trials, key=_misfit, default=_unjudged(step))
+            evidence = min(trials, key=_misfit, default=_unjudged(step))
+            if not evidence and _is_a_whole_table(query, dialect.shape(text)):
+                evidence = [Evidence(0, 0, "", step.id)]  # it was read, and narrows nothing
+            found += evidence
         # A condition may be nested more deeply than Python's stack allows.
         except (UnreadableError, GuidenavError, RecursionError):
             is_alone = bool(schema.sets) and is_question(goal) and len(workflow.chosen) == 1
@@ -77,6 +81,14 @@ def _meant(
     probe = RememberingProbe(drafter.probe(schema))
     cuts = cuts_of(goal, schema, probe, skipped)
     return interpretations(goal, schema, probe, drafter.today, cuts)[0]
+
+
+def _is_a_whole_table(query: Outline, shape: Shape) -> bool:
+    """Tell whether a query gives every row of one table, with columns under their own names."""
+    own = [each.name for each in query.outputs if isinstance(each, Attribute) and not each.path]
+    is_narrowed = query.where or query.groups or query.distinct or query.limit is not None
+    is_renamed = own != [column.name for column in shape.columns]
+    return not (is_narrowed or query.joins or is_renamed)
 
 
 def _misfit(evidence: list[Evidence]) -> tuple[int, int]:
