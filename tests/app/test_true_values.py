@@ -117,7 +117,7 @@ def test_a_query_is_shown_with_its_tables_as_they_are_now_numbered(walk):
     room = walk(*lines).room
     assert "FROM s2" not in repr(room) and "FROM s1" in repr(room)
     room = walk(*lines, "each", "Delete this invoice", "end", "run").room
-    assert "FROM s2" not in repr(room) and "FROM s1" in room.read_back
+    assert "FROM s2" not in repr(room) and "gives the id of them" in room.read_back
 
 
 def test_a_printed_result_leads_with_what_tells_and_lines_up_amounts():

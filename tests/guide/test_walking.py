@@ -1,6 +1,7 @@
 import pytest
 
 from guidenav.language.words import MAX_GOAL_LENGTH
+from guidenav.workflow.shaping.calls import SPLIT
 from tests.support.worlds import run_sql, write_sources, write_world
 
 OPEN = "List the open opportunities"
@@ -44,7 +45,7 @@ def test_a_room_has_at_most_seven_exits_and_more_reaches_every_tool(play):
         player.say("more")
     tools = player.game.world.mesh.tools.values()
     assert sorted(seen) == sorted(
-        (t.integration, t.source_name) for t in tools if t.role != "adapter"
+        (t.integration, t.source_name) for t in tools if t.role != "adapter" and t.id != SPLIT
     )
 
 

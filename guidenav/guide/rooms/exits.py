@@ -34,7 +34,7 @@ from guidenav.planning.prefill import prefill
 from guidenav.planning.results import Suggestion
 from guidenav.planning.variants import label_of
 from guidenav.workflow.combining import loose_lists
-from guidenav.workflow.shaping.calls import COMBINE
+from guidenav.workflow.shaping.calls import COMBINE, SPLIT
 
 _KINDS: dict[str, ExitKind] = {"passthrough": "query", "skill": "skill"}
 OPEN_DRAFT = "Open the drafted query"
@@ -56,7 +56,8 @@ def steps_menu(nav: Navigator) -> Menu:
         leaders = [fold[0] for fold in found]
         return [*first[start:], *(_fold_choice(nav, found[n], leaders[:n]) for n in places)]
 
-    steps = len(mesh.tools) - len(mesh.with_role("adapter"))
+    # Adapters and the splitting of a text come with another step, and are never exits.
+    steps = len(mesh.tools) - len(mesh.with_role("adapter")) - (SPLIT in mesh.tools)
     total = len(first) + steps - spoken_for + len(arranged)
     return Menu(total, window, labelled=partial(_labelled, nav))
 

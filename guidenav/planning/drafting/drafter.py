@@ -38,6 +38,7 @@ MAX_WORDS = 60
 _MAX_RUNS = 120
 """Bounds the time of a turn. A goal with more fair interpretations than this stays open."""
 _MAX_COMPARED = 8
+_MANY_GUESSES = 3
 _UNLIKELY, _FAR_FETCHED = 0.85, 2.05
 """A cut of the words that costs so much more than the likeliest is a guess, or is not believed."""
 _UNDERSTOOD = (
@@ -104,6 +105,15 @@ class Interpretation:
     def is_whole(self) -> bool:
         return all(part.kind in (*_UNDERSTOOD, "and", "link") for part in self.parts)
 
+    @property
+    def is_mostly_guessed(self) -> bool:
+        """Tell whether so little is sure that the goal may be about anything."""
+        parts = {part.span for part in self.cut if part.kind != "gap"}
+        if any(part.kind == "value" for part in self.cut):  # the data has it
+            return False
+        doubted = sum(any(map(span.overlaps, self.guessed)) for span in parts)
+        return len(set(self.guessed)) >= _MANY_GUESSES and doubted > len(parts) - doubted
+
     def understands(self, part: Part) -> bool:
         return part.kind in _UNDERSTOOD
 
@@ -142,7 +152,7 @@ def draft(
         return None
     best = found[0]
     doubts = list(best.guessed)
-    if not best.is_whole:
+    if not best.is_whole or (best.is_mostly_guessed and not settled):
         return Draft(best.selection, _phrases(goal, best, today, doubts))
     rivals = _rivals(best, [each for each in found[1:] if each.cost <= best.cost + AS_FAIR], probe)
     differences = [_difference(best, rival, settled) for rival in rivals]
@@ -182,8 +192,10 @@ def _readings(
             if d.label not in meaning and (d.label != NOTHING_OF_ITS_OWN or not own[1:])
         ]
         label = ", ".join(filter(None, [meaning, *dict.fromkeys(telling)])) or NOTHING_OF_ITS_OWN
-        rows = probe.rows(each.selection)
-        readings.append(Reading(each.reading(span), label, each.selection, rows))
+        is_idle = label == NOTHING_OF_ITS_OWN and readings  # beside a likelier meaning
+        if not is_idle and all(label != earlier.label for earlier in readings):
+            rows = probe.rows(each.selection)
+            readings.append(Reading(each.reading(span), label, each.selection, rows))
     # A reading that gives nothing is the least likely, as people ask about what they have.
     readings.sort(key=lambda reading: reading.rows in ([], [[None]], [[0]]))
     return tuple(readings[:MAX_OPTIONS])

@@ -65,16 +65,16 @@ class Probe:
 class DraftSchema:
     """Some record sets as one graph. `terms` holds a world's definitions, by phrase.
 
-    `other_nouns` are what the world's other records are called. None of them is guessed at.
+    `other_names` are those of the world's other records and tools, whose words are not guessed at.
     """
 
     def __init__(
         self,
         sets: Sequence[RecordSet],
         terms: Mapping[str, str] | None = None,
-        other_nouns: Iterable[str] = (),
+        other_names: Iterable[str] = (),
     ) -> None:
-        self.elsewhere = {word for noun in other_nouns for word in spoken_words(noun)[-1:]}
+        self.elsewhere = {word for name in other_names for word in spoken_words(name)}
         self.sets = {each.name: each for each in _with_roles(list(_with_implied_references(sets)))}
         self.terms = terms or {}
         self.joins: dict[SetName, list[Join]] = defaultdict(list)

@@ -110,8 +110,11 @@ class WorldDrafter:
             }
             for each in (*named, *filter(None, map(dialect.record_set, sorted(parents)))):
                 sets[each.name] = self._as_typed(each)
-        others = self.mesh.types.keys() - {each.type for each in sets.values()}
-        return DraftSchema(list(sets.values()), self.mesh.terms, map(self.mesh.noun, others))
+        own = {self.mesh.tool(source).integration for source, _, _ in wanted}
+        tools = (t for t in self.mesh.with_role("step") if t.integration not in own)
+        types = self.mesh.types.keys() - {each.type for each in sets.values()}
+        others = [*map(self.mesh.noun, types), *(tool.label for tool in tools)]
+        return DraftSchema(list(sets.values()), self.mesh.terms, others)
 
     def _as_typed(self, records: RecordSet) -> RecordSet:
         """Add what the world says of it: its records' noun, and which fields hold other records."""

@@ -221,8 +221,8 @@ def test_what_a_server_started_ends_with_it(connect, dies):
         with pytest.raises(CallError, match="out of cheese"):
             call(connector, "die")
     connector.close()
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    assert state.stdout.strip()[:1] in ("", "Z")
+    state = ["ps", "-o", "stat=", "-p", str(pid)]  # a killed process takes a moment to end
+    assert eventually(lambda: subprocess.run(state, capture_output=True).stdout[:1] in b"Z")
 
 
 def over_http(web, on_call):

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import NOTHING_OF_ITS_OWN, Option
 from guidenav.planning.drafting.meanings.plain import OPENERS
+from guidenav.planning.drafting.names import word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, is_time
 
@@ -14,6 +16,7 @@ _OBJECTS = ("it", "them", "there", "from")
 """After a verb, each of these stands for a noun that was said before."""
 _BEFORE_A_VERB = ("who", "that", "which", "was", "were", "been", "has", "have", "had", "did", "not")
 _DETERMINERS = ("the", "a", "an", "our", "their", "its", "of")
+_PAYING = word_class("paying") - word_class("linking")
 _SUBJECTS = ("we", "they", "you", "i")
 _WITHIN_A_LIST = frozenset({",", "the", "a", "an", "all", "also", "'s", "corresponding"})
 _ENDS_THE_ASKING = ("by", "each", "sort", "comparison", "negation", "text", "between")
@@ -29,6 +32,8 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
     parts = list(cut)
     for place, part in enumerate(cut[1:], 1):
         earlier = [each for each in cut[:place] if each.kind != "gap"]
+        if part.kind == "verb" and root(part.text) in _PAYING and not _speaks_of_money(cut):
+            reader.pick(part, [Option(None, NOTHING_OF_ITS_OWN, 0, "guess")])
         is_name = reader.goal.words[part.span.first].text[0].isupper()
         if part.kind != "unknown" or not part.text.isalpha() or is_name or not earlier:
             continue
@@ -41,6 +46,11 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
             reader.pick(part, [Option(None, NOTHING_OF_ITS_OWN, 0, "guess")])
             parts[place] = replace(part, kind="verb", role_word="unknown")
     return parts
+
+
+def _speaks_of_money(cut: Sequence[Part]) -> bool:
+    fields = (option.value for part in cut if part.kind == "field" for option in part.options)
+    return any(each.is_total for each in fields) or any(part.text == "sum" for part in cut)
 
 
 def _with_gaps(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:

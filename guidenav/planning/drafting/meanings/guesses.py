@@ -72,6 +72,10 @@ def guessed_words(
     meant = {place for _, part in edges if part.options for place in range(*part.span)}
     is_spelt_out = any(cue.kind == "text" for cue in goal.cues)  # "whose title contains Ember"
     inside = {} if is_spelt_out else within_texts(words, schema, probe, {*sure, *meant})
+    # A word within a record's name is more likely that than another name for its set.
+    meant |= {
+        n for span, found in inside.items() if all(o.cost for o in found) for n in range(*span)
+    }
     return [
         *_pooled(loose),
         *_kindred_verbs(words, index, sure),
