@@ -87,7 +87,7 @@ def test_a_loops_step_has_the_items_rows_inside_and_all_with_their_keys_after(pl
 
 def test_hidden_values_stay_hidden(player, desk):
     assert player.refused("combine SELECT phone FROM s1").code == "unknown_column"
-    assert "555" not in str(player.say("combine SELECT * FROM s1"))
+    assert "555" not in str(player.say("combine SELECT * FROM s1").result)
     player.take("List the slots")
     room = player.say("combine SELECT token AS t, name FROM s4 WHERE name = '10:00'")
     assert "tok-" not in str(room)

@@ -7,7 +7,7 @@ import pytest
     ("goal", "signpost"),
     [
         (
-            "count the tickets about smoke",
+            "count the tickets like smoke",
             'a query of the results could express "count" and "smoke"',
         ),
         ("count tickets per mood", 'a grouping could express "count" and "per mood"'),

@@ -31,9 +31,11 @@ from guidenav.planning.drafting.meanings.named import (
     named_words,
     runs_of_roots,
 )
+from guidenav.planning.drafting.meanings.neighbours import is_ruled_out
 from guidenav.planning.drafting.meanings.plain import idioms, plain_words
 from guidenav.planning.drafting.names import (
     is_superior,
+    word_class,
 )
 from guidenav.planning.drafting.parts import Edge, Part, edge_of
 from guidenav.planning.drafting.reader import entity_of
@@ -41,8 +43,19 @@ from guidenav.planning.drafting.schema import DraftSchema, Probe
 
 OPEN_COST = 10.0
 """What a part that is not understood costs. It outweighs any way of understanding it."""
-_LAST_RESORTS = ("popularity", "repeat", "upcoming", "ongoing", "late", "lapse", "rate")
+_LAST_RESORTS = (
+    "popularity",
+    "repeat",
+    "upcoming",
+    "ongoing",
+    "late",
+    "lapse",
+    "rate",
+    "switch",
+    "owed",
+)
 _CUTS_KEPT = 16
+_TAKINGS = word_class("takings")
 
 
 def cuts_of(
@@ -70,25 +83,21 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     names = list(named_words(goal, schema, probe, runs_of_roots(words)))
     near = [o.value.entity for _, part in names if part.kind == "entity" for o in part.options]
     in_data = values_in_data(goal, schema, probe, near)
-    own = {*in_data, *(part.span for cost, part in names if cost < SURE_NAME)}
+    own = {*in_data, *(p.span for cost, p in names if cost < SURE_NAME and _is_own(words, p))}
     cues = [edge for edge in cued_words(goal) if not _gives_way(edge[1], own)]
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
-    every += _values(goal, schema, in_data, names)
+    every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
+    every = [edge for edge in every if not is_ruled_out(edge[1], goal, names, in_data)]
     sure = _sure_places(words, schema, every)
     sets = {part.span for cost, part in names if part.kind == "entity" and cost < SURE_NAME}
     every = [(c, p) for c, p in every if p.kind != "value" or c < WEAK_NAME or p.span not in sets]
-    every += guessed_words(goal, schema, probe, every, sure)
+    guesses = guessed_words(goal, schema, probe, every, sure)
+    every += [edge for edge in guesses if not is_ruled_out(edge[1], goal, names, in_data)]
     if below := subordinates(words, [part for _, part in names], schema):
         every = [(0, below[0]), *(edge for edge in every if edge[1].span.first)]
     unsure = reversible_roles(words, [part for _, part in names], schema)
     every = [edge for edge in every if edge[1].kind == "unknown" or edge[1].span not in unsure]
-    sums = {part.span for _, part in every if part.kind == "aggregate"}
-    fields = {part.span.first for _, part in names if part.kind == "field"}
     for cost, part in every:
-        if part.kind == "field" and part.span in sums and part.span.after in fields:
-            continue  # "total nights" is a sum, though a column is called `total`
-        if part.kind == "field" and [word.plain for word in words[slice(*part.span)]] == ["second"]:
-            continue  # an ordinal, though it has the root of `duration_seconds`
         if part.kind == "unknown" and part.span.first in sure:
             yield OPEN_COST, replace(part, kind="misplaced")
         else:
@@ -113,18 +122,46 @@ def _values(
         yield cost, replace(part, text=text, is_plural=singular(text) != text)
 
 
+def _with_values_pooled(edges: Sequence[Edge]) -> list[Edge]:
+    """Make one edge of a word's values, so that a flag and a status compete where they stand.
+
+    Where the data has the very word, a guess at an empty field is of no use beside it.
+    """
+    values = defaultdict(list)
+    for cost, part in edges:
+        if part.kind == "value":
+            values[part.span].append((cost, part))
+    pooled = [edge for edge in edges if edge[1].kind != "value"]
+    for group in values.values():
+        sure = [edge for edge in group if any(not option.doubt for option in edge[1].options)]
+        if not sure or not group[1:]:
+            pooled += group
+            continue
+        options = {o.value: o for _, part in sure for o in part.options}
+        pooled.append(
+            (min(cost for cost, _ in sure), replace(sure[-1][1], options=(*options.values(),)))
+        )
+    return pooled
+
+
 def _sure_places(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edge]) -> set[int]:
     """Find the words that mean something for sure, here or elsewhere, and so need no guess."""
     elsewhere = {place for place, word in enumerate(words) if root(word.plain) in schema.elsewhere}
-    return elsewhere | {
-        place
-        for cost, part in edges
-        if part.kind not in ("unknown", "verb", "literal", "unit", *_LAST_RESORTS)
-        and (cost < SURE_NAME or part.kind == "value")
-        and not (part.kind == "field" and part.is_plural)  # "roles" may be no column's values
-        and not (part.options and all(option.doubt == "guess" for option in part.options))
-        for place in range(*part.span)
-    }
+    sums = (p for _, p in edges if p.kind == "field" and p.span.after == p.span.first + 1)
+    takings = {p.span.first for p in sums if root(words[p.span.first].plain) in _TAKINGS}
+    return (
+        elsewhere
+        | takings
+        | {
+            place
+            for cost, part in edges
+            if part.kind not in ("unknown", "verb", "literal", "unit", *_LAST_RESORTS)
+            and (cost < SURE_NAME or part.kind == "value")
+            and not (part.kind == "field" and part.is_plural)  # "roles" may be no column's values
+            and not (part.options and all(option.doubt == "guess" for option in part.options))
+            for place in range(*part.span)
+        }
+    )
 
 
 def _cost_beside(words: Sequence[Word], name: Part, values: Sequence[ValueOption]) -> float:
@@ -146,6 +183,14 @@ def _is_role_in_data(noun: Part, values: Sequence[ValueOption]) -> bool:
     """Tell whether "mechanics" names `repairs.mechanic_id`, and also a role that employees have."""
     holders = {entity_of(option.value) for option in values}
     return all(o.value.role and o.value.entity in holders for o in noun.options)
+
+
+def _is_own(words: Sequence[Word], name: Part) -> bool:
+    """A column `rating` does not make "the cancellation rate" a field, nor `base_rate` after it."""
+    is_after_event = name.span.first and words[name.span.first - 1].plain.endswith("ion")
+    if name.is_verb and words[name.span.first - 1].plain == "most":
+        return name.kind != "field"  # "most prescribed" names no date
+    return name.kind != "field" or not (is_after_event and words[name.span.first].plain == "rate")
 
 
 def _gives_way(cue: Part, own: Collection[WordSpan]) -> bool:

@@ -38,7 +38,7 @@ MAX_WORDS = 60
 _MAX_RUNS = 120
 """Bounds the time of a turn. A goal with more fair interpretations than this stays open."""
 _MAX_COMPARED = 8
-_MANY_GUESSES = 3
+_MANY_GUESSES = 2
 _UNLIKELY, _FAR_FETCHED = 0.85, 2.05
 """A cut of the words that costs so much more than the likeliest is a guess, or is not believed."""
 _UNDERSTOOD = (
@@ -109,8 +109,9 @@ class Interpretation:
     def is_mostly_guessed(self) -> bool:
         """Tell whether so little is sure that the goal may be about anything."""
         parts = {part.span for part in self.cut if part.kind != "gap"}
-        if any(part.kind == "value" for part in self.cut):  # the data has it
-            return False
+        has_figure = any(parts_of(self.selection.outputs, Aggregate))
+        if has_figure and any(part.kind == "value" for part in self.cut):
+            return False  # it counts something that the data has
         doubted = sum(any(map(span.overlaps, self.guessed)) for span in parts)
         return len(set(self.guessed)) >= _MANY_GUESSES and doubted > len(parts) - doubted
 

@@ -6,6 +6,7 @@ say it costs more: without the words that go unspoken, in part, or by an everyda
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 from math import isclose
@@ -20,6 +21,7 @@ from guidenav.dialects.selection import (
     Reference,
     SetName,
     Test,
+    parts_of,
 )
 from guidenav.language.cues import UNITS
 from guidenav.language.goal import Goal
@@ -45,9 +47,10 @@ def word_class(name: str) -> Roots:
 
 _UNSPOKEN, MONEY, SUMS = word_class("unspoken"), word_class("money"), word_class("sums")
 TRADING, _ADDITIVE, _OUTGOINGS = map(word_class, ("trading", "additive", "outgoings"))
-_WORKERS, _BUYERS = word_class("workers"), word_class("buyers")
+_WORKERS, _BUYERS, _SELLERS = map(word_class, ("workers", "buyers", "sellers"))
 _PEOPLE = vocabulary(SECTIONS["schema"]["people"])
 _PAYMENTS, _WRAPPERS = word_class("payments"), word_class("wrappers")
+_MEASURES, _STOCK, _BILLS = map(word_class, ("measured", "stock", "bills"))
 GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
@@ -156,9 +159,12 @@ class NameIndex:
             for field in records.fields:
                 self._add_field(records, field)
             self._add_name(records)
-            if not records.name.role and not has_word(records.name.name, _OUTGOINGS):
-                self.takings += _takings(records)
+            if not records.name.role and not _is_outgoing(records):
+                self.takings += takings_of(records)
+            self._add_payments(records)
             self.money += _money(records) if not records.name.role else ()
+        if len(self.takings) == 1 and _is_billed(sets, self.takings[0].value):
+            self.takings = [replace(self.takings[0], doubt="")]  # no other money came in
         for phrase, definition in terms.items():
             self._add_term(phrase, definition, sets)
         spelt = [name.name for name in sets] + [
@@ -220,6 +226,8 @@ class NameIndex:
             self.gaps["".join(words[:1])[:5]].append(empty)
             if is_reference and has_word(field.name, _WORKERS):
                 self.gaps["assigned"[:5]].append(empty)
+            if is_reference and words[0].startswith("assign"):  # it says so in its own word
+                self.gaps["assigned"[:5]].append(replace(empty, cost=-0.6, doubt=""))
         # `hourly_rate` holds no hours.
         adverbs = {root(word) for word in name_words(field.name) if word.endswith("ly")}
         ways = _cheapest(
@@ -252,6 +260,13 @@ class NameIndex:
                     self.values[frozenset(said[:1])].append(
                         Option(test, label, _WITHOUT_HEAD, "guess")
                     )
+
+    def _add_payments(self, records: RecordSet) -> None:
+        """Let "rent" mean the amounts of the set `rent_payments`."""
+        *purpose, kind = spoken_words(records.name.name) or ("",)
+        if purpose and kind in _PAYMENTS and not records.name.role:
+            sums = (o for o in takings_of(records) if has_word(o.label.partition(".")[2], SUMS))
+            self.fields[frozenset(purpose)] += [replace(o, cost=_IN_PART, doubt="") for o in sums]
 
     def _add_flag(self, attribute: Attribute, said: Roots) -> None:
         def add(roots: Roots, is_on: bool) -> None:
@@ -365,6 +380,16 @@ def _ways_to_name_field(
         yield frozenset({root(words[0] + words[1])}), _WITHOUT_UNSPOKEN
     if words and words[-1] in _SAID_IN_FULL:
         yield frozenset({*rest, _SAID_IN_FULL[words[-1]]}), 0
+    if rest[:1] == [root("duration")]:
+        yield frozenset({"length"}), _HEAD_ALONE
+    if rest[1:] and rest[0] in _MEASURES:  # `capacity_pallets` is a capacity
+        yield frozenset(rest[:1]), _HEAD_ALONE
+    if rest[:1] == ["last"] and spoken[1:]:  # whoever has a `last_login` has logged in
+        yield from _with_synonyms(frozenset(spoken[1:]), _WITHOUT_UNSPOKEN)
+    if rest == [root("quantity")]:
+        yield frozenset({"unit"}), 2 * _WITHOUT_UNSPOKEN
+    if root("quantity") in rest and not _STOCK.isdisjoint(rest):
+        yield from ((frozenset(said), _WITHOUT_UNSPOKEN) for said in (["stock"], ["stock", "hand"]))
     if "year" in spoken:
         yield frozenset(spoken) - {"year"}, 2 * _WITHOUT_UNSPOKEN
     if words[1:] == ("by",):  # whoever something is directed by is its director
@@ -379,6 +404,8 @@ def _ways_to_name_field(
         for part in combinations(rest[:5], size):
             if GLUE.issuperset(part) or ("per" in rest[1:] and rest[0] not in part):
                 continue  # `rate_per_word` holds no words
+            if part == ("unit",) and not MONEY.isdisjoint(rest):
+                continue  # nor does `unit_price` hold units
             if {rest[-1], *spoken[-1:]} & {*part} and part != ("number",):
                 yield frozenset(part), _IN_PART
             elif not is_among(part, _UNSPOKEN):
@@ -407,13 +434,27 @@ def _holds_people(records: RecordSet) -> bool:
     return is_called_so or is_personal or len(records.naming) == 2
 
 
+def _is_outgoing(records: RecordSet) -> bool:
+    """Tell whether its money was paid out, as a refund's is, and an order's from a supplier."""
+    parents = {word for each in records.references for word in spoken_words(each.parent.name)}
+    is_bought = has_word(records.name.name, TRADING) and not _SELLERS.isdisjoint(parents)
+    return has_word(records.name.name, _OUTGOINGS) or (is_bought and _BUYERS.isdisjoint(parents))
+
+
+def _is_billed(sets: Mapping[SetName, RecordSet], money: Quantity) -> bool:
+    """Tell whether customers were charged this money."""
+    records = sets[next(parts_of(money.expression, Attribute)).entity]
+    is_theirs = any(has_word(each.parent.name, _BUYERS) for each in records.references)
+    return is_theirs or has_word(records.name.name, _BILLS)
+
+
 def _is_a_link(records: RecordSet) -> bool:
     return all(is_identifier(records, field) for field in records.fields)
 
 
 def _money(records: RecordSet) -> Iterator[Option[Quantity]]:
     """List a set's sums of money, with those that changed hands before prices and limits."""
-    takings = {option.label: option.value for option in _takings(records)}
+    takings = {option.label: option.value for option in takings_of(records)}
     is_paid = has_word(records.name.name, _PAYMENTS | TRADING)
     for label, quantity in takings.items():
         yield Option(quantity, label, 0.2 * (not is_paid), "guess")
@@ -438,7 +479,7 @@ def _unglued(words: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
     return words
 
 
-def _takings(records: RecordSet) -> Iterator[Option[Quantity]]:
+def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
     numbers = [
         Attribute(records.name, field.name, field.kind)
         for field in records.fields
@@ -446,7 +487,12 @@ def _takings(records: RecordSet) -> Iterator[Option[Quantity]]:
         if (unit_of(field.name) or UNITS["dollar"])[0] == "money"
     ]
     counts = [a for a in numbers if has_word(a.name, [root("quantity")])]
+    has_total = any(has_word(number.name, ["total"]) and number not in counts for number in numbers)
+    if any(has_word(count.name, _STOCK) for count in counts):
+        return
     for number in numbers:
+        if has_total and counts and has_word(number.name, ["price"]):
+            continue  # a line's own total is its price times its quantity, less any discount
         if has_word(number.name, SUMS | {"fee", "fare", root("charge")}) and number not in counts:
             yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "corroborate")
         elif has_word(number.name, ["price"]) and not counts:

@@ -26,12 +26,16 @@ from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
 from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Chooser, NoSenseError, Option
+from guidenav.planning.drafting.meanings.data_values import flag_values
 from guidenav.planning.drafting.names import (
     Noun,
+    adds_up,
     has_word,
     is_identifier,
     label_of,
     spoken_words,
+    takings_of,
+    unit_of,
     word_class,
 )
 from guidenav.planning.drafting.parts import Part
@@ -200,6 +204,11 @@ class GoalReader:
             label = f"{label_of(attribute)}, compared as text, which is right only for ISO dates"
             self.pick(part, [Option(None, label, 0, "guess")])
 
+    def is_ever_empty(self, attribute: Attribute) -> bool:
+        empty = Selection(attribute.entity, (attribute,), (FieldTest(attribute, "empty"),), limit=1)
+        is_required = self.schema.sets[attribute.entity].field(attribute.name).required
+        return not is_required and self.probe.rows(empty) != []
+
     def sample(self, attribute: Attribute) -> list[str]:
         filled = Not((FieldTest(attribute, "empty"),))
         few = Selection(attribute.entity, (attribute,), (filled,), limit=_SAMPLED)
@@ -210,6 +219,15 @@ class GoalReader:
         known, schema = self.mentioned(), self.schema
         near = (n for n in schema.sets if any(schema.distance(m, n) < UNREACHABLE for m in known))
         return [attribute for name in near for attribute in schema.plain_attributes(name)]
+
+    def numbers(self) -> list[Attribute]:
+        """Give those of `attributes` that count or measure something, which a flag does not."""
+        numbers = (each for each in self.attributes() if is_number(each) and not is_time(each))
+        return [each for each in numbers if not self._is_flag(each)]
+
+    def _is_flag(self, number: Attribute) -> bool:
+        is_plain = number.kind == "integer" and not (adds_up(number) or unit_of(number.name))
+        return is_plain and flag_values(number, self.probe) is not None
 
     def record_named(self, tests: Sequence[Test]) -> SetName | None:
         """Give the set in which these tests pick a record by its name, if that is what they do."""
@@ -230,15 +248,13 @@ class GoalReader:
     def count_or_sum(self, noun: Part, *, is_money: bool) -> Expression:
         """Measure a set by its number of records or, if `is_money`, maybe by their amount."""
         assert noun.entity
-        sums = [
-            o for o in self.schema.names.takings if is_money and entity_of(o.value) == noun.entity
+        count: Option[Expression] = Option(Aggregate("count"), f"the number of {noun.entity.name}")
+        sums = self.sums_of(noun.entity) if is_money else []
+        return self.pick(noun, [count, *sums]) if sums else count.value
+
+    def sums_of(self, entity: SetName) -> list[Option[Expression]]:
+        """List the totals of the money that changed hands with a set's records."""
+        return [
+            Option(Aggregate("sum", each.value.expression), f"the sum of {each.label}", 0.1)
+            for each in takings_of(self.schema.sets[entity])
         ]
-        if not sums:
-            return Aggregate("count")
-        options: list[Option[Expression]] = [
-            Option(Aggregate("count"), f"the number of {noun.entity.name}")
-        ]
-        options += [
-            Option(Aggregate("sum", o.value.expression), f"the sum of {o.label}", 0.1) for o in sums
-        ]
-        return self.pick(noun, options)

@@ -23,6 +23,7 @@ from guidenav.planning.drafting.names import (
     is_among,
     is_identifier,
     spoken_words,
+    word_class,
 )
 
 UNREACHABLE = 99.0
@@ -30,6 +31,7 @@ _LONGEST_JOIN = 6.0
 """About five hops. Sets that lie further apart are linked by accident."""
 _DETOUR = 0.7
 """How much longer than the shortest another way between two sets may be, and still be tried."""
+_OUTSIDE = word_class("outside")
 
 
 class FoundValue(NamedTuple):
@@ -161,12 +163,13 @@ def _with_implied_references(sets: Sequence[RecordSet]) -> Iterator[RecordSet]:
     for each in sets:
         declared = {column for reference in each.references for column in reference.columns}
         implied = [
-            Reference(each.name, (field.name,), parent.name, parent.key)
+            Reference(each.name, (field.name,), parent.name, parent.key, _role(field.name, parent))
             for field in each.fields
             if field.name not in declared and not field.many
             if (
                 parent := by_type.get(field.type)
                 or by_name.get((each.name.source, singulars(field.name)))
+                or _in_a_role(each, field.name, by_name)
             )
             if parent is not each
         ]
@@ -179,6 +182,21 @@ def _with_implied_references(sets: Sequence[RecordSet]) -> Iterator[RecordSet]:
             references=tuple(references),
             naming=tuple(dict.fromkeys([*each.naming, *_namesake(each)])) or _short_name(each),
         )
+
+
+def _role(column: str, parent: RecordSet) -> str:
+    """Give `origin_depot` for `origin_depot_id`, and nothing for a plain `depot_id`."""
+    words = singulars(column)
+    return "_".join(words[:-1]) * (words[1:] == (*singulars(parent.name.name), "id"))
+
+
+def _in_a_role(
+    child: RecordSet, column: str, by_name: Mapping[tuple[str, tuple[str, ...]], RecordSet]
+) -> RecordSet | None:
+    """Find the depots in `origin_depot_id`, where the source declares no references at all."""
+    words = singulars(column)
+    is_open = not child.references and (column,) != child.key and not has_word(column, _OUTSIDE)
+    return by_name.get((child.name.source, words[1:])) if is_open and words[2:] else None
 
 
 def _with_roles(sets: Sequence[RecordSet]) -> Iterator[RecordSet]:

@@ -68,6 +68,7 @@ def firsts(rows):
     ("goal", "column"),
     [
         ("Canadian customers", [1, 3]),
+        ("parts below the reorder level", [1]),
         ("customers on hold", [2]),
         ("how many work orders were no-shows", [1]),
         ("work orders last year, how many", [2]),
@@ -101,7 +102,6 @@ def test_what_the_schema_says_in_its_own_way_needs_no_question(garage, goal, col
         ("how much did we take last year", [100]),
         ("how many hours did Eli Roe work", [2]),
         ("how many brake pads did we use", [6]),
-        ("parts below the reorder level", [1]),
         ("what is on work order 5", [2, 3]),
         ("customers who haven't had a work order for more than 6 months", [3]),
     ],

@@ -105,8 +105,10 @@ def with_implied_aggregates(
             Option(False, "all of them, in that order", 0.1),
         ]
         if not is_listing or reader.pick(groups[0], options):
-            measure = reader.count_or_sum(head, is_money=has_word(head.entity.name, _PAYMENTS))
-            counted = replace(head, kind="output", expressions=(measure,), text="count")
+            # "Payments by method" may ask how many or how much, and there is room for both.
+            sums = reader.sums_of(head.entity) if has_word(head.entity.name, _PAYMENTS) else []
+            figures = (Aggregate("count"), *(option.value for option in sums))
+            counted = replace(head, kind="output", expressions=figures, text="count")
             return [counted if part is head else part for part in parts]
     # "The name of each singer" only lists them.
     return [
@@ -275,6 +277,10 @@ def _implied_output(
     is_about_one = any(reader.record_named(part.tests) for part in parts)
     is_whole |= adds_up(value) and not (is_about_one or any(p.kind == "entity" for p in parts))
     if is_whole and not (others or groups or is_ranked):  # "the total of the invoices"
-        each = Option(value, "that of each record", 0.1)
-        return _summed(reader, replace(output, role_word="total"), [each])
+        each = [Option(value, "that of each record", 0.1)]
+        said, has_noun = reader.said(output)[0], any(part.kind == "entity" for part in parts)
+        is_one_figure = adds_up(value) and (
+            said in ("value", "how") or (said == "total" and not has_noun)
+        )
+        return _summed(reader, replace(output, role_word="total"), each * (not is_one_figure))
     return output

@@ -72,7 +72,11 @@ def conditions_of(
         if is_back or (part.is_negated and is_contrast):
             anchor = head
         is_local = part.kind == "test" and tree.reaches(scope.subject if scope else anchor, entity)
-        is_again = part.kind == "entity" and is_joined and entity in seen and not part.is_asked
+        # "With a lapsed policy and an open claim" does not say that the claim is on that policy.
+        is_another = entity in seen or (
+            part.after("a", "an") and _branches(tree, head, entity, seen)
+        )
+        is_again = part.kind == "entity" and is_joined and is_another and not part.is_asked
         if (
             len({attribute.entity for attribute in parts_of(tests, Attribute)}) > 1
             and part.alternatives
@@ -131,6 +135,12 @@ def tests_at(
     tests = tuple(dict.fromkeys(tree.conditions(root, wanted) + apart))
     _require_possible([(root, tuple(test for test in tests if not isinstance(test, FieldTest)))])
     return tests
+
+
+def _branches(tree: JoinTree, head: SetName, entity: SetName, others: set[SetName]) -> bool:
+    """Tell whether a set lies down the same branch from the head as one of the others."""
+    first = tree.path(head, entity)[:1]
+    return any(j.fans_out and j in tree.path(head, other) for j in first for other in others)
 
 
 def _tests_of(part: Part) -> tuple[Test, ...]:

@@ -417,6 +417,13 @@ class _Assembly:
                 raise NoSenseError
             part_of_it = replace(values[0], where=self._tests_of_share(root))
             values = [Formula("/", Formula("*", 100, part_of_it), values[0])]
+        if self.rank:  # the records that give no reason are not the most common reason
+            fields = (e for p in self.plain for e in p.expressions if isinstance(e, Attribute))
+            self.wanted += [
+                (field.entity, (Not((FieldTest(field, "empty"),)),))
+                for field in fields
+                if keys == (field,) and self.reader.is_ever_empty(field)
+            ]
         keys = tree.rooted(root, keys)
         selection = Selection(
             root,

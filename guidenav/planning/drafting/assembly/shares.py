@@ -27,7 +27,9 @@ def shared_parts(parts: Sequence[Part], measures: Sequence[Part]) -> list[Part]:
     later = [part for part in conditions if part.span.first >= share.span.after]
     said = (n for n, p in enumerate(later) if p.after(*_VERBS) and not p.after(*_RELATIVES))
     first, *rest = conditions if (verb := next(said, None)) is None else later[verb:]
-    # What follows may narrow the part, or the whole: "were refunded last year".
+    # What follows may narrow the part, or the whole: "were refunded last year". A period that
+    # names no date of its own is when the records were made, and so is of the whole.
+    rest = [part for part in rest if verb is None or part.role_word != "usual"]
     are_adjectives = first.kind == "entity" and all(p.span < first.span for p in rest)
     if first.kind == "threshold" or (rest and not are_adjectives):
         raise NoSenseError

@@ -23,13 +23,14 @@ from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar.states import dates_of, tests_of_ending, tests_of_state
 from guidenav.planning.drafting.grammar.times import PAST
-from guidenav.planning.drafting.names import has_word, label_of, word_class
+from guidenav.planning.drafting.names import MONEY, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
 
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
 _ENDS = frozenset({"end", *word_class("expiring")})
+_RECURRING = word_class("recurring")
 _NOW = vocabulary(SECTIONS["schema"]["now"])
 _PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
 
@@ -69,10 +70,10 @@ def _candidates(
         (part, entity_of(total))
         for part in parts
         for total in parts_of(part.expressions, Aggregate)
-        if total.function == "sum" and part.kind != "marker"
+        if total.function == "sum" and part.kind != "marker" and _is_money(total)
     ]
     verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
-    deed = next((verb for verb in verbs if root(reader.said(verb)[0]) not in _MAKING), None)
+    deed = next((verb for verb in verbs if not _only_makes(reader, verb)), None)
     is_timeless = not any(
         cue.kind == "period" for cue in reader.goal.cues
     ) and _PAST_TENSE.isdisjoint(said)
@@ -86,11 +87,28 @@ def _candidates(
             yield own or head, entity, tests_of_state(reader, entity, _DELETED)
         if total := next((p for p, base in sums if _is_of(reader, tree, base, entity)), None):
             yield total, entity, tests_of_state(reader, entity, _VOID)
-        elif deed and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING)):
+        elif (
+            deed
+            and not sums
+            and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING))
+        ):
             yield deed, entity, tests_of_state(reader, entity, _VOID)
         is_link = is_event and not own and is_present and (deed or is_about_one)
         if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
             yield deed or head, entity, _tests_of_being_over(reader, entity)
+
+
+def _is_money(total: Aggregate) -> bool:
+    """A cancelled order brought in nothing, but weighs as much as any."""
+    names = [field.name for field in parts_of(total, Attribute)]
+    return any(has_word(name, MONEY | _RECURRING | {"cent", "charg", "fare"}) for name in names)
+
+
+def _only_makes(reader: GoalReader, verb: Part) -> bool:
+    """Whoever cancelled an order had still "ordered", and a cancelled policy was still "sold"."""
+    said = root(reader.said(verb)[-1])
+    is_its_name = verb.entity is not None and has_word(verb.entity.name, [said])
+    return said in _MAKING or is_its_name or said == "sell"
 
 
 def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
@@ -102,10 +120,11 @@ def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
 
 
 def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -> bool:
-    """Tell whether a sum is of that set's records, or of lines that have no state of their own."""
+    """Tell whether a sum is of that set's records, or of its lines, which have no day or state."""
     path = tree.path(base, entity)
     is_parent = len(path) == 1 and not path[0].down
-    return not path or (is_parent and not tests_of_state(reader, base, _VOID))
+    is_line = not (dates_of(reader, base) or tests_of_state(reader, base, _VOID))
+    return not path or (is_parent and is_line)
 
 
 def _with_test(parts: list[Part], entity: SetName, test: Part) -> list[Part]:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from guidenav.planning.drafting.grammar import (
     aggregates,
     bounds,
+    debts,
     groups,
     lapses,
     logic,
@@ -26,6 +27,7 @@ from guidenav.planning.drafting.reader import GoalReader
 
 _PASSES = (
     read_sentence,
+    debts.read_debts,
     read_nouns,
     bounds.NUMBERS,
     lapses.LAPSES,

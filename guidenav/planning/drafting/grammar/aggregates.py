@@ -19,9 +19,10 @@ from guidenav.model.data import replace as replace_fields
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.grammar.states import tests_of_ending
+from guidenav.planning.drafting.grammar.states import dates_of, tests_of_ending
 from guidenav.planning.drafting.names import (
     MONEY,
+    TRADING,
     adds_up,
     converted,
     has_word,
@@ -36,6 +37,8 @@ from guidenav.planning.drafting.wording import describe_tests
 AGGREGATES = Rules()
 MOST_AND_LEAST = ("most", "least", "fewest")
 _MAKING, _GOODS = word_class("making"), word_class("goods")
+_PAYMENTS, _BILLS = word_class("payments"), word_class("bills")
+_WORTH = ("value", "size", "total", "amount")
 _BEFORE_ITS_NOUN = frozenset({"of", "the", "all", "their", "its", "our", "in"})
 
 
@@ -191,6 +194,29 @@ def _count_different(reader: GoalReader, word: Part, distinct: Part, noun: Part)
     return of_noun(reader, word, noun) if noun.entity else _count_of_field(reader, word, noun)
 
 
+@AGGREGATES.on("aggregate entity field")
+def _average_worth(reader: GoalReader, word: Part, noun: Part, worth: Part) -> Part | None:
+    """Read "the average order value", where an order's money is that of its lines."""
+    assert noun.entity
+    is_worth = worth.is_adjacent and reader.said(worth)[0] in _WORTH
+    if word.text != "average" or noun.gap or not is_worth or reader.sums_of(noun.entity):
+        return None
+    links = [
+        join
+        for join in reader.schema.joins[noun.entity]
+        if join.fans_out and not dates_of(reader, join.end) and not join.end_columns[1:]
+    ]
+    totals = [(join, each) for join in links for each in reader.sums_of(join.end)]
+    if len(totals) != 1:
+        return None
+    ((join, total),) = totals
+    key = reader.schema.attribute(join.end, join.end_columns[0])
+    mean = Formula("/", total.value, Aggregate("count", key, distinct=True))
+    return noun.merged(
+        word, worth, kind="output", expressions=(mean,), entity=join.end, text="average"
+    )
+
+
 @AGGREGATES.on("aggregate field")
 def _of_field(reader: GoalReader, word: Part, field: Part) -> Part | None:
     if not _BEFORE_ITS_NOUN.issuperset(field.gap):
@@ -275,7 +301,9 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
                 options = [replace(option, doubt="guess") for option in options]
             if function == "sum":  # "total orders" may be their number
                 is_doubtful = amounts or reader.said(word) not in (["total"], ["how", "much"])
-                label, cost = f"the number of {noun.entity.name}", 0.5 if noun.is_plural else 2
+                is_money = has_word(noun.entity.name, _PAYMENTS - TRADING - _BILLS)
+                cost = 0.5 if noun.is_plural and not (is_money and amounts) else 2
+                label = f"the number of {noun.entity.name}"
                 options.append(
                     Option(None, label, cost, "guess") if is_doubtful else Option(None, label)
                 )

@@ -21,15 +21,15 @@ from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.popularity import children_of
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import CALENDAR_UNITS, PAST, aged, bare_period, during
-from guidenav.planning.drafting.names import adds_up, label_of, unit_of, word_class
-from guidenav.planning.drafting.parts import TIMES, Part
+from guidenav.planning.drafting.names import adds_up, has_word, label_of, unit_of, word_class
+from guidenav.planning.drafting.parts import TIMES, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 
 NUMBERS, COMPARISONS = Rules(), Rules()
 _YEARS = range(1900, 2100)
 _STARTS_ANOTHER_PHRASE = (",", "with", "who", "that", "which", "have", "has", "for", "in", "from")
 _UNITS_OFFERED = 3
-_LIMITS = word_class("limits")
+_LIMITS, _STOCK = word_class("limits"), word_class("stock")
 
 
 @NUMBERS.on("split field than")
@@ -59,6 +59,15 @@ def _bound(reader: GoalReader, sign: Part, number: Part) -> Part | None:
     return number.merged(
         sign, kind="bound", text=sign.text, dimension=sign.dimension, near=sign.near
     )
+
+
+@NUMBERS.on("sequence number")
+def _after_so_long(reader: GoalReader, word: Part, number: Part) -> Part | None:
+    """Read "still open after 90 days" as "open for more than 90 days"."""
+    is_still = any(each.plain == "still" for each in reader.goal.words[: word.span.first])
+    if not is_still or word.text != ">" or number.unit not in CALENDAR_UNITS:
+        return None
+    return number.merged(word, kind="bound", text=">", gap=("for",), near=word.near)
 
 
 @NUMBERS.on("period|number open_time")
@@ -220,6 +229,9 @@ def _beyond_its_limit(reader: GoalReader, sign: Part, limit: Part) -> Part | Non
         for number in numbers
         if number != right and unit_of(number.name) == unit_of(right.name)
     ]
+    held = [option for option in options if has_word(option.value.name, _STOCK)]
+    if len(held) == 1 and has_word(right.name, ["reorder"]):
+        options = [replace(held[0], doubt="")]
     test = FieldTest(reader.pick(sign, options), sign.text, right)
     return sign.as_test([test], limit)
 
@@ -294,6 +306,19 @@ def _how_often(reader: GoalReader, noun: Part, bound: Part) -> list[Part] | None
     tests = _compared(reader, replace(bound, unit=""), count)
     often = replace(bound, kind="threshold", entity=held, expressions=(count,), tests=tests)
     return [often.merged(noun, is_asked=False)] if is_event else [noun, often]
+
+
+@COMPARISONS.on("entity bound")
+def _billed_so_much(reader: GoalReader, verb: Part, bound: Part) -> Part | None:
+    """In "clients billed more than 100k", the bound is on all of a client's bills."""
+    is_paid = verb.entity and is_verb_form(reader.said(verb)[-1]) and bound.is_adjacent
+    if not (verb.entity and is_paid) or UNITS.get(bound.unit, ("money",))[0] != "money":
+        return None
+    if bound.unit == TIMES or bound.dimension or not (sums := reader.sums_of(verb.entity)):
+        return None
+    total = reader.pick(verb, sums)
+    tests = _compared(reader, bound, total)
+    return verb.merged(bound, kind="threshold", expressions=(total,), tests=tests, is_asked=False)
 
 
 @COMPARISONS.on("test bound|number")

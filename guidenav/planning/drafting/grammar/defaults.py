@@ -26,7 +26,7 @@ from guidenav.planning.drafting.names import (
     unit_of,
     word_class,
 )
-from guidenav.planning.drafting.parts import Part
+from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 from guidenav.planning.drafting.schema import UNREACHABLE
 
@@ -57,6 +57,7 @@ def dates(
         # In "paid last year", no date but one of paying is more than a guess.
         word = reader.said(last)[-1]
         event = root(word) * (word.endswith("ed") or word in SECTIONS["irregular"])
+    event = event or _event_before(reader, part)
     is_trade = any(root(word) in TRADING for word in part.gap)
     verbs = {root(verb.text) for verb in reader.verbs if verb.text in part.gap}
     every = [attribute for attribute in reader.attributes() if is_time(attribute)]
@@ -74,6 +75,8 @@ def dates(
         cost = min(reader.nearness(entity, part), to_total) + _SECOND_BEST * bool(
             usual[entity] and not is_usual
         )
+        # In "revenue from our hotels in 2025", the year is not that of a hotel's opening.
+        cost += _UNSURE * (to_total > 1 and any(each in usual for each in reader.totalled))
         is_traded = is_trade and is_sale(reader, entity)
         is_sure = is_traded or (not is_trade and (entity in reader.mentioned() or to_total <= 1))
         cost += 2 * _SECOND_BEST * (is_trade and not is_traded)
@@ -103,6 +106,15 @@ def dates(
             is_sure = False
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
+
+
+def _event_before(reader: GoalReader, period: Part) -> str:
+    """In "who resolved the most tickets last year", the verb says which date, from further off."""
+    nouns = {mention.span.first for mention in reader.mentions}
+    verbs = (v for v in reader.values if v.span < period.span and v.span.after not in nouns)
+    dated = {word for a in reader.attributes() if is_time(a) for word in spoken_words(a.name)}
+    said = (reader.said(verb)[-1] for verb in verbs if period.kind != "unit")
+    return next((root(word) for word in said if is_verb_form(word) and root(word) in dated), "")
 
 
 def _is_joining(reader: GoalReader, day: Attribute) -> bool:
@@ -164,11 +176,9 @@ def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribu
     are_ends = all(has_word(a.name, endings | _BOOKKEEPING) for a in own if a not in beginnings)
     speaks_of_end = any(root(word.plain) in _ENDING for word in reader.goal.words)
     is_ahead = part.text.startswith(("next", "coming", "tomorrow"))
-    return (
-        beginnings[0]
-        if len(beginnings) == 1 and are_ends and not (speaks_of_end or is_ahead)
-        else None
-    )
+    is_its_making = any(has_word(a.name, name) for a in beginnings)  # a booking's `booked_on`
+    is_clear = len(beginnings) == 1 and (are_ends or is_its_making)
+    return beginnings[0] if is_clear and not (speaks_of_end or is_ahead) else None
 
 
 def births(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
@@ -183,11 +193,8 @@ def measures(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
     names, guesses = (
         frozenset(map(root, dimension.get(k, "").split())) for k in ("fields", "guesses")
     )
-    numbers = [
-        a
-        for a in reader.attributes()
-        if not is_time(a) and (is_number(a) or has_word(a.name, names))
-    ]
+    texts = (a for a in reader.attributes() if not (is_time(a) or is_number(a)))
+    numbers = [*reader.numbers(), *(a for a in texts if has_word(a.name, names))]
     options = []
     for attribute in numbers:
         unit, words = unit_of(attribute.name), set(spoken_words(attribute.name))

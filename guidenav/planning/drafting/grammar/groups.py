@@ -139,8 +139,8 @@ def _has_pay(reader: GoalReader, entity: SetName) -> bool:
 
 def _money_of(reader: GoalReader, word: Part, entity: SetName) -> Part:
     """In "how much has Acme paid", a customer has no amount, so any number is only a guess."""
-    below = [o for o in reader.schema.names.takings if reader.has_many(entity, entity_of(o.value))]
-    options = [Option(o.value.expression, o.label, 0, "guess") for o in below]
+    below = [o for o in reader.schema.names.money if reader.has_many(entity, entity_of(o.value))]
+    options = [Option(o.value.expression, o.label, o.cost, "guess") for o in below]
     own = defaults.measures(reader, replace(word, owner=entity))
     options += [Option(o.value, o.label, 0.2, "guess") for o in own if o.value.entity == entity]
     total = Aggregate("sum", reader.pick(word, options))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from guidenav.dialects.selection import Attribute, Derived, FieldTest, Formula
 from guidenav.language.cues import UNITS
-from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import compared_dates, dates_of, ends_of, has_clock
 from guidenav.planning.drafting.names import has_word, label_of, word_class
@@ -16,7 +16,8 @@ from guidenav.planning.drafting.reader import GoalReader, is_time
 from guidenav.planning.drafting.terms import Quantity
 
 LAPSES = Rules()
-_BOOKKEEPING, _PLANNED, _ENDING = map(word_class, ("bookkeeping", "planned", "ending"))
+_BOOKKEEPING, _PLANNED = word_class("bookkeeping"), word_class("planned")
+_BEGINNING, _ENDING = word_class("beginning"), word_class("ending")
 
 
 def _days_between(reader: GoalReader, word: Part, start: Attribute, end: Attribute) -> Formula:
@@ -27,7 +28,7 @@ def _days_between(reader: GoalReader, word: Part, start: Attribute, end: Attribu
 
 
 def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | None:
-    """Make a number of each way to reach one of those dates. Where it starts is a guess."""
+    """Make a number of each way to reach one of those dates, from its record's beginning."""
     others = _BOOKKEEPING | _PLANNED | _ENDING
     pairs = [
         (start, end)
@@ -35,8 +36,10 @@ def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | N
         for start in dates_of(reader, end.entity)
         if start != end and not has_word(start.name, others)
     ]
+    is_clear = word.text == "until" and len(pairs) == 1 and has_word(pairs[0][0].name, _BEGINNING)
+    doubt: Doubt = "" if is_clear else "guess"
     options = [
-        Option(pair, f"the days from {label_of(pair[0])} to {pair[1].name}", 0, "guess")
+        Option(pair, f"the days from {label_of(pair[0])} to {pair[1].name}", 0, doubt)
         for pair in pairs
     ]
     if not options:
@@ -64,7 +67,7 @@ def _time_from_to(reader: GoalReader, word: Part, one: Part, other: Part) -> Par
             (start, end),
             f"the days from {label_of(start)} to {label_of(end)}",
             reader.schema.distance(start.entity, end.entity),
-            "guess",
+            "guess" if pairs[1:] else "",
         )
         for start, end in pairs
     ]
@@ -76,7 +79,8 @@ def _time_from_to(reader: GoalReader, word: Part, one: Part, other: Part) -> Par
 def _dates_named(reader: GoalReader, event: Part) -> list[Attribute]:
     """Give the dates that an event's word may stand for, however else it was taken."""
     if event.entity:
-        return dates_of(reader, event.entity)
+        own = dates_of(reader, event.entity)
+        return [day for day in own if has_word(day.name, reader.roots(event))] or own
     named = reader.schema.names.fields.get(frozenset(reader.roots(event)), ())
     options = (*named, *(event.options if event.kind == "field" else ()))
     fields = dict.fromkeys(option.value.expression for option in reader.placed(event, options))
@@ -125,3 +129,15 @@ def _long_after(reader: GoalReader, one: Part, bound: Part, word: Part, other: P
     return one.as_test(
         [FieldTest(_days_between(reader, word, start, end), bound.text, days)], bound, word, other
     )
+
+
+@LAPSES.on("field bound late")
+def _late_by(reader: GoalReader, verb: Part, bound: Part, word: Part) -> Part | None:
+    """Read "delivered more than 5 days late"."""
+    ends = _dates_named(reader, verb)
+    dues = (day for end in ends for day in dates_of(reader, end.entity))
+    planned = [day for day in dues if has_word(day.name, _PLANNED)]
+    if len(ends) != 1 or len(planned) != 1 or word.text != "yes":
+        return None
+    due = replace(word, options=(Option(Quantity(planned[0]), label_of(planned[0])),))
+    return _long_after(reader, verb, bound, replace(word, text=">"), due)

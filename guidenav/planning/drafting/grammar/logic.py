@@ -23,6 +23,7 @@ from guidenav.planning.drafting.meanings.guesses import KIN
 from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
+from guidenav.planning.drafting.terms import Quantity
 
 LOGIC = Rules()
 _EXPIRING = word_class("expiring")
@@ -49,10 +50,11 @@ def _missing(reader: GoalReader, word: Part, field: Part) -> Part | None:
         return word.as_test([Not((FieldTest(value, "=", True),))], field)
     if not is_number(value):
         return word.as_test([FieldTest(value, "empty")], field)
-    options: list[Option[Test]] = [
-        Option(Not((FieldTest(value, ">", 0),)), "is 0 or missing"),
-        Option(FieldTest(value, "empty"), "is missing", 0.1),
-    ]
+    options: list[Option[Test]] = [Option(Not((FieldTest(value, ">", 0),)), "is 0 or missing")]
+    if word.kind != "out_of" and not (
+        isinstance(value, Attribute) and not reader.is_ever_empty(value)
+    ):
+        options.append(Option(FieldTest(value, "empty"), "is missing", 0.1))
     return word.as_test([reader.pick(field, options)], field)
 
 
@@ -90,6 +92,10 @@ def _ever(reader: GoalReader, verb: Part) -> Part | None:
 def _present(reader: GoalReader, field: Part) -> Part | None:
     """Read "that have an email" and "that were shipped"."""
     is_had = field.after(*HAVING) and field.after("a", "an", "any")
+    is_held = field.gap[-1:] == ("in",) and reader.said(field) == ["stock"]
+    is_some = field.gap[-1:] in (("had",), ("have",), ("has",)) and field.is_plural
+    if (is_held or is_some) and not field.is_asked and reader.fitting(field, _is_a_number):
+        return field.as_test([FieldTest(reader.quantity(field, is_number).expression, ">", 0)])
     if not (field.is_verb or is_had) or field.after("their", "its"):
         return None
     value = reader.quantity(field, lambda found: is_had or is_time(found)).expression
@@ -100,9 +106,15 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
     assert isinstance(value, Attribute)
     if not is_had and has_word(value.name, _EXPIRING):  # the day is known before it comes
         return field.as_test(during(reader, field, value, PAST))
-    if not is_had:
+    # Every prescription has its `prescribed_on`, so the verb only says that there is one.
+    is_its_making = value.entity.name.lower()[:KIN] == reader.said(field)[-1][:KIN]
+    if not (is_had or is_its_making):
         reader.pick(field, [Option(None, f"{label_of(value)} is filled in", 1, "guess")])
     return field.as_test([Not((FieldTest(value, "empty"),))])
+
+
+def _is_a_number(quantity: Quantity) -> bool:
+    return is_number(quantity.expression) and not quantity.is_total
 
 
 @LOGIC.on("negation test")

@@ -10,7 +10,7 @@ from guidenav.language.lexicon import root
 from guidenav.language.words import singular
 from guidenav.planning.drafting.choices import Option, WordSpan
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import adds_up, label_of, spoken_words
+from guidenav.planning.drafting.names import Noun, adds_up, label_of, spoken_words
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number
 from guidenav.planning.drafting.terms import Quantity
@@ -31,6 +31,7 @@ _MODIFIERS = (
 _GROUPING = ("each", "by")
 _FARTHEST = 8
 """A set that is linked to no other mention costs as much as one that lies this far away."""
+_CLEARLY_NEARER = 1.2
 _COMPOUNDS, _IMPLIED = Rules(), Rules()
 
 
@@ -54,9 +55,38 @@ def _settle_nouns(reader: GoalReader, parts: list[Part]) -> None:
             far = min((reader.schema.distance(entity, start) for entity in known), default=0)
             cost = min(far, _FARTHEST) * (1 if role else 0.5) + reader.side_cost(part, start.role)
             options.append(replace(option, cost=option.cost + cost))
-        noun = reader.pick(part, options)
+        noun = reader.pick(part, _borne_out(reader, parts, part, options))
         parts[place] = replace(part, entity=noun.entity, role=noun.role, options=())
         reader.mentions.append(parts[place])
+
+
+def _borne_out(
+    reader: GoalReader, parts: Sequence[Part], noun: Part, options: Sequence[Option[Noun]]
+) -> list[Option[Noun]]:
+    """Weigh a doubtful noun's sets by how near they lie to the goal's other words.
+
+    "Orders" is a part of `sales_order` and of `purchase_order`. It is no guess where those words
+    lie clearly nearer to one, as "customers" and "backordered" do.
+    """
+    others = [
+        {part.entity} if part.entity else {entity_of(o.value) for o in part.options if not o.doubt}
+        for part in parts
+        if part is not noun
+    ]
+    others = [sets for sets in others if sets]
+    if not others or any(option.value.role or not option.doubt for option in options):
+        return list(options)
+
+    def far(option: Option[Noun]) -> float:
+        distances = ((reader.schema.distance(option.value.entity, s) for s in o) for o in others)
+        return sum(min(_FARTHEST, *each) for each in distances)
+
+    first, *rest = sorted(options, key=far)
+    is_spelt = set(reader.roots(noun)) < set(spoken_words(first.label))
+    is_own = any(first.value.entity in sets for sets in others)
+    if is_spelt and (far(rest[0]) >= far(first) + _CLEARLY_NEARER if rest else is_own):
+        return [replace(first, doubt="")]
+    return [replace(o, cost=o.cost + 0.3 * min(far(o) - far(first), 3)) for o in options]
 
 
 def _settle_implied_nouns(reader: GoalReader, parts: list[Part]) -> None:
@@ -172,8 +202,8 @@ def _guess_measures(reader: GoalReader, parts: list[Part]) -> list[Part]:
         is_noun = part.text.isalpha() and not (part.is_verb or singular(part.text) in UNITS)
         is_last = not rest or bool(rest[0].gap) or rest[0].kind in _GROUPING
         if part.kind == "unknown" and is_noun and is_due and is_last:
-            numbers = filter(is_number, reader.attributes())
-            numbers = filter(adds_up, numbers) if before.text == "sum" else numbers
+            is_summed = before.text in ("sum", "share")
+            numbers = (each for each in reader.numbers() if adds_up(each) or not is_summed)
             options = tuple(Option(Quantity(a), label_of(a), 0, "guess") for a in numbers)
             parts[place] = replace(part, kind="field", options=options)
     return parts

@@ -7,15 +7,16 @@ where there is no other.
 
 from dataclasses import replace
 
-from guidenav.dialects.selection import Aggregate, Expression, FieldTest, SetName
+from guidenav.dialects.selection import Aggregate, Derived, Expression, FieldTest, SetName
 from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.groups import as_output
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.names import TRADING, label_of
 from guidenav.planning.drafting.parts import Part
-from guidenav.planning.drafting.reader import GoalReader, entity_of
+from guidenav.planning.drafting.reader import GoalReader, entity_of, is_year
 
 POPULARITY = Rules()
 Measure = Option[tuple[SetName, Expression]]
@@ -120,6 +121,19 @@ def _is_most_popular(reader: GoalReader, noun: Part, word: Part) -> list[Part] |
     entity = shown.entity or entity_of(shown.expressions)
     rank = _measured(reader, word, entity, is_field=not noun.entity)
     return [shown, replace(rank, kind="rank", is_plural=noun.is_plural)] if rank else None
+
+
+@POPULARITY.on("popularity unit")
+def _busiest_month(reader: GoalReader, word: Part, unit: Part) -> list[Part] | None:
+    """Read "the busiest month" as the one in which some set has the most records."""
+    days = [day for day in defaults.dates(reader, unit) if not is_year(day.value)]
+    if not (unit.is_adjacent and days) or word.dimension:
+        return None
+    day = reader.pick(unit, [replace(option, doubt="guess") for option in days])
+    reader.require_dates(unit, day)
+    shown = replace(unit, kind="output", expressions=(Derived(unit.text, day),), is_asked=True)
+    count = replace(word, kind="rank", entity=day.entity, expressions=(Aggregate("count"),))
+    return [replace(shown, text="", gap=word.gap), replace(count, gap=("with",), is_asked=False)]
 
 
 @POPULARITY.on("aggregate test")

@@ -244,6 +244,10 @@ def _rank_by_count(reader: GoalReader, word: Part, noun: Part) -> Part | None:
 def _highest_record(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
     """Read "the highest invoice" as the largest."""
     is_size = noun.is_adjacent and reader.said(word)[-1] in ("highest", "lowest", "greatest")
+    is_theirs = noun.is_plural and not word.is_asked and noun.entity
+    if is_size and is_theirs and noun.entity and (sums := reader.sums_of(noun.entity)):
+        # But "who had the highest expenses" is about all of them together.
+        return [_ranked(reader, word, replace(noun, expressions=(reader.pick(noun, sums),)))]
     return [replace(word, kind="superlative", dimension="size"), noun] if is_size else None
 
 

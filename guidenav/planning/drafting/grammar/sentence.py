@@ -49,8 +49,10 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
 
 
 def _speaks_of_money(cut: Sequence[Part]) -> bool:
-    fields = (option.value for part in cut if part.kind == "field" for option in part.options)
-    return any(each.is_total for each in fields) or any(part.text == "sum" for part in cut)
+    """Tell whether the goal is about money that changed hands, which a rent or a rate is not."""
+    fields = [part.options for part in cut if part.kind == "field"]
+    is_total = any(all(option.value.is_total for option in each) for each in fields)
+    return is_total or (not fields and any(part.text == "sum" for part in cut))
 
 
 def _with_gaps(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:

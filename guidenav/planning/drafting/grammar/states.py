@@ -29,7 +29,8 @@ from guidenav.planning.drafting.wording import describe_tests
 STATES = Rules()
 _BEGINNING, _ENDING, _BOOKKEEPING = map(word_class, ("beginning", "ending", "bookkeeping"))
 _PLANNED, _STATUS = word_class("planned"), word_class("statuses")
-_OVER = word_class("over")
+_OVER, _VOID = word_class("over"), word_class("void")
+_UNDONE = ("outstanding", "unfinished", "unresolved")
 _MOST_STATUSES = 12
 """A field with more values than this is free text, and no status."""
 
@@ -85,15 +86,32 @@ def _overdue(reader: GoalReader, word: Part) -> Part | None:
     """Read "overdue" where no term defines it, as past its date and maybe also unfinished."""
     planned = [a for a in reader.attributes() if is_time(a) and has_word(a.name, _PLANNED)]
     dates = [day for day in planned if has_word(day.name, ["due", "deadlin"])] or planned
+    dates = [day for day in dates if day.entity == word.near] or dates
     if not (due := reader.placed(word, (Option(day, label_of(day)) for day in dates))):
         return None
     day = reader.pick(word, due)
     past = FieldTest(day, "during", PAST)
-    unfinished = _not_ended(reader, day.entity)
-    ways: list[Option[list[Test]]] = [Option([past], label_of(day), 0.1, "guess")]
-    ways += [Option([past, t], describe_tests([t], reader.today), 0, "guess") for t in unfinished]
+    ways: list[Option[list[Test]]] = [
+        Option([past, test], describe_tests([test], reader.today))
+        for test in unsettled(reader, day.entity)
+    ]
+    if not ways:
+        ways.append(Option([past], label_of(day), 0, "guess"))
     tests = reader.pick(word, ways)
     return word.as_test(tests).merged(is_asked=word.is_asked)
+
+
+def unsettled(reader: GoalReader, entity: SetName) -> list[Test]:
+    """List the tests that may tell a record which is still to be paid or done.
+
+    A status that knows of void records is the only one, as those have no day of payment either.
+    """
+    match tests := _not_ended(reader, entity):
+        case [Not([FieldTest(operator="in", right=ends)]), *_]:
+            said = {word for end in ends for word in spoken_words(end)}
+            if said & _OVER and said & _VOID:
+                return tests[:1]
+    return tests
 
 
 @STATES.on("upcoming")
@@ -107,6 +125,9 @@ def _upcoming(reader: GoalReader, word: Part) -> Part | None:
 @STATES.on("ongoing")
 def _ongoing(reader: GoalReader, word: Part) -> Part | None:
     """Read "current staff" and "open jobs", and with the cue's other value "former staff"."""
+    left = unsettled(reader, word.near) if word.near and reader.said(word)[0] in _UNDONE else []
+    if len(left) == 1:  # these words deny an ending, and say nothing more
+        return word.as_test(left).merged(is_asked=word.is_asked)
     tests = (tests_of_ending if word.text == "no" else _not_ended)(reader, word.near)
     return _guessed(reader, word, [[test] for test in tests])
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from guidenav.dialects.selection import Attribute, FieldTest, Not, Test
+from guidenav.dialects.selection import Attribute, FieldTest, Not, Selection, Test
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.periods import MONTHS, parse_period
 from guidenav.planning.drafting.choices import NoSenseError, Option
@@ -41,6 +41,9 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
     if _is_still_to_come(period, reader.today):
         past, coming = (Option(p, p) for p in (f"{period} {reader.today.year - n}" for n in (1, 0)))
         is_past = any(word.plain in _PAST_TENSE for word in reader.goal.words)
+        ahead = (FieldTest(attribute, "during", "after today"),)
+        later = Selection(attribute.entity, (attribute,), ahead, limit=1)
+        is_past = is_past or (not is_year(attribute) and reader.probe.rows(later) == [])
         return during(reader, part, attribute, reader.pick(part, [past] + [coming] * (not is_past)))
     if not is_year(attribute):
         reader.require_dates(part, attribute)
@@ -143,7 +146,8 @@ def bare_period(reader: GoalReader, period: Part) -> Part | None:
     reader.day = reader.day or day
     then = during(reader, period, day, period.text)
     if (in_force := _in_force(reader, period, day)) is None:
-        return period.as_test(then)
+        is_usual = not has_word(day.name, _ENDING)
+        return replace(period.as_test(then), role_word="usual" if is_usual else "")
     ways = [Option(in_force, "in force on that day"), Option(then, "begun on that day", 0.1)]
     return period.as_test(reader.pick(period, ways))
 

@@ -9,14 +9,17 @@ from guidenav.dialects.selection import Attribute, Expression, FieldTest, Not, S
 from guidenav.language.words import QUOTES, is_plural
 from guidenav.planning.drafting.choices import AS_FAIR, Option
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.grammar.states import tests_of_ending
+from guidenav.planning.drafting.grammar.states import tests_of_ending, unsettled
 from guidenav.planning.drafting.names import GLUE, has_word, is_superior, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
 
 TEXTS = Rules()
-_FROM = word_class("from")
+_FROM, _STATUS = word_class("from"), word_class("statuses")
+_PROSE = word_class("prose")
+_SET = (True, "Y", "T", "yes", "Yes", "true")
+"""What a flag holds where it is on."""
 _MAX_NAMESAKES = 5
 """A name that more records share is a kind, such as a course that is given every year."""
 _EQUALS = frozenset({"is", "was", "of", "as", "are", "the", "by"})
@@ -91,6 +94,9 @@ def _text_anywhere(reader: GoalReader, how: Part, text: Part) -> Part | None:
     own = (a for a in reader.attributes() if a.entity == how.near and _is_text(a))
     free = (a for a in own if not records.field(a.name).choices)
     options = [Option(a, label_of(a), 0.4 * (a.name not in records.naming), "guess") for a in free]
+    prose = [option for option in options if has_word(option.value.name, _PROSE)]
+    if len(prose) == 1 and reader.said(how)[0].startswith(("mention", "about")):
+        options = [replace(prose[0], doubt="")]  # nothing else of the record's can mention a thing
     return how.as_test(
         [FieldTest(reader.pick(how, options), how.text, text.text.strip(QUOTES))], text
     )
@@ -159,6 +165,37 @@ def _value_of_noun(reader: GoalReader, noun: Part, value: Part) -> list[Part] | 
     own = tuple(option for option in value.options if entity_of(option.value) == noun.entity)
     is_beside = value.is_adjacent and not noun.is_plural
     return [noun, replace(value, options=own)] if own and is_beside else None
+
+
+@TEXTS.on("value entity")
+def _adjective_of_noun(reader: GoalReader, value: Part, noun: Part) -> list[Part] | None:
+    """In "active policies", the status is that set's own, though an agent may be active too."""
+    own = tuple(
+        option
+        for option in value.options
+        if entity_of(option.value) == noun.entity
+        if not (option.doubt or reader.record_named(option.value))
+    )
+    is_beside = noun.is_adjacent and not noun.is_verb
+    return [replace(value, options=own), noun] if own and is_beside else None
+
+
+@TEXTS.on("comparison value")
+def _under_a_status(reader: GoalReader, word: Part, value: Part) -> Part | None:
+    """Read "under maintenance"."""
+    states = tuple(o for o in value.options if has_word(o.label.partition(" ")[0], _STATUS))
+    is_said_so = reader.said(word) == ["under"] and value.is_adjacent
+    return value.merged(word, options=states) if is_said_so and states else None
+
+
+@TEXTS.on("value switch")
+def _switched(reader: GoalReader, flag: Part, word: Part) -> list[Part] | None:
+    """Read "with auto renew off"."""
+    flags = tuple(o for o in flag.options if getattr(o.value[0], "right", None) in _SET)
+    if not flags or not {"is", "turned", "switched"}.issuperset(word.gap):
+        return None
+    denial = replace(word, kind="negation", text="not", span=flag.span, gap=flag.gap)
+    return [denial] * (word.text == "off") + [flag.merged(word, options=flags)]
 
 
 @TEXTS.on("literal")
@@ -230,6 +267,9 @@ def _value(reader: GoalReader, value: Part) -> Part:
             for option in options
         ]
     options += [each for option in options for each in _nor_otherwise_ended(reader, option)]
+    if reader.said(value) == ["unpaid"] and value.near and all(o.doubt for o in options):
+        owing = [describe_tests([t], reader.today) for t in unsettled(reader, value.near)]
+        options = [replace(o, doubt="") for o in options if [o.label] == owing] or options
     # "Tracks by Queen" may mean the artist of that name, though a nearer field holds it too.
     just_fair = min((option.cost for option in options), default=0) + 0.9 * AS_FAIR
     options = [

@@ -17,8 +17,9 @@ from guidenav.planning.drafting.parts import TIMES, Edge, Part
 
 _YEAR = re.compile(r"20\d\d")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
-_CUE_COSTS = {"new": 1.3, "overdue": 1.3, "tally": 2.1}
+_CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1}
 """These give way to a name of the schema's."""
+_BEFORE_ORDERED = (*RELATIVES, "only", "ever", "never", "not")
 _HOW_OFTEN = {"once": 1, "twice": 2}
 
 
@@ -35,8 +36,9 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             yield 1.1, replace(part, numbers=(cue.number,))
         elif goal.words[cue.after - 1].plain != "every" or is_before_any_clause(said, cue.first):
             # "Who ordered by phone" asks for no order of the rows.
-            is_verb = cue.kind == "sort" and said[cue.first - 1] in (*RELATIVES, "only", "ever")
-            yield _CUE_COSTS.get(cue.kind, 1) + 2 * is_verb, part
+            is_verb = cue.kind == "sort" and said[cue.first - 1] in _BEFORE_ORDERED
+            is_loose = said[cue.first] == "about"  # "details about Ann" looks into no text
+            yield _CUE_COSTS.get(cue.kind, 1) + 2 * (is_verb or is_loose), part
         if cue.kind == "popularity" and "by" in said[cue.after :]:  # it names its own measure
             yield 0.4, replace(part, kind="top", dimension="", role_word="popularity")
         is_last = {"?", ".", "of"}.issuperset(said[cue.after :])

@@ -30,6 +30,7 @@ from guidenav.planning.drafting.names import (
     NameIndex,
     Noun,
     converted,
+    has_word,
     is_superior,
     label_of,
     spoken_words,
@@ -56,6 +57,7 @@ _SHORT_WORD = 4
 _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
 _ANYONE = vocabulary(SECTIONS["schema"]["anyone"])
 _GENERIC, _PAYING, _WRAPPERS = map(word_class, ("generic", "paying", "wrappers"))
+_BUYERS = word_class("buyers")
 _AUXILIARIES = vocabulary("do does did has have")
 _BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
 
@@ -130,7 +132,7 @@ def _is_spelt_alike(word: str, name: str) -> bool:
     is_kin = said[:KIN] == name[:KIN] or said.startswith(name)
     is_clipped = len(said) >= _SHORT_WORD and name.startswith(said)  # "techs"
     is_skeleton = re.fullmatch(r".[^aeiou]+e?", name) and re.match(".*".join(name), word)
-    is_slip = min(len(name) + 1, len(word)) > _SHORT_WORD and OSA.distance(said, name) == 1
+    is_slip = min(len(name) + 1, len(said)) > _SHORT_WORD and OSA.distance(said, name) == 1
     return is_kin or is_clipped or bool(is_skeleton) or is_slip
 
 
@@ -164,6 +166,8 @@ def _people(
         if not is_superior(schema.sets, name)
         if not name.role or any(join.down and join.end in spoken_of for join in schema.joins[name])
     ]
+    if any(root(word.plain) == "buy" for word in words):
+        options = [option for option in options if has_word(option.label, _BUYERS)] or options
     if len(options) == 1 and options[0].value.entity in spoken_of:
         options = [replace(options[0], doubt="")]
     for place, word in enumerate(words if options else ()):
@@ -172,7 +176,7 @@ def _people(
             word.plain in _ANYONE and place not in sure
         ):
             cost, part = edge_of("entity", WordSpan(place, place + 1), options)
-            yield cost + 0.6, replace(part, is_plural=True)
+            yield cost + 0.6, replace(part, is_plural=word.plain != "person")
 
 
 def _money(words: Sequence[Word], index: NameIndex) -> Iterator[Edge]:
@@ -255,7 +259,8 @@ def _nouns_by_place(
         is_noun = is_plural or (before in _BEFORE_ONE_THING and place + 1 not in starts)
         if place in sure or not (_is_plain(word) or word.plain.isalpha()) or not is_noun:
             continue
-        if is_verb_form(word.plain) or (place and word.text[0].isupper()):
+        is_measure = before == "per" and word.plain in UNITS
+        if is_measure or is_verb_form(word.plain) or (place and word.text[0].isupper()):
             continue
         sets = _unnamed_sets(
             schema, named, holders, may_be_any=is_plural or before in ("per", "each")

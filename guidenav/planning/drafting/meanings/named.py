@@ -59,7 +59,7 @@ def named_words(
         fields = _spelt_first(_likeliest(fields), word)
         values = [_as_spelt(option, word) for option in index.values.get(key, ())]
         flags = [] if values else _flags(goal, span, fields, probe, is_on=True)
-        if is_one_word and word.startswith("un") and not (values or fields):
+        if is_one_word and word.startswith(("un", "inactive")) and not (values or fields):
             opposite = index.fields.get(frozenset({root(word[2:])}), ())
             flags = _flags(goal, span, opposite, probe, is_on=False)
             values = [] if flags else index.gaps.get(root(word[2:])[:5], [])
@@ -82,6 +82,11 @@ def named_words(
                 is_a_set = any(not option.cost for option in meanings["entity"])
                 is_partial = not is_spelt or all(option.cost > 0 for option in fields)
                 cost += 1.5 * (is_a_set and is_partial and singular(word) != word)
+            elif part.kind == "entity":
+                is_money = key <= _TAKINGS and index.takings and not _is_counted(goal, span)
+                if is_money and all(option.doubt for option in part.options):
+                    continue  # "sales" are money, though a set is called `sales_reps`
+                cost += 2 * (is_verb and not is_one_word and following == "by")
             elif part.kind == "value":
                 cost += cost_as_value(goal, span, names)
             is_plural = any(singular(each.plain) != each.plain for each in words[slice(*span)])
@@ -95,6 +100,10 @@ def cost_as_value(goal: Goal, span: WordSpan, names: Sequence[Edge]) -> float:
     is_group = is_name and is_key  # "by customer", though some field may hold that word too
     is_amount = _is_name_of_number(goal, span, names)
     return _is_verb_of_time(goal, span, names) + 1.5 * is_amount + 0.8 * is_group
+
+
+def _is_counted(goal: Goal, span: WordSpan) -> bool:
+    return any(cue.value == "count" and cue.after == span.first for cue in goal.cues)
 
 
 def _has_object(goal: Goal, verb: WordSpan) -> bool:
@@ -184,6 +193,8 @@ def _nouns(options: Sequence[Option[Noun]], word: str, *, is_verb: bool) -> list
     """Doubt "items" where both `menu_items` and `order_items` have the word, and neither is it."""
     plain = [option for option in options if not (option.value.role or option.value.entity.role)]
     is_shared = [option.cost for option in plain if option.cost <= 0.5][:2] == [0.5, 0.5]
+    if is_shared:  # "orders" are then no `order_lines`
+        options = [option for option in options if option.cost <= 0.5]
     return [
         replace(option, doubt="guess")
         if is_shared

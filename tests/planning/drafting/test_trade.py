@@ -1,0 +1,113 @@
+"""Questions about orders, bills and stock, over a schema that declares no references."""
+
+from datetime import date
+
+import pytest
+import time_machine
+
+from guidenav import Options, open_world
+from guidenav.planning.drafting import sources
+from tests.planning.drafting.test_drafter import Library
+from tests.planning.drafting.test_own_words import answers, firsts
+from tests.support.databases import sqlite_file
+
+TRADE = """
+CREATE TABLE depot (id INTEGER PRIMARY KEY, name TEXT, capacity_pallets INTEGER);
+CREATE TABLE rep (id INTEGER PRIMARY KEY, name TEXT, is_active INTEGER);
+CREATE TABLE supplier (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE customer (id INTEGER PRIMARY KEY, name TEXT, status TEXT, rep_id INTEGER,
+    auto_renew BOOLEAN, credit_limit NUMERIC, leave_reason TEXT);
+CREATE TABLE product (id INTEGER PRIMARY KEY, name TEXT, unit_cost NUMERIC, qty_on_hand INTEGER,
+    supplier_id INTEGER);
+CREATE TABLE purchase_order (id INTEGER PRIMARY KEY, supplier_id INTEGER, total_cost NUMERIC);
+CREATE TABLE sales_order (id INTEGER PRIMARY KEY, customer_id INTEGER, status TEXT, comment TEXT,
+    order_date DATE, promised_date DATE, delivered_date DATE,
+    origin_depot_id INTEGER, destination_depot_id INTEGER);
+CREATE TABLE order_line (id INTEGER PRIMARY KEY, sales_order_id INTEGER, product_id INTEGER,
+    qty INTEGER, unit_price NUMERIC, line_total NUMERIC);
+CREATE TABLE claim (id INTEGER PRIMARY KEY, sales_order_id INTEGER, status TEXT);
+INSERT INTO depot VALUES (1, 'Hull', 10), (2, 'Leeds', 30);
+INSERT INTO rep VALUES (1, 'Dee Fox', 1), (2, 'Eli Roe', 0);
+INSERT INTO supplier VALUES (1, 'Mills');
+INSERT INTO customer VALUES (1, 'Ann Oak', 'active', 2, 1, 2020, NULL),
+    (2, 'Bo Elm', 'lapsed', 1, 0, 5000, 'moved'), (3, 'Cy Ash', 'active', 1, 1, 9000, NULL);
+INSERT INTO product VALUES (1, 'Flour', 2, 0, 1), (2, 'Sugar', 3, 5, 1);
+INSERT INTO purchase_order VALUES (1, 1, 700);
+INSERT INTO sales_order VALUES
+    (1, 1, 'delivered', 'box was damp', '2024-12-01', '2024-12-05', '2024-12-15', 1, 2),
+    (2, 1, 'backordered', NULL, '2025-01-02', '2025-01-20', NULL, 2, 1),
+    (3, 2, 'delivered', NULL, '2024-06-01', '2024-06-05', '2024-06-06', 2, 1);
+INSERT INTO order_line VALUES (1, 1, 1, 2, 5, 10), (2, 1, 2, 4, 5, 20), (3, 2, 1, 3, 10, 30),
+    (4, 3, 2, 1, 30, 30);
+INSERT INTO claim VALUES (1, 1, 'open'), (2, 3, 'open');
+"""
+BILLS = """
+CREATE TABLE client (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE invoice (id INTEGER PRIMARY KEY, client_id INTEGER REFERENCES client (id),
+    status TEXT, amount NUMERIC, issued_on DATE, due_on DATE, paid_on DATE);
+INSERT INTO client VALUES (1, 'Ann Oak'), (2, 'Bo Elm');
+INSERT INTO invoice VALUES (1, 1, 'paid', 100, '2024-01-01', '2024-02-01', '2024-01-11'),
+    (2, 1, 'void', 900, '2024-01-01', '2024-02-01', NULL),
+    (3, 1, 'sent', 40, '2024-01-01', '2024-02-01', NULL),
+    (4, 2, 'sent', 70, '2025-01-01', '2025-01-10', NULL);
+"""
+
+
+@pytest.fixture
+def opened(tmp_path, monkeypatch):
+    def open_script(script):
+        return open_world(sqlite_file(tmp_path / "a.db", script).path, Options(trust=True))
+
+    monkeypatch.setattr(sources, "_LARGE_SECONDS", 30)  # a busy machine must change no draft
+    with time_machine.travel(date(2025, 1, 15)):
+        yield open_script
+
+
+def sure_answers(world, goals):
+    library = Library(world)
+    drafts = {goal: library.draft(goal) for goal in goals}
+    return {g: d.is_complete and firsts(library.rows(d.selection)) for g, d in drafts.items()}
+
+
+def test_the_words_around_a_name_settle_it(opened):
+    true = {
+        "backordered orders": [2],
+        "customers with more than 1 order": [1],
+        "active customers": [1, 3],
+        "inactive reps": [2],
+        "customers with auto renew off": [2],
+        "customers with a credit limit between 2000 and 2050": [1],
+        "most common leave reason": ["moved"],
+        "sales orders from Hull to Leeds": [1],
+        "total depot capacity": [40],
+        "products in stock": [2],
+        "products that are out of stock": [1],
+        "how many units of Flour did we sell": [5],
+        "sales orders delivered more than 5 days late": [1],
+        "sales orders that mention damp": [1],
+        "how many sales orders in December": [1],
+        "average order value": [30],
+        # The claim is on another order than the one that waits.
+        "customers with a backordered order and an open claim": [1],
+    }
+    with opened(TRADE) as world:
+        assert sure_answers(world, true) == true
+
+
+def test_sales_are_the_money_of_the_lines_sold(opened):
+    with opened(TRADE) as world:
+        assert [[90]] in answers(Library(world), "total sales")
+        assert [[3]] not in answers(Library(world), "total sales")
+
+
+def test_a_void_bill_is_neither_overdue_nor_owed(opened):
+    true = {
+        "unpaid invoices": [3, 4],
+        "outstanding invoices": [3, 4],
+        "invoices more than 30 days overdue": [3],
+        "average days to get paid": [10],
+    }
+    with opened(BILLS) as world:
+        assert sure_answers(world, true) == true
+        assert answers(Library(world), "how much does Ann Oak owe us") == [[[40]]]
+        assert [*map(firsts, answers(Library(world), "which client owes the most"))] == [[2]]
