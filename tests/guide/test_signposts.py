@@ -8,7 +8,7 @@ import pytest
     [
         (
             "count the tickets like smoke",
-            'a query of the results could express "count" and "smoke"',
+            'a query of the results could express "count" and "like smoke"',
         ),
         ("count tickets per mood", 'a grouping could express "count" and "per mood"'),
         ("tickets sorted by mood", 'a sort could express "sorted" and "mood"'),

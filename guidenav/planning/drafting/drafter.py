@@ -153,7 +153,8 @@ def draft(
         return None
     best = found[0]
     doubts = list(best.guessed)
-    if not best.is_whole or (best.is_mostly_guessed and not settled):
+    may_be_elsewhere = bool(schema.elsewhere) and best.is_mostly_guessed and not settled
+    if not best.is_whole or may_be_elsewhere:
         return Draft(best.selection, _phrases(goal, best, today, doubts))
     rivals = _rivals(best, [each for each in found[1:] if each.cost <= best.cost + AS_FAIR], probe)
     differences = [_difference(best, rival, settled) for rival in rivals]

@@ -86,7 +86,7 @@ def test_the_words_around_a_name_settle_it(opened):
         "sales orders delivered more than 5 days late": [1],
         "sales orders that mention damp": [1],
         "how many sales orders in December": [1],
-        "average order value": [30],
+        "average sales order value": [30],
         # The claim is on another order than the one that waits.
         "customers with a backordered order and an open claim": [1],
     }

@@ -268,8 +268,9 @@ def _value(reader: GoalReader, value: Part) -> Part:
         ]
     options += [each for option in options for each in _nor_otherwise_ended(reader, option)]
     if reader.said(value) == ["unpaid"] and value.near and all(o.doubt for o in options):
-        owing = [describe_tests([t], reader.today) for t in unsettled(reader, value.near)]
-        options = [replace(o, doubt="") for o in options if [o.label] == owing] or options
+        owing = unsettled(reader, value.near)
+        if len(owing) == 1 and "paid" in (label := describe_tests(owing, reader.today)).lower():
+            options = [Option(tuple(owing), label)]
     # "Tracks by Queen" may mean the artist of that name, though a nearer field holds it too.
     just_fair = min((option.cost for option in options), default=0) + 0.9 * AS_FAIR
     options = [
