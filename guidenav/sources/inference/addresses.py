@@ -12,12 +12,20 @@ collection, by its schema, and last by its parameter's description.
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 
 from guidenav.language.words import Words, singulars
 from guidenav.model.text import with_article
 from guidenav.model.types import Field
 from guidenav.sources.inference.json_schema.schemas import Schema
-from guidenav.sources.inference.keys import IDS, KEY_WORDS, key_for, parts_of, plain_key
+from guidenav.sources.inference.keys import (
+    IDS,
+    KEY_WORDS,
+    described_keys,
+    key_for,
+    parts_of,
+    plain_key,
+)
 from guidenav.sources.inference.links import key_by_description, key_by_name
 from guidenav.sources.inference.recognition import Recognizer
 from guidenav.sources.inference.replies import places_in
@@ -42,6 +50,13 @@ class _PathSlot:
     @property
     def noun(self) -> Words:
         return singulars(self.collection.rpartition("/")[2])
+
+    @property
+    def outer(self) -> set[Words]:
+        """The nouns of the slots before this one, by their collections and their parameters."""
+        before = [*takewhile(lambda slot: slot.collection != self.collection, _slots(self.sketch))]
+        named = (parts_of(name)[0] for slot in before for name in slot.names)
+        return {*named, *(slot.noun for slot in before)} - {()}
 
     @property
     def inputs(self) -> list[Field]:
@@ -76,6 +91,9 @@ class Addresses:
         self._resources = resources
         self._seen = seen
         self._replies = {(s.method, _template(s.path)): s.output for s in sketches}
+        self._top_nouns = {slot.noun for s in sketches for slot in islice(_slots(s), 1)}
+        self._place_keys: dict[tuple[str, Resource], str] = {}
+        """The key that the first parameter at each address was found to take."""
         self.collections: dict[str, Resource] = {}
         """The kind that each path holds, once `link` has run."""
 
@@ -101,7 +119,7 @@ class Addresses:
 
     def _resource(self, slot: _PathSlot) -> Resource | None:
         shown = list(self._records(slot))
-        records = [record for record in shown if _is_addressed(record, slot)]
+        records = [record for record in shown if _is_addressed(record, slot, self._foreign(slot))]
         if other := self._named_by_parameter(slot, records):
             return other
         resource = self.collections.get(slot.collection) or self._met_before(slot, records)
@@ -190,16 +208,33 @@ class Addresses:
             noun, key_word = parts_of(given.name)
             if keys and key_word and not own_words.issuperset(noun):
                 continue  # `teams/{team_slug}/{role_id}`
-            key = key_for(given, resource.records, resource.aliases)
+            key = self._key_of_place(slot, resource)
+            key = key or key_for(given, resource.records, resource.aliases, self._foreign(slot))
             if not key and len(slot.inputs) == 1:
                 key = _unseen_key(given, resource)
             if key:
                 keys.setdefault(key, given.name)
+        if len(keys) == len(slot.inputs) == 1:
+            self._place_keys.setdefault((slot.address, resource), *keys)
         return keys
 
+    def _foreign(self, slot: _PathSlot) -> set[Words]:
+        """The nouns whose keys are not the slot's: its parents', and the user of a group user."""
+        endings = {slot.noun[start:] for start in range(1, len(slot.noun))}
+        return slot.outer | (endings & self._top_nouns)
 
-def _is_addressed(record: Schema, slot: _PathSlot) -> bool:
-    return any(key_for(given, [record], [slot.noun, noun_of(record)]) for given in slot.inputs)
+    def _key_of_place(self, slot: _PathSlot, resource: Resource) -> str:
+        """`projects/{project}/tasks` names no key, and so takes the one of `projects/{id}`."""
+        given, *others = slot.inputs
+        is_silent = not (others or parts_of(given.name)[1] or described_keys(given))
+        is_silent &= not any(record.spelling_of(given.name) for record in resource.records)
+        is_passed = _template(slot.sketch.path) != slot.address
+        return self._place_keys.get((slot.address, resource), "") if is_silent and is_passed else ""
+
+
+def _is_addressed(record: Schema, slot: _PathSlot, foreign: set[Words]) -> bool:
+    nouns = [slot.noun, noun_of(record)]
+    return any(key_for(given, [record], nouns, foreign) for given in slot.inputs)
 
 
 def _alike(resource: Resource, record: Schema) -> bool:

@@ -4,7 +4,7 @@ An input suggests a list of names for the property: its own, its synonyms, and t
 description speaks of. The first that the record has, with a type that fits the input, is the key.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from guidenav.language.words import Words, singulars, vocabulary
@@ -13,15 +13,19 @@ from guidenav.model.types import Field
 from guidenav.sources.inference.json_schema.prose import first_sentence
 from guidenav.sources.inference.json_schema.schemas import Schema
 
-IDS = ("id", "gid", "sid", "uuid", "guid", "uid")
+IDS = ("id", "gid", "sid", "uuid", "guid", "uid", "pk")
 KEY_WORDS = frozenset(IDS) | vocabulary(
     "identifier number index name username login slug key sha code uri"
 )
 _HANDLES = ("login", "username", "slug", "key", "name")
 _TEXT_KEYS = (*_HANDLES, "sha", "path", "code", "title")
+_OWN_KEYS = ("version", "revision")
+"""A version's `version` is its key, whereas a comment's `comment` is only its text."""
+_NUMBERS = ("id", "pk", "identifier", "number", "index")
 _SYNONYMS = {
     "id": IDS,
     "identifier": IDS,
+    "pk": ("pk", "id"),
     "index": ("number",),
     "name": ("login", "username", "name", "title"),
     "username": ("login", "username"),
@@ -50,10 +54,18 @@ def plain_key(word: str) -> str:
     return "id" if word in (*IDS, "identifier") else word
 
 
-def key_for(given: Field, records: list[Schema], nouns: Iterable[Words]) -> str:
-    """The property that the input takes of records called by these nouns; "" where none fits."""
-    own_words = {word for noun in nouns for word in noun}
-    for candidate in _candidates(given, own_words, records):
+def key_for(
+    given: Field, records: list[Schema], nouns: Collection[Words], foreign: Collection[Words] = ()
+) -> str:
+    """The property that the input takes of records called by these nouns; "" where none fits.
+
+    `foreign` has the nouns of other records, such as those that these lie within. Many rows share
+    the key of one of those, so it would send all their writes to one address.
+    """
+    for candidate in _candidates(given, nouns, records):
+        noun = parts_of(candidate)[0]
+        if noun in foreign and noun not in nouns and candidate != given.name:
+            continue
         for record in records:
             name = record.spelling_of(candidate)
             if name and _fits(record.properties[name], given):
@@ -78,20 +90,25 @@ def _handle(record: Schema) -> str:
     return next((name for name in _HANDLES if name in record.properties), "")
 
 
-def _candidates(given: Field, own_words: set[str], records: list[Schema]) -> Iterator[str]:
+def _candidates(given: Field, nouns: Collection[Words], records: list[Schema]) -> Iterator[str]:
     """The names that the property could have, the likeliest first."""
+    own_words = {word for noun in nouns for word in noun}
     last = "".join(singulars(given.name)[-1:])
     described = [name for word in described_keys(given) for name in _SYNONYMS.get(word, (word,))]
     if given.description.lower().startswith("email"):
         yield "email"
     if last in own_words:
-        yield from (f"{last}_name", *described, f"{last}_id", *IDS, *_TEXT_KEYS, last)
+        yield from (f"{last}_name", *described, *[last] * (last in _OWN_KEYS))
+        yield from (f"{last}_id", *IDS, *_TEXT_KEYS, last)
         return
-    if not (last in KEY_WORDS and own_words.intersection(singulars(given.name)[1:-1])):
+    called = singulars(given.name)[:-1]
+    if last not in KEY_WORDS or own_words.issuperset(called) or own_words.isdisjoint(called[1:]):
         yield given.name  # but a team's `parent_team_id` is not its own id
     yield from _SYNONYMS.get(last, (last,))
     if last in KEY_WORDS:
-        yield from (f"{word}_{last}" for word in sorted(own_words))
+        # A project run's key may be `run_id`, but `project_id` is that of something else.
+        endings = (noun[start:] for noun in sorted(nouns) for start in range(len(noun)))
+        yield from ("_".join((*ending, last)) for ending in endings)
     else:
         yield from (end for end in ("name", "path") if last.endswith(end))
         yield f"{last}_name"
@@ -109,5 +126,5 @@ def _fits(value: Schema, given: Field) -> bool:
     if value.type in ("integer", "number") and given.kind == "string":
         # In an address everything is text, but only some text says that it is a number.
         said = {*singulars(given.name), *described_keys(given)}
-        return not given.content and not said.isdisjoint(("id", "identifier", "number", "index"))
+        return not given.content and not said.isdisjoint(_NUMBERS)
     return given.kind == "string" or value.type != "string" or parts_of(given.name)[1] in IDS
