@@ -145,10 +145,14 @@ class Game:
             return [(step, self._nav.tool(step)) for step in self._nav.workflow.steps]
 
     def complete(self, line: str) -> list[Completion]:
-        """Return the ways in which a line that is typed up to its end could go on."""
+        """Return the ways in which a line that is typed up to its end could go on.
+
+        It waits for the command under way, in the middle of which the walk is in no one state.
+        """
         from guidenav.app import parsing
 
-        return parsing.completions(self._session, line)
+        with self._turn:
+            return parsing.completions(self._session, line)
 
     def anticipate(self, line: str) -> None:
         """Where a line that is still being typed would set a goal, rank the tools for it now.

@@ -29,6 +29,14 @@ def start_ahead(world: World) -> None:
     threading.Thread(target=quietly, daemon=True).start()
 
 
+def as_an_aid(job: Callable[[], T]) -> T | None:
+    """Give None where a job fails that only helps with typing, which is never worth the game."""
+    try:
+        return job()
+    except Exception:
+        return None
+
+
 class Lane:
     """One thread that does its jobs in order. Unlike a pool's, it never delays leaving."""
 

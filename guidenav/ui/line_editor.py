@@ -12,6 +12,7 @@ from guidenav.app.game import Game
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import printable
 from guidenav.ui.drawing import first_fix, is_secret
+from guidenav.ui.lane import as_an_aid
 
 
 class LineEditor(Completer):
@@ -46,7 +47,7 @@ class LineEditor(Completer):
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterator[Completion]:
         line = document.text_before_cursor
-        for found in self._game.complete(line):
+        for found in as_an_aid(lambda: self._game.complete(line)) or ():
             yield Completion(printable(found.text), found.start - len(line))
 
     def _fix(self, event: KeyPressEvent) -> None:

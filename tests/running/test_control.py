@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 import pytest
@@ -344,7 +345,7 @@ def test_a_corrected_condition_replaces_the_one_that_sought_the_same_input(walk)
 
 @pytest.mark.parametrize(
     ("operator", "value", "kept"),
-    [("starts with", "le", ["Leak"]), ("starts with", "ak", []), ("ends with", "KE", ["Smoke"])],
+    [("starts with", "Le", ["Leak"]), ("starts with", "ak", []), ("ends with", "ke", ["Smoke"])],
 )
 def test_a_filter_tests_how_a_text_starts_or_ends(walk, desk, operator, value, kept):
     settings = "set column=title", f"set operator={operator}", f"set value={value}"
@@ -378,3 +379,17 @@ def test_a_row_with_no_name_is_missing_by_all_that_it_is_given(play, tmp_path):
             (2, 5),
             (2, 9),
         ]
+
+
+def test_hints_wait_for_the_command_under_way(walk):
+    game, during = walk(TICKETS, OPEN, "set title=A").game, []
+    with ThreadPoolExecutor(1) as typist:
+
+        def type_meanwhile(*_):
+            hints = typist.submit(game.complete, "when {1.id} = 1")
+            during.append(bool(wait([hints], 0.1).done))
+
+        game.report_progress_to(type_meanwhile)
+        game.say("run")
+    assert during
+    assert not any(during)

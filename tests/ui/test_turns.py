@@ -72,3 +72,21 @@ def test_the_screen_waits_for_the_room_but_not_once_a_key_is_typed(library, monk
         go_on.set()
 
     play(game_app(library), scene)
+
+
+def test_a_fault_in_the_completions_does_not_end_the_game(library, monkeypatch):
+    asked = []
+
+    def broken(_, line):
+        asked.append(line)
+        raise ValueError(line)
+
+    async def scene(player):
+        await player.screen.opened.wait()
+        player.hammer(*GOAL)
+        await player.until(lambda: asked)
+        await player.press("enter")
+        await player.until(lambda: player.room.goal == GOAL)
+
+    monkeypatch.setattr("guidenav.app.parsing.completions", broken)
+    play(game_app(library), scene)

@@ -159,8 +159,8 @@ def telling_columns(shape: Shape) -> list[str]:
 
 
 def _earlier_step(nav: Navigator, slot: Slot, number: int, own_too: bool = False) -> Step:
-    steps = nav.workflow.steps
-    earlier = [step for step in steps[: steps.index(slot.step) + own_too] if step.role != "adapter"]
+    steps = nav.workflow.steps[: nav.workflow.place_of(slot.step.id) + own_too]
+    earlier = [step for step in steps if step.role != "adapter"]
     if not 1 <= number <= len(earlier):
         raise UsageError("bad_template", f"There is no step {number} before this one.")
     return earlier[number - 1]

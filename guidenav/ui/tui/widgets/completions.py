@@ -15,7 +15,7 @@ from textual.widgets import OptionList
 from guidenav.model.queries import Completion
 from guidenav.model.text import shortened
 from guidenav.ui.drawing import text
-from guidenav.ui.lane import FRAME_SECONDS, Lane
+from guidenav.ui.lane import FRAME_SECONDS, Lane, as_an_aid
 
 T = TypeVar("T")
 
@@ -56,17 +56,17 @@ class Completions(OptionList, can_focus=False):
         """Pass the job's result to `then`: before the next paint if it is quick, or else later."""
         if self._latest:
             self._latest.cancel()
-        future = self._latest = self._lane.submit(job)
+        future = self._latest = self._lane.submit(lambda: as_an_aid(job))
 
         async def later() -> None:
             result = await asyncio.wrap_future(future)
-            if future is self._latest:
+            if future is self._latest and result is not None:
                 then(result)
 
-        if wait([future], FRAME_SECONDS).done:
-            then(future.result())
-        else:
+        if not wait([future], FRAME_SECONDS).done:
             asker.run_worker(later())
+        elif (result := future.result()) is not None:
+            then(result)
 
     def offer(
         self, found: Sequence[Completion], at: Offset, accept: Callable[[Completion], None]
