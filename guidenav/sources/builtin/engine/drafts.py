@@ -5,7 +5,7 @@ nested and private fields, which never enter the database. As in SQL, an empty c
 an aggregate. It passes only `is empty` and the negations, and comes last in either order.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import tzinfo
@@ -25,6 +25,12 @@ from guidenav.workflow.shaping.calls import AGGREGATES, ALL_ROWS, EDGE_OPERATORS
 from guidenav.workflow.shaping.operations import column_of, measure_name
 
 _NEGATIONS = {"is not": "is", "does not contain": "contains"}
+_EXACTLY: dict[str, Callable[[str, str], bool]] = {
+    "is": str.__eq__,
+    "contains": str.__contains__,
+    "starts with": str.startswith,
+    "ends with": str.endswith,
+}
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,11 @@ class ShapedRows:
             sql = f"SELECT rowid - 1 FROM cells WHERE {test.sql}"
             hits = [found[n] for (n,) in self._select(sql, test.values, cell=test.column)]
             passed = {place for place, _ in hits}
+            is_written = feeds_a_write and not negated
             if how == "is" and match_case is None:
-                notes = _on_case(column, [c for _, c in hits], refuse=feeds_a_write and not negated)
+                notes = _on_case(column, [c for _, c in hits], refuse=is_written)
+            if how in _EXACTLY and match_case is None and is_written:
+                notes += _on_typed_case(column, how, wanted, hits)
         kept = [row for place, row in enumerate(self.rows) if (place in passed) != negated]
         return Reply(kept, notes=notes)
 
@@ -157,3 +166,24 @@ def _on_case(column: str, equal: Sequence[Json], *, refuse: bool) -> tuple[str, 
         way = "On the filter, set match_case=yes to write to one spelling, or no to write to all."
         raise RefusedError("ambiguous_case", f"{held} {way}")
     return (f"{held} They count as one. To tell them apart, set match_case=yes on the filter.",)
+
+
+def _on_typed_case(
+    column: str, how: str, wanted: str, hits: Sequence[tuple[int, Json]]
+) -> tuple[str, ...]:
+    """Keeps a write from the rows that pass only because case is ignored.
+
+    A whole value in its column's only spelling is surely the one that was meant, and is told of.
+    """
+    holds = _EXACTLY[how]
+    texts = [(place, cell.strip()) for place, cell in hits if isinstance(cell, str)]
+    exact = {place for place, text in texts if holds(text, wanted)}
+    others = {t for n, t in texts if n not in exact and holds(t.casefold(), wanted.casefold())}
+    if not others:
+        return ()
+    shown = shortened(listed(f'"{text}"' for text in sorted(others)), 120)
+    said = f'Only with case ignored does {column} {how} "{wanted}" hold for {shown}.'
+    if how == "is":
+        return (said,)
+    way = "On the filter, set match_case=yes to keep to the case as typed, or no to write to all."
+    raise RefusedError("ambiguous_case", f"{said} {way}")
