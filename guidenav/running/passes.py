@@ -20,6 +20,7 @@ from guidenav.model.results import Table, table_of
 from guidenav.model.text import counted
 from guidenav.model.tools import writes
 from guidenav.running import waiting
+from guidenav.running.aiming import check_aims
 from guidenav.running.calls import StepCall, calls_of, for_each
 from guidenav.running.context import PassContext
 from guidenav.running.control.skipping import may_be_skipped, settle_skips, why_idle
@@ -161,6 +162,7 @@ class Pass:
     def _distinct(self, step: Step) -> list[StepCall]:
         """Returns the step's calls, less those for a record that its list holds a second time."""
         calls, first = self._calls(step), dict[str, str]()
+        self.bindings.warnings += check_aims(calls, self.bindings)
         for call in calls:
             original = first.setdefault(call.identity or call.key, call.key)
             if original != call.key and call.key not in self._writer.writes:

@@ -301,3 +301,42 @@ def test_a_deletion_is_previewed_by_what_identifies_the_record(shop_api):
     _, call = deleting(shop_api, counts | {"data": {"lang": "de", "text": "Hallo"}, "id": 1})
     lines = [line.strip() for line in call_lines(call, "")]
     assert lines[lines.index("id: 1") :][:3] == ["id: 1", "data.text: Hallo", "n1: 1"]
+
+
+def deleting_each(shop_api, customers, *filtering):
+    player = listing(shop_api, customers, DELETE)
+    if filtering:
+        operator, value = filtering
+        player.say("Keep only some of them", "set column=name", f"set operator={operator}")
+        player.say(f"set value={value}")
+    player.say("each")
+    player.take(*DELETE)
+    return player
+
+
+def test_rows_that_share_their_key_are_not_taken_for_one_record(shop_api):
+    player = deleting_each(shop_api, [ANN | {"team": "7"}, BOB | {"id": 1, "team": "8"}])
+    assert player.game.say("run").error.code == "same_record"
+    assert shop_api.writes() == []
+
+
+def test_a_loop_of_one_request_says_so(shop_api):
+    player = deleting_each(shop_api, [ANN | {"team": "7"}, BOB | {"team": "7"}])
+    player.say("link id={1.team}", "save purge")
+    assert "the very same request for all 2 items" in shop_api.run("purge")["warnings"][0]
+
+
+@pytest.mark.parametrize("operator", ["starts with", "ends with", "contains"])
+@pytest.mark.parametrize("names", [["t_t", "T_T"], ["T_T"]])
+def test_no_write_goes_by_a_part_that_is_in_another_case(shop_api, operator, names):
+    customers = [{"id": n, "name": name} for n, name in enumerate(names)]
+    player = deleting_each(shop_api, customers, operator, "t_t")
+    assert player.game.say("run").error.code == "ambiguous_case"
+
+
+@pytest.mark.parametrize("operator", ["starts with", "ends with", "contains"])
+@pytest.mark.parametrize("value", ["a_b", "a%b"])
+def test_a_filter_has_no_wildcards(shop_api, operator, value):
+    customers = [{"id": 1, "name": value}, {"id": 2, "name": "axb"}]
+    deleting_each(shop_api, customers, operator, value).say("run", "confirm")
+    assert shop_api.writes() == ["DELETE /customers/1"]

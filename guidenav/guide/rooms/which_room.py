@@ -31,7 +31,7 @@ from guidenav.model.text import counted, listed
 from guidenav.model.tools import writes
 from guidenav.running.pauses import NeedsInputs, NeedsPick, pause_of
 from guidenav.skills.cautions import quoted
-from guidenav.workflow.control.looping import loop_warnings
+from guidenav.workflow.control.looping import ONE_REQUEST, loop_warnings
 from guidenav.workflow.receipts import Receipt
 
 _DRAFT_IS_WHOLE = "The draft accounts for all that your goal asks to see."
@@ -178,6 +178,7 @@ def _run_situation(nav: Navigator, receipt: Receipt) -> Situation:
         answers.insert(1, answer("Vouch that it only reads", "vouch", id="vouch"))
     menu = _onward_menu(nav).beside(*answers)
     first = [*loop_warnings(nav.workflow, nav.mesh)]
+    first += (warning for warning in receipt.warnings if ONE_REQUEST in warning)
     warnings = (warning for warning in receipt.warnings if warning not in first)
     message = prose.lines(*first, *cautions_of(nav), message, *receipt.skips, *warnings)
     return Situation("needs_confirmation", message, menu)

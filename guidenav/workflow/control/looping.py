@@ -12,6 +12,9 @@ from guidenav.model.tools import writes
 from guidenav.workflow.dataflow import replies_taken
 from guidenav.workflow.steps import Items, Step, Workflow
 
+ONE_REQUEST = "is the very same request"
+"""A warning with these words stands first in a preview."""
+
 
 def loops_ignored(step: Step, workflow: Workflow) -> list[Items]:
     """Returns the loops around a write of whose items nothing reaches its call."""
