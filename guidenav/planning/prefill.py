@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS
@@ -16,6 +16,8 @@ _INTRODUCTION = re.compile(r"\b(\w+):? (?:to |is |of )?$", re.IGNORECASE)
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
 _WIDEST = vocabulary("all any both everything")
+_PARTICIPLES = ("ing", "ed")
+_BEFORE_A_VERB = vocabulary("that which who not still")
 _EVERY = vocabulary(SECTIONS["evidence"]["goal"]["every"])
 _LOWER, _UPPER = (vocabulary(SECTIONS["evidence"]["fields"][side]) for side in ("lower", "upper"))
 _DAY = re.compile(r"\b(?:\d{4}-\d\d-\d\d|today|tomorrow|yesterday|\d+ \w+ ago)\b", re.IGNORECASE)
@@ -28,6 +30,8 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
     nouns = {*words, *split(mesh.noun(field.type))} - (
         parents - {*split(mesh.noun(field.type))[-1:]}
     )
+    if is_match_mode(field):
+        return ""
     if field.choices:
         named = _named_choices(goal, field)
         return choice_for_all(field) if wants_all(goal) and not named else _only(named)
@@ -56,8 +60,24 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
 
 def choice_for_all(field: Field) -> str:
     """Gives the choice by which a filter lets everything through, or "" where it has none."""
-    choices = map(text_of, () if field.content else field.choices)
+    choices = map(text_of, () if field.content or is_match_mode(field) else field.choices)
     return next((choice for choice in choices if choice.lower() in _WIDEST), "")
+
+
+def is_match_mode(field: Field) -> bool:
+    """Tell whether it only says how another input's values are joined: any of them, or all."""
+    choices = {text_of(choice).lower() for choice in field.choices}
+    return not field.content and (choices >= {"any", "all"} or choices == {"and", "or"})
+
+
+def may_mean_state(word: str, before: str, state: str) -> bool:
+    """Tell whether a word can ask for a state with the same stem.
+
+    "A run" is not `running`, nor "the releases" `released`, but "tests that fail" have `failed`.
+    """
+    is_order = not before and state.endswith("ed")  # "close it" leaves it `closed`
+    is_noun = not (word.endswith(_PARTICIPLES) or before in _BEFORE_A_VERB or is_order)
+    return word == state or not (is_noun and state.endswith(_PARTICIPLES))
 
 
 def wants_all(goal: Goal) -> bool:
@@ -97,10 +117,18 @@ def _introduced(goal: Goal, word: str) -> Iterator[str]:
 
 
 def _named_choices(goal: Goal, field: Field) -> list[str]:
-    said = {stem(form) for word in split(goal.text) for form in (word, word.removeprefix("re"))}
+    pairs = list(pairwise(("", *split(goal.text))))
+
+    def is_said(part: str) -> bool:
+        return any(
+            stem(part) in (stem(word), stem(word.removeprefix("re")))
+            and (field.content or may_mean_state(word, before, part))
+            for before, word in pairs
+        )
+
     # In "all open issues", "all" is no rival of "open".
     choices = (c for c in map(text_of, field.choices) if c != choice_for_all(field))
-    return [c for c in choices if split(c) and said.issuperset(map(stem, split(c)))]
+    return [c for c in choices if split(c) and all(map(is_said, split(c)))]
 
 
 def _token_after(goal: Goal, nouns: Collection[str], field: Field) -> str:

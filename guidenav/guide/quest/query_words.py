@@ -28,7 +28,7 @@ from guidenav.language.goal import Goal
 from guidenav.language.words import name_words, singular
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import GuidenavError
-from guidenav.model.text import listed, plural
+from guidenav.model.text import counted, listed, plural
 from guidenav.workflow.combining import tables_of
 from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Step, Workflow, query_of
@@ -105,13 +105,20 @@ def _told_of_rows(text: str, step: Step, workflow: Workflow, terrain: Terrain) -
 def _told(query: Outline, records: str) -> str:
     shown = [_value(each) for each in query.outputs if each not in query.groups]
     is_summary = bool(query.groups) or any(parts_of(query.outputs, Aggregate))
-    what = listed(shown) if is_summary or len(shown) <= _MOST_NAMED else f"{len(shown)} columns"
+    what, is_computed = listed(shown), any(isinstance(o, Formula | int) for o in query.outputs)
+    if not is_summary and len(shown) > _MOST_NAMED:  # no heading tells how a value is worked out
+        computed = [_value(each) for each in query.outputs if not isinstance(each, Attribute)]
+        plain = len(shown) - len(computed)
+        what = listed([*computed, *[counted(plain, "column")] * bool(plain)])
     if per := listed(_groups(query.groups)):
         told = f"gives {f'{what} for ' * bool(what)}each {per}" + f", over {records}" * (
             records != "them"
         )
     elif query.outputs == (Aggregate("count", None),):
         told = f"counts {records}"
+    elif is_computed and not is_summary:
+        each = records if records.startswith("every ") else f"each of {records}"
+        told = f"gives, for {each}, {what}"
     else:
         told = f"gives {what} {'over' if is_summary else 'of'} {records}"
     return ", ".join([told, *_ending(query)])
@@ -268,7 +275,7 @@ def _formula(formula: Formula) -> str:
                 return (
                     f"the {'percentage' if above[1:] else 'share'}{of} where {_tests(part.where)}"
                 )
-        case ([alone], []):
+        case ([alone], []) if alone != formula:
             return _value(alone)
     sides = (_without_ones(side) for side in (formula.left, formula.right))
     left, right = (f"({_value(s)})" if isinstance(s, Formula) else _value(s) for s in sides)

@@ -135,7 +135,9 @@ class History:
             likeness = len(said & then) / (len(said | then) or 1)
             # Squared, so that many goals which share a word do not outvote one that is alike.
             weight += _WEIGHTS[kind] * likeness**2 * (1 if after == previous else _ELSEWHERE)
-            alike[kind] += after == previous and likeness >= _LIKE_ENOUGH
+            # Short goals reach that share by one noun, and may have nothing else in common.
+            is_alike = likeness >= _LIKE_ENOUGH and (len(said & then) > 1 or likeness >= 1 / 2)
+            alike[kind] += after == previous and is_alike
         is_habit = bool(alike["saved"]) or alike["chosen"] - alike["backed"] > 1
         return Experience(weight, _cited(alike) if weight > 0 else "", is_habit)
 

@@ -5,9 +5,11 @@ against the other. Queries are read apart, in `queries/`, and come in as `Eviden
 """
 
 from guidenav.planning.coverage.account import coverage_of
+from guidenav.planning.coverage.matching.changes import formula_for, would_overwrite
 from guidenav.planning.coverage.phrases import Coverage, Evidence, Phrase
 from guidenav.planning.coverage.prospects import (
     can_express,
+    has_open_trait,
     is_cut_short,
     is_filter,
     only_orders_are_open,
@@ -24,6 +26,8 @@ __all__ = [
     "Phrase",
     "can_express",
     "coverage_of",
+    "formula_for",
+    "has_open_trait",
     "is_cut_short",
     "is_filter",
     "is_question",
@@ -32,4 +36,5 @@ __all__ = [
     "shaping_asked",
     "traits_said",
     "values_said",
+    "would_overwrite",
 ]

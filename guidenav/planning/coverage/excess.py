@@ -11,13 +11,15 @@ from guidenav.language.goal import Goal
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.doings import Doing
-from guidenav.planning.coverage.given.settings import Setting
+from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.shaping import READERS
 from guidenav.planning.coverage.wanted.terms import sense, senses, terms_of
 from guidenav.planning.prefill import choice_for_all, wants_all
 from guidenav.workflow.control.conditions import own_name_sought
 from guidenav.workflow.steps import lookups_of
+
+_STATES = frozenset(senses("open closed active pending failed running unread"))
 
 
 class Excess:
@@ -94,6 +96,7 @@ class Excess:
                 yield f"only {' '.join(unsaid)} ones"
         if doing not in self.doubted and not self._is_look_up(doing):
             yield from (f"maybe only some: {unset}" for unset in self.hidden_narrowing(doing))
+        yield from self._narrower_columns(doing)
         if doing.wording.container and not self._knows_container(doing):
             yield f"only from the {' '.join(doing.wording.container)}"
         for place, setting in enumerate(doing.settings):
@@ -101,6 +104,16 @@ class Excess:
                 yield f"unfinished: {doing.step.label}"
             elif (doing, place) not in self.asked and self._matters(setting, doing):
                 yield doing.condition or f"{'also' if doing.writes else 'only'} {setting}"
+
+    def _narrower_columns(self, doing: Doing) -> Iterator[str]:
+        """Tell of `open_seats` where the goal says only "seats", which is a wider thing."""
+        columns = {senses(c.name) for c in doing.rows.step.output.columns} if doing.rows else set()
+        for name in doing.columns:
+            first, *rest = senses(name) or ("",)
+            is_wider = tuple(rest) in columns or first in _STATES
+            is_unsaid = first not in self._said | FIELD_WORDS["flag"] and "." not in name
+            if is_wider and is_unsaid and self._said.intersection(rest):
+                yield f"goes by {name}, which the goal names only in part"
 
     def _is_look_up(self, doing: Doing) -> bool:
         named = (step_id for each in self._doings for step_id in lookups_of(each.step))

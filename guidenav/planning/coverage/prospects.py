@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from guidenav.language.goal import Goal
 from guidenav.language.values import coerce
@@ -14,6 +14,7 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.given.wording import wording_of
+from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.conditions import flag_said
 from guidenav.planning.coverage.matching.surroundings import speaks_of, surroundings_of
 from guidenav.planning.coverage.phrases import Coverage, Phrase
@@ -99,13 +100,18 @@ def values_said(
         ]
     if field.choices or field.kind in ("object", "query", "file") or setting.is_neutral:
         return []
-    verbs = (ask.verb_terms[0] for ask in asks_of(goal) if ask.verb_terms)
+    verbs = [ask.verb_terms[0] for ask in asks_of(goal) if ask.verb_terms]
     is_verb = field.content and any(speaks_of(verb, setting.words) for verb in verbs)
+    # In "set the port of the database to 5433", the verb's object names the input.
+    objects = [run for ask in asks_of(goal) if ask.verb in UPDATING for run in ask.objects]
+    if field.content and len(objects) == 1 and sum(t.plain == "to" for t in tally.terms) == 1:
+        is_verb |= tuple(s for term in objects[0] for s in term.senses) == senses(field.name)
     found, dated = [], {term for _, terms in tally.cues("period") for term in terms}
     for run in _value_runs(terms, tally):
         before = tally.before(run[0])
         is_result = is_verb and before is not None and before.plain in ("to", "as")
-        is_value = any_word or run[0].is_value or "-" in run[0].plain
+        is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
+        is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
         is_named = is_value and surroundings_of(run, setting, tally).has_field
         if run[0] in dated and field.kind not in DATES:
             continue
@@ -159,9 +165,19 @@ def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable
     last, following = terms[-1], tally.after(terms[-1])
     if following and last.plain.endswith("ed") and following.plain in ("to", "by"):
         return not last.is_value and last not in verbs and tally.after(following) in still_open
+    is_emptiness = f" {EMPTY}," in done.by and last.plain.endswith("ed")  # "not tagged prod"
+    if (
+        following
+        and following in still_open
+        and is_emptiness
+        and not following.plain.endswith("ed")
+    ):
+        return not (following.is_plural or following.plain in JOINTS or following in verbs)
     if not (last.is_value and last.slug_part < 0 and following):
         return False
-    if not (last.plain.isalpha() or (last.plain.isdigit() and following.is_plural)):
+    noun = tally.after(following)  # "5 open seats" are not any 5
+    is_counted = following.is_plural or (noun in still_open and noun and noun.is_plural)
+    if not (last.plain.isalpha() or (last.plain.isdigit() and is_counted)):
         return False
     is_apart = following.plain in JOINTS or any(c.start == following.start for c in goal.cues)
     return not is_apart and following in still_open
@@ -185,6 +201,18 @@ def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:
         if leading or (term.is_plural and is_object):
             return goal.text[(leading or [term])[0].start : term.end]
     return ""
+
+
+def has_open_trait(goal: Goal, coverage: Coverage, noun: str) -> bool:
+    """Tell whether an open word says which of these records are meant: "the merged branches"."""
+    still_open, head = _open_terms(goal, coverage), senses(noun)[-1:]
+    runs = (run for ask in asks_of(goal) for run in ask.objects)
+    return any(
+        term in still_open and not term.is_value and term.plain not in EVERY
+        for run in runs
+        for term, following in pairwise(run)
+        if (following.sense,) == head and term.sense not in senses(noun)
+    )
 
 
 def _blank_tally(goal: Goal) -> Tally:

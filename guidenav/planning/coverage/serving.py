@@ -18,6 +18,8 @@ from guidenav.planning.coverage.matching.actions import (
     says_verb,
     writing,
 )
+from guidenav.planning.coverage.matching.changes import account_for_change, amounts_barred
+from guidenav.planning.coverage.matching.claims import Claims
 from guidenav.planning.coverage.matching.conditions import account_for, truth_of
 from guidenav.planning.coverage.matching.copying import COPYING, left_out, original_of, other_side
 from guidenav.planning.coverage.matching.labels import (
@@ -154,6 +156,7 @@ class Service:
         for action in () if is_read else actions:
             account_for_texts(action.doing, tally)
             self._account_for_changed_fields(action.doing, ask, tally)
+            account_for_change(action.doing, self._workflow, tally)
         actors = [action.doing.origin for action in actions]
         for doing in reversed(support):
             if not doing.rows and not doing.is_query and doing.tool.role != "skill":
@@ -203,15 +206,21 @@ class Service:
         dated = [*account_for_periods(placed, tally), *account_for_overdue(placed, tally)]
         originals = [original_of(doing) for doing in actors if ask.verb in COPYING]
         narrowing: set[Term] = set()
+        claims = Claims(ask, tally)
         for setting, doing in settings:
             barred = meant_for_others(setting, doing, ask, tally, self._mesh)
             barred |= places_of_others(doing, support, tally)
             barred = barred.union(*(other_side(doing, each, tally) for each in originals if each))
-            terms = [] if setting in dated else account_for(setting, tally, doing.step.id, barred)
+            barred |= claims.barred(setting, doing) | amounts_barred(setting.field, doing, tally)
+            step, nouns = doing.step.id, claims.nouns(setting, doing)
+            terms = [] if setting in dated else account_for(setting, tally, step, barred, nouns)
+            claims.note(terms, setting, doing)
             if terms or setting in dated:
                 self._excess.asked.add((doing, doing.settings.index(setting)))
             narrowing.update(() if doing.writes or setting.field.required else terms)
         for doing in support:
+            if doubt := claims.join(doing, self._workflow):
+                self._excess.add(doing, doubt)
             is_cut = any(each.rows is doing and each.operation == "top" for each in support)
             if reader := READERS.get(doing.operation):
                 shaping = shaping_of(doing, self._workflow, self._mesh, is_cut=is_cut)

@@ -12,6 +12,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from guidenav.guide.actions.add_step import with_step
+from guidenav.guide.actions.combining import with_combine
 from guidenav.guide.actions.inputs import open_inputs, slots_of, slots_to_fill
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import open_qualifiers
@@ -28,15 +29,18 @@ from guidenav.guide.rooms.asking.suggestions import (
     trial_of,
 )
 from guidenav.guide.walk.moves import AddedStep, BeganEach, BoundInput, Move
+from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError
 from guidenav.model.text import listed
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.planning.coverage import (
+    formula_for,
     only_orders_are_open,
     plural_to_write,
     shaping_asked,
     traits_said,
 )
+from guidenav.workflow.combining import numbered_steps
 from guidenav.workflow.scope import Scope
 from guidenav.workflow.steps import Items, Step, refs
 from guidenav.workflow.wiring import extend
@@ -163,22 +167,40 @@ class _Drafting:
 
     def _write_to_each(self) -> None:
         """Add a loop with the write that covers the goal, where one does with the goal's values."""
-        nav, rows = self._nav, self._now.workflow.steps[-1]
+        nav, computed = self._nav, self._compute()
+        rows = self._now.workflow.steps[-1]
         near = (nav.mesh.tool(lead.tool) for lead in nav.outlook.suggestions[: 2 * MAX_EXITS])
         changing = (tool for tool in near if tool.role == "step" and writes(tool.effect))
         each = Items(rows.id, rows.output.items)
         for tool in islice(changing, _WRITES_TRIED):
-            if (after := self._with_write(tool, each)) and after.coverage.covered:
+            if (after := self._with_write(tool, each, computed)) and after.coverage.covered:
                 loop = Piece(BeganEach(f"each {self._noun}", each=each), self._now)
                 self._pieces += [loop, Piece(AddedStep(tool.label), after)]
                 return
 
-    def _with_write(self, tool: Tool, each: Items) -> Trial | None:
+    def _compute(self) -> str:
+        """Add the query that works out each new value, if one is asked for, and name its field."""
+        nav, before = self._nav, self._now.workflow
+        formulas = ((c.name, formula_for(nav.goal, c)) for c in self._source.output.columns)
+        name, formula = next((pair for pair in formulas if pair[1]), ("", ""))
+        if formula:
+            table = [*numbered_steps(before, "")][-1]
+            query = f"SELECT *, {formula} AS new_{name} FROM {table}"
+            after = trial_of(nav, with_combine(nav, query, before, None))
+            self._pieces.append(Piece(AddedStep(after.workflow.steps[-1].label), after))
+        return name
+
+    def _with_write(self, tool: Tool, each: Items, computed: str) -> Trial | None:
         nav, before = self._nav, self._now.workflow
         workflow = extend(Scope(before, nav.mesh, each=each), tool)
         step = workflow.steps[-1]
         if workflow.steps[:-1] != before.steps or all(ref.take != "each" for ref in refs(step)):
             return None
+        if computed and tool.input(computed):
+            item = next(ref for ref in refs(step) if ref.take == "each")
+            new = replace(item, path=f"{each.path}.new_{computed}")
+            step = replace(step, args=step.args | {computed: new})
+            workflow = workflow.with_steps(step)
         trial = trial_of(nav, workflow)
         gain = gain_from_inputs(nav, trial, slots_of([step], workflow, nav.mesh))
         trial = gain.after if gain else trial

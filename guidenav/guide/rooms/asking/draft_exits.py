@@ -13,12 +13,12 @@ from guidenav.guide.rooms.asking.suggestions import (
     optional_gain,
     trial_of,
 )
-from guidenav.guide.rooms.menu import LABEL_WIDTH, Choice, answer
+from guidenav.guide.rooms.menu import Choice, answer
 from guidenav.guide.verdict import in_words
 from guidenav.guide.walk.moves import WorkflowMove
-from guidenav.model.text import listed, shortened, uncapitalized
+from guidenav.model.text import listed, uncapitalized
 from guidenav.model.tools import writes
-from guidenav.planning.coverage import Coverage, plural_to_write, shaping_asked
+from guidenav.planning.coverage import Coverage, has_open_trait, plural_to_write, shaping_asked
 from guidenav.planning.prefill import choice_for_all
 from guidenav.skills.cautions import quoted
 
@@ -45,7 +45,10 @@ def chore_exits(nav: Navigator) -> list[Choice]:
 
 
 def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
-    """Optional inputs are never asked for, so this exit gives them what the goal has for them."""
+    """Optional inputs are never asked for, so this exit gives them what the goal has for them.
+
+    Its label is never cut short, since that would hide a value that it sets.
+    """
     step = nav.state.latest
     if nav.view.search or not (step and (gain := optional_gain(nav))) or gain.values == besides:
         return []
@@ -56,7 +59,7 @@ def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
         why = _closes(nav, gain.after.coverage) or others
     label = f"Set {listed(f'{name} to {text}' for name, text in gain.values.items())}"
     give_them = partial(give_all, nav, gain.values)
-    return [answer(shortened(label, LABEL_WIDTH), give_them, recommended=why)]
+    return [answer(label, give_them, recommended=why)]
 
 
 def each_exits(nav: Navigator) -> list[Choice]:
@@ -69,6 +72,7 @@ def each_exits(nav: Navigator) -> list[Choice]:
     if not said or any(shaping_asked(nav.goal, phrase) for phrase in nav.coverage.open):
         return []
     is_due = is_narrowed(nav, trial_of(nav, nav.workflow)) and not optional_gain(nav)
+    is_due = is_due and not has_open_trait(nav.goal, nav.coverage, noun)
     why = f'the goal says "{said}"' * is_due
     return [answer(f"Each {noun} in turn", "each", id="each", recommended=why)]
 

@@ -34,6 +34,7 @@ from guidenav.planning.coverage import (
     shaping_asked,
     traits_said,
     values_said,
+    would_overwrite,
 )
 from guidenav.planning.prefill import choice_for_all, names_of_existing, prefill
 from guidenav.workflow.combining import numbered_steps
@@ -236,6 +237,8 @@ def _guess(nav: Navigator, trial: Trial, slot: Slot) -> str:
     bindings = (binding for step in trial.workflow.steps for binding in step.args.values())
     used = [text_of(binding.value) for binding in bindings if isinstance(binding, Const)]
     tool, field = nav.tool(slot.step), _with_choices(nav, slot)
+    if would_overwrite(nav.goal, field, tool, nav.mesh):
+        return ""
     changed = tool.output.subject()
     if changed and any(
         f.required and not f.content and f.type == changed.type for f in tool.inputs
@@ -272,6 +275,8 @@ def _own_kind(nav: Navigator, slot: Slot) -> str:
 def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     """A goal may have words for several choices, as "close all open issues" has. Each is tried."""
     field = _with_choices(nav, slot)
+    if would_overwrite(nav.goal, field, nav.tool(slot.step), nav.mesh):
+        return []
     widest = choice_for_all(field)
     alone = (replace(field, choices=(choice,)) for choice in field.choices if choice != widest)
     named = [prefill(nav.goal, each, nav.mesh) for each in alone]

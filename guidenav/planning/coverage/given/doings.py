@@ -43,6 +43,8 @@ class Doing:
     """How later steps take its list: `one`, `all` or `each`."""
     awaits_choice: bool = False
     """A run would stop at it, for an input or for an item that nobody has picked."""
+    columns: tuple[str, ...] = ()
+    """The columns that it tests, measures or orders its rows by."""
     condition: str = ""
     """Where it is no step, but the filter that a write's `when` amounts to, this tells that."""
 
@@ -103,8 +105,9 @@ def doings_of(
             [each for each in doings.values() if each in needed],
             awaits_choice=_awaits_choice(step, tool, workflow),
         )
+        values = shaping_values(step, tool, workflow) if doing.operation else {}
+        doing.columns = tuple(text_of(values[n]) for n in ("column", "by") if values.get(n))
         if doing.operation == "filter":
-            values = shaping_values(step, tool, workflow)
             shape = workflow.step(rows.step).output if rows else Shape()
             column, operator = text_of(values["column"]), text_of(values["operator"])
             source = given if isinstance(given := step.args.get("value"), Ref) else None
@@ -126,6 +129,7 @@ def _conditions_as_filters(
             rows, tool = doings[source.id], mesh.tool(FILTER)
             own = Step(step.id, tool.id, tool.label, tool.effect, 0, {}, source.output, tool.role)
             new = Doing(own, tool, wording_of(tool, mesh), [test], [], rows, [*rows.feeders, rows])
+            new.columns = (test.field.name,)
             new.condition = f"only if {in_words(condition, workflow)}"
             key = repr((source.id, test.field.name, test.operator, test.value))
             filters.append(doings.setdefault(key, new))

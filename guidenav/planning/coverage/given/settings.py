@@ -16,6 +16,7 @@ from guidenav.model.text import shortened
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
 from guidenav.planning.coverage.wanted.terms import WORDS, sense, senses, senses_listed
+from guidenav.planning.prefill import is_match_mode
 from guidenav.workflow.shaping.calls import ShapeCall
 from guidenav.workflow.steps import (
     Binding,
@@ -33,6 +34,7 @@ from guidenav.workflow.steps import (
 
 FIELD_WORDS = {kind: senses_listed("fields", kind) for kind in WORDS["fields"]}
 DATES = ("date", "datetime", "period")
+_PATTERNS = frozenset(senses("like ilike"))
 _LONGEST_SHOWN = 40
 """Evidence stands on one line beside its phrase."""
 
@@ -99,11 +101,15 @@ def settings_of(
     for field in tool.inputs:
         if tool.role == "shaping" or (field.kind == "query" and tool.is_open_query):
             continue
+        if is_match_mode(field) and not joined_by(field, step, tool, workflow):
+            continue
         nouns = senses(mesh.noun(field.type)) if field.key else ()
         is_search = field.name == tool.finder or field.kind == "query"
         if field.name in step.args:
-            for part, value, source in _flattened(field, step.args[field.name], workflow):
-                operator = "finds" if is_search else _operator(part)
+            for part, given, source in _flattened(field, step.args[field.name], workflow):
+                operator, value = "finds" if is_search else _operator(part), given
+                if sought := _within_wildcards(part, given):
+                    operator, value = "contains", sought
                 found.append(Setting(part, operator, value, nouns, source))
         elif field.required and not field.hidden and field.default is None:
             found.append(Setting(field, "finds" if is_search else "is", None, nouns))
@@ -115,6 +121,24 @@ def settings_of(
             nouns = senses(mesh.noun_in(step.output, pick.source.path))
             found.append(Setting(Field(pick.match or "name", required=True), "picks", value, nouns))
     return found
+
+
+def joined_by(mode: Field, step: Step, tool: Tool, workflow: Workflow) -> bool:
+    """Tell whether a match mode has several values to join. With fewer, it changes nothing."""
+    lists = [field for field in tool.inputs if field is not mode and not field.choices]
+    own = [field for field in lists if set(senses(field.name)) <= set(senses(mode.name))]
+    given = (
+        _flattened(f, step.args[f.name], workflow) for f in own or lists if f.name in step.args
+    )
+    counts = [len(list(parts)) for parts in given]
+    return any(count > 1 for count in counts) or (not own and len(counts) > 1)
+
+
+def _within_wildcards(field: Field, value: Json) -> str:
+    """Give the text of `%text%`, where the input says that it takes such a pattern."""
+    is_pattern = "%" in field.description or not _PATTERNS.isdisjoint(senses(field.name))
+    found = re.fullmatch(r"%([^%]+)%", text_of(value)) if is_pattern and not field.content else None
+    return found[1] if found else ""
 
 
 def shaping_values(step: Step, tool: Tool, workflow: Workflow) -> dict[str, Json]:

@@ -84,6 +84,9 @@ def _wording(
         # The end of a name may say what a vague label does not, as in `/runs/{id}/cancel`.
         verbs |= {word for word in (*ending[-1:], *keywords) if intents_of(word) - {"read"}}
 
+    if name.partition(" ")[0].lower() in verbs:
+        verbs |= _meant_by_method(name)
+
     owners = {word.lower() for word in _OWNER.findall(label)}
     acted_on = _object_of(rest, owners)
     kinds = {each for text in (noun, *keyed) for each in senses(text)}
@@ -113,6 +116,15 @@ def _wording(
         or (path.startswith("/user/") and "user" not in keyed),
         takes_many="all" in said or any(map(is_plural, acted_on[-1:])),
     )
+
+
+def _meant_by_method(name: str) -> set[str]:
+    """A label made from a function's name, such as "Post Pool", has HTTP's verb for its own."""
+    method, _, route = name.partition(" ")
+    last = route.rstrip("/").rpartition("/")[2]
+    if method == "POST" and "{" not in last and any(map(is_plural, name_words(last)[-1:])):
+        return {"create"}
+    return {"update"} if method in ("PATCH", "PUT") and last.endswith("}") else set()
 
 
 def _verb_first(said: Words) -> Words:

@@ -5,7 +5,7 @@ comparison, a negation. Whatever they say must agree with the setting, or the se
 nothing at all. A word there that the setting does not explain is simply left open.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
@@ -18,6 +18,7 @@ from guidenav.planning.coverage.matching.surroundings import (
     agrees,
     counts_records,
     cues_around,
+    is_stray_number,
     speaks_of,
     surroundings_of,
 )
@@ -30,21 +31,29 @@ from guidenav.planning.coverage.wanted.terms import (
     senses_listed,
     spelling,
 )
-from guidenav.planning.prefill import choice_for_all
+from guidenav.planning.prefill import choice_for_all, is_match_mode, may_mean_state
 from guidenav.workflow.shaping.calls import EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
 _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning")
 _SWITCHING = frozenset(senses("enable enabled allow use"))
+_MODAL = frozenset(senses("can may must should allow enable require need auto default on after"))
+_NAMES = frozenset(senses("name label key path"))
 COUNTING = senses_listed("tool", "counting")
 _SIDES = {"since": ">", "after": ">", "before": "<", "until": "<"}
 _NO_SEARCH_TEXT = ("negation", "comparison", "period", "aggregate", "superlative", "text")
 
 
-def account_for(setting: Setting, tally: Tally, step: str, barred: set[Term]) -> list[Term]:
-    """Claim the terms that ask for this setting, and return them. Fresh terms are preferred."""
-    readings = [terms for terms in _readings(setting, tally) if terms[0] not in barred]
+def account_for(
+    setting: Setting, tally: Tally, step: str, barred: set[Term], nouns: Set[Term] = frozenset()
+) -> list[Term]:
+    """Claim the terms that ask for this setting, and return them. Fresh terms are preferred.
+
+    No `barred` term is its value, and none of the `nouns` is the name of its field.
+    """
+    found = _readings(setting, tally)
+    readings = [terms for terms in found if terms[0] not in barred and nouns.isdisjoint(terms[1:])]
     fresh = (terms for terms in readings if any(map(tally.is_free, terms)))
     terms = next(fresh, readings[0] if readings else [])
     tally.claim((term for term in terms if term.place not in tally.reserved), str(setting), step)
@@ -79,6 +88,9 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
             if not bound or bound == BOUNDS.get(setting.operator, "")[:1]:
                 is_told = link and (bound or link.plain in ("list", "lists", "listing"))
                 yield [term, link] if link and is_told else [term]
+    elif is_match_mode(setting.field):
+        joint = "or" if text.lower() in ("any", "or") else "and"
+        yield from ([term] for term in tally.terms if term.plain == joint)
     elif (truth := truth_of(setting)) is not None:
         flags = _flags(setting, truth, tally)
         yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
@@ -118,11 +130,19 @@ def _is_dated(term: Term, setting: Setting, tally: Tally) -> bool:
 
 
 def _names_flag(term: Term, setting: Setting, tally: Tally) -> bool:
-    """A plural alone is what a flag is about: "comments" asks for no `allow_empty_comments`."""
-    own = frozenset(senses(setting.field.name.rpartition(".")[2]))
+    """A plural alone is what a flag is about: "comments" asks for no `allow_empty_comments`.
+
+    Nor does a participle ask for what is only possible: "merged" is no `user_can_merge`, and
+    "released" no `has_releases`.
+    """
+    name = setting.field.name.rpartition(".")[2]
+    own, said = frozenset(senses(name)), {each for t in tally.terms for each in t.senses}
+    is_other = own & _MODAL - said or any(map(is_plural, name_words(name)[-1:]))
+    if term.plain.endswith("ed") and term.plain not in name_words(name) and is_other:
+        return False
     unsaid = own - FIELD_WORDS["flag"] - FIELD_WORDS["negative"] - _SWITCHING
     is_counted = term.sense in setting.rivals  # "no issues" is then no `has_issues = false`
-    is_named = unsaid <= {each for t in tally.terms for each in t.senses}
+    is_named = unsaid <= said
     return not term.is_plural or (is_named and not is_counted)
 
 
@@ -165,6 +185,7 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             and len(run) == len(wanted)
             and not all(each.is_silent for each in run)
             and all(_is_form(each, w, is_word) for each, w in zip(run, wanted, strict=True))
+            and (setting.field.content or _may_mean_state(run[-1], wanted[-1], tally))
         ):
             sign = tally.at(term.place - 1)  # a telephone number's, or a percentage's
             yield [sign, *run] if sign and sign.plain == text[0] == "+" else run
@@ -179,6 +200,11 @@ def _is_form(term: Term, word: str, loosely: bool) -> bool:
     if term.plain.endswith("ed") and not word.endswith("ed"):
         return False  # what was "opened" need not be open
     return loosely and not term.is_value and word.isalpha() and term.sense == sense(word)
+
+
+def _may_mean_state(term: Term, state: str, tally: Tally) -> bool:
+    before = tally.at(term.place - 1)
+    return may_mean_state(term.plain, before.plain if before else "", state)
 
 
 def _is_in_label(text: str, setting: Setting) -> bool:
@@ -212,6 +238,13 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
         return False
     if setting.operator == "finds":
         return _is_search_text(value, word, tally)
+    if setting.is_test and said.cue and said.cue.kind == "text" and not said.has_field:
+        # What "mentions Kim" has that in its own words, and not in its assignee's login.
+        is_own_text = setting.is_a("prose") or not _NAMES.isdisjoint(setting.words)
+        if "." in field.name or not is_own_text:
+            return False
+    if is_stray_number(value, said, setting) and word not in _SUBJECT_MATTER:
+        return False
     if word == "by" and not said.has_field and not setting.is_a("author"):
         return setting.is_a("ordering") or setting.operator == "picks"
     if word == "from" and setting.is_a("destination"):

@@ -20,6 +20,7 @@ from guidenav.planning.coverage.matching.surroundings import (
     agrees,
     counts_records,
     cues_around,
+    is_stray_number,
     speaks_of,
     surroundings_of,
 )
@@ -95,6 +96,8 @@ def numbers_for(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term
         if setting.is_a("limit") and setting.is_neutral and not said.cue:
             first = tally.before(terms[0])
             yield [first, *terms] if first and first.plain == "first" else terms
+        elif is_stray_number(terms, said, setting):
+            continue
         elif agrees(said, setting) and not counts_records(terms, setting, tally):
             yield said.terms
 

@@ -137,6 +137,18 @@ def counts_records(value: list[Term], setting: Setting, tally: Tally) -> bool:
     return is_number and noun is not None and noun.is_plural and noun.sense in setting.nouns
 
 
+def is_stray_number(value: list[Term], said: Surroundings, setting: Setting) -> bool:
+    """Tell whether a bare number went to a filter of text that no word beside it speaks of."""
+    field, first = setting.field, value[0]
+    is_text = field.kind == "string" and not (field.key or field.choices)
+    is_filter = not (field.content or field.required or setting.operator == "finds")
+    # The "pools" of "3 pools" are the rows, and do not name `pool_name_pattern`.
+    around = (term for term in said.terms if term not in value)
+    is_named = any(not term.is_plural or term.senses == senses(field.name) for term in around)
+    is_bare = len(value) == 1 and first.plain.isdigit()
+    return is_text and is_filter and is_bare and not is_named
+
+
 def cues_around(value: list[Term], tally: Tally) -> Iterator[Cue]:
     """Yield the numbers and periods that hold the value and more, as "10 minutes" does "10"."""
     for cue, terms in tally.cues("number", "period"):

@@ -1,0 +1,108 @@
+"""Keeps a filter from the words that have another job in their clause.
+
+A filter that the goal does not ask for loses rows in silence. So it may not take the noun that the
+clause is about, the number of a rank, or a word by which the same rows are narrowed already.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from guidenav.planning.coverage.given.doings import Doing
+from guidenav.planning.coverage.given.settings import Setting, joined_by
+from guidenav.planning.coverage.matching.surroundings import speaks_of
+from guidenav.planning.coverage.wanted.asks import Ask
+from guidenav.planning.coverage.wanted.tally import Tally
+from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.planning.prefill import is_match_mode
+from guidenav.workflow.steps import Workflow
+
+_RANKS = ("superlative", "extreme", "top")
+_MOST_COUNTED = 100
+"""A larger number before a plural is more likely a year or a code, as in "the 404 errors"."""
+
+
+class Claims:
+    """Knows which filter has taken which word of one clause."""
+
+    def __init__(self, ask: Ask, tally: Tally) -> None:
+        self._ask, self._tally = ask, tally
+        self._taken: list[tuple[Term, Setting, Doing]] = []
+
+    def note(self, terms: Sequence[Term], setting: Setting, doing: Doing) -> None:
+        if terms and _is_filter(setting, doing):
+            self._taken.append((terms[0], setting, doing))
+
+    def barred(self, setting: Setting, doing: Doing) -> set[Term]:
+        """Give the terms that cannot be this filter's value."""
+        if not _is_filter(setting, doing):
+            return set()
+        tally, own = self._tally, doing.origin.wording.heads
+        acted_on = {t for t in tally.terms if t.place in tally.reserved and t.sense not in own}
+        taken = {
+            term
+            for term, other, by in self._taken
+            if by.origin is doing.origin and not _are_alike(setting, other)
+        }
+        is_flag = setting.field.kind == "boolean"  # "the forks" are those with `fork`
+        return (set() if is_flag else acted_on) | taken | set(self._counts(setting, doing))
+
+    def nouns(self, setting: Setting, doing: Doing) -> set[Term]:
+        """Give the nouns that say what is wanted, where the filtered rows are of another kind.
+
+        "The failed builds" are not the projects whose `last_build_state` is failed.
+        """
+        if not _is_filter(setting, doing):
+            return set()
+        heads = (next((t for t in run if t.is_plural), run[-1]) for run in self._ask.objects)
+        shown = senses(setting.field.name) if setting.is_test and self._ask.may_read else ()
+        return {
+            term
+            for term in heads
+            if term.sense not in doing.origin.wording.heads and term.senses != shown
+            if speaks_of(term, setting.words) and not term.plain.endswith("ed")
+        }
+
+    def join(self, doing: Doing, workflow: Workflow) -> str:
+        """Claim the "or" between one input's values, or else say why their joint is in doubt."""
+        tally, step = self._tally, doing.step
+        single = {column.name for column in step.output.columns if not column.many}
+        values = {term.place: s for term, s, by in self._taken if by is doing}
+        for joint in (term for term in tally.free() if term.plain == "or"):
+            one, other = values.get(joint.place - 1), values.get(joint.place + 1)
+            # A row has one state, so a list of states can only mean any of them.
+            if one and other and one.field is other.field and one.field.name in single:
+                tally.claim([joint], str(other), step.id)
+        modes = (f for f in doing.tool.inputs if is_match_mode(f) and f.name not in step.args)
+        unset = [f.name for f in modes if joined_by(f, step, doing.tool, workflow)]
+        return f"any of them, or all: {unset[0]} is not set" if unset else ""
+
+    def _counts(self, setting: Setting, doing: Doing) -> Iterator[Term]:
+        """Yield the numbers that say how many rows are wanted: "top 3", "the 3 largest pools"."""
+        tally = self._tally
+        is_ranked = any(tally.cues(*_RANKS))
+        is_ordered = any(each.is_a("ordering") and not each.is_default for each in doing.settings)
+        if setting.is_a("limit") and setting.is_neutral and (is_ordered or not is_ranked):
+            return
+        for cue, terms in tally.cues("number"):
+            before = tally.at(terms[0].place - 1)
+            if cue.unit or (before and tally.cue_ending(before, "comparison")):
+                continue
+            later = (term for term in tally.terms if term.place > terms[-1].place)
+            plurals = [t for t in takewhile(lambda t: not t.is_silent, later) if t.is_plural]
+            is_of_rows = any(term.sense in doing.origin.wording.heads for term in plurals[:1])
+            is_named = before and speaks_of(before, setting.words)  # "priority 1 tickets"
+            is_count = is_of_rows and not is_named and (is_ranked or cue.number <= _MOST_COUNTED)
+            if is_count or (before and tally.cue_ending(before, "top")):
+                yield terms[0]
+
+
+def _is_filter(setting: Setting, doing: Doing) -> bool:
+    return not (doing.writes or setting.field.required or setting.source)
+
+
+def _are_alike(one: Setting, other: Setting) -> bool:
+    """A source's filter may be made again on its rows, and a search made exact by a test."""
+    is_repeat = one.is_test != other.is_test
+    is_search = "finds" in (one.operator, other.operator)
+    is_akin = is_search or not one.words.isdisjoint(other.words)
+    return one.field.name == other.field.name or (is_repeat and is_akin)
