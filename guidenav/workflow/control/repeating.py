@@ -34,12 +34,27 @@ _EARLIER, _LATER = ("before", "<", "<="), ("after", ">")
 
 def is_safe_to_repeat(write: Step, workflow: Workflow, mesh: Mesh) -> bool:
     call = mesh.tool(write.tool).call
+    if call.overwrites and _builds_on_itself(write, workflow, mesh):
+        return False
     if call.overwrites or call.deletes or (CONFLICT in write.allow and can_conflict(write, mesh)):
         return True
     is_deletion = write.effect == "destructive" or says_to(write, "delete")
     return (is_deletion and not _GONE.isdisjoint(write.allow)) or _looks_first(
         write, workflow, mesh
     )
+
+
+def _builds_on_itself(write: Step, workflow: Workflow, mesh: Mesh) -> bool:
+    """Tells whether a query works out a value from the field that it replaces, as `seats + 2`."""
+    for name, binding in write.args.items():
+        own = rf'(?<!\w)"?{re.escape(name)}"?(?!\w)'
+        formula = re.compile(rf"{own}\s*(?:[-+*/]|\|\|)|(?:[-+*/]|\|\|)\s*(?:\w+\.)?{own}", re.I)
+        sources = [leaf.step for leaf in leaves(binding) if isinstance(leaf, Ref)]
+        steps = [*map(workflow.step, upstream(workflow, sources))]
+        queries = (workflow.constant(s.args.get("query")) for s in steps if tables_of(s))
+        if any(formula.search(text_of(query)) for query in queries):
+            return any(may_change(write, s, mesh) for s in steps if not writes(s.effect))
+    return False
 
 
 def can_conflict(write: Step, mesh: Mesh) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from guidenav.workflow.control.repeating import is_safe_to_repeat
 from tests.support.shop_api import many, obj, operation
 
 STATE = {"type": "string", "enum": ["queued", "running", "failed"]}
@@ -26,6 +27,9 @@ TOOLS = {
         oven_name_like=PATTERN,
         site="string",
     ),
+    "GET /bakes": operation(
+        "Get Bakes", many(obj(key="string", state="string")), state=many("string")
+    ),
     "POST /ovens": operation("Post Oven", OVEN, obj("name", name="string")),
     "PATCH /ovens/{id}": operation("Patch Oven", OVEN, obj(racks="integer", is_paused="boolean")),
     "DELETE /ovens/{id}": operation("Delete Oven"),
@@ -34,12 +38,13 @@ TOOLS = {
 ROWS = [{"id": n, "name": f"o{n}", "racks": racks} for n, racks in enumerate((4, 9, 1, 7), 1)]
 LIST, PATCH = "Get Ovens", "each; Patch Oven"
 BOTH = f"{LIST}; set tags=bread,cake"
+KEEP = "Keep only some of them"
 GROUP = "Group them and count, sum or average; set by=all rows"
 
 
 def keep(column, operator, value):
     settings = f"set column={column}; set operator={operator}; set value={value}"
-    return f"{LIST}; Keep only some of them; {settings}"
+    return f"{LIST}; {KEEP}; {settings}"
 
 
 def computing(formula):
@@ -86,6 +91,11 @@ CHORES = {
     "list the ovens whose name contains deck": [
         f"{LIST}; set oven_name_like=%deck%",
         f"{LIST}; set oven_name_like=deck%",
+    ],
+    "list the failed or queued bakes": ["Get Bakes; set state=failed,queued"],
+    "list the bakes whose name contains rye": [
+        f"Get Bakes; {KEEP}; set column={column}; set operator=contains; set value=rye"
+        for column in ("key", "state")
     ],
     "pause oven 5": [
         "Patch Oven; set id=5; set is_paused=yes",
@@ -148,6 +158,15 @@ def test_a_change_by_an_amount_is_drafted_from_the_present_values(shop_api, play
     assert player.say(draft.id).covered
     player.say("run", "confirm")
     assert sorted(body["racks"] for body in shop_api.bodies()) == [3, 6, 9, 11]
+
+
+def test_a_change_by_an_amount_is_not_safe_to_repeat(player):
+    def is_safe(script):
+        play(player, "change the racks", script)
+        workflow, mesh = player.game._session.nav.workflow, player.game.world.mesh
+        return is_safe_to_repeat(workflow.steps[-1], workflow, mesh)
+
+    assert is_safe(computing("open_racks + 2")) and not is_safe(computing("racks + 2"))
 
 
 def test_the_amount_of_a_change_is_not_offered_as_the_new_value(player):

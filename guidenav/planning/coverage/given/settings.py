@@ -164,7 +164,19 @@ def column_test(
     kinds = DATES if column.kind in DATES else ("integer",) * (column.kind == "boolean")
     others = (each.name for each in rows.columns if each.kind in kinds and each.name != name)
     rivals = frozenset(word for other in others for word in senses(other))
-    return Setting(column, operator, value, (), source, within=within, is_test=True, rivals=rivals)
+    nouns = senses("name") if _serves_as_name(rows, columns.get(name, column)) else ()
+    return Setting(
+        column, operator, value, nouns, source, within=within, is_test=True, rivals=rivals
+    )
+
+
+def _serves_as_name(rows: Shape, column: Field) -> bool:
+    """Where rows have no name, people call the text that identifies each one its name."""
+    subject, names = rows.subject(), frozenset(senses("name title"))
+    if any("." not in c.name and names.intersection(senses(c.name)[-1:]) for c in rows.columns):
+        return False
+    is_own_key = subject is not None and column.type == subject.type and bool(column.key)
+    return column.kind == "string" and (is_own_key or column.name == "key")
 
 
 def _flattened(

@@ -164,6 +164,8 @@ def _objects(terms: tuple[Term, ...]) -> tuple[tuple[Term, ...], ...]:
             break  # "what is in the box" does not ask for the box
         if (term.plain in _DETERMINERS and (not run or term.plain == "'s")) or term.plain == "#":
             continue
+        if term.plain == "or" and run and run[-1].plain.endswith("ed"):
+            continue  # "the failed or queued runs" are one object
         if term.plain in ("and", ",") and run:
             runs.append([])
         elif term.is_silent or term.plain in JOINTS:
