@@ -24,6 +24,7 @@ _PLAIN = re.compile(r"\$(\.[A-Za-z_][A-Za-z0-9_]*)*")
 """Most paths are only names and dots. They are followed without importing jsonpath-ng."""
 _QUOTED = re.compile(r"""(['"])(?:\\.|.)*?\1""")
 _TEST = re.compile(r"\[\?([^]=]+)(?:=([^]]*))?\]")
+_PLACE = re.compile(r"(?<!\.)\['([0-9]{1,6})'\]")
 _STEP = re.compile(r"\[\?[^]]*\]|\.([^.\[]+)|\['((?:\\.|[^'])*)'\]|\[(?:\*|\d+)\]")
 
 
@@ -98,6 +99,14 @@ def find_all(path: str, value: Json) -> list[Json]:
         items = (item for item in find_all(path[: test.start()], value) if isinstance(item, dict))
         passed = (item for item in items if name in item and (not wanted or item[name] in wanted))
         return [found for item in passed for found in find_all(ROOT + path[test.end() :], item)]
+    if "['" in path and (place := _PLACE.search(path)):
+        # Where no schema told a list from an object, a number was written as a name.
+        holders, name = find_all(path[: place.start()], value), place[1]
+        members = (
+            {str(n): v for n, v in enumerate(h)} if isinstance(h, list) else h for h in holders
+        )
+        held = (each[name] for each in members if isinstance(each, dict) and name in each)
+        return [found for item in held for found in find_all(ROOT + path[place.end() :], item)]
     if (names := _plain_names(path)) is None:
         return [match.value for match in _compiled(path).find(value)]
     for name in names:

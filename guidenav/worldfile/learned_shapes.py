@@ -2,6 +2,7 @@
 
 import threading
 
+from guidenav.model import paths
 from guidenav.model.data import Json, replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool
@@ -29,6 +30,8 @@ class LearnedShapes:
             return None
         from guidenav.sources.inference.observed import layout_of, observed_shape
 
+        if isinstance(value, dict) and self._is_lone_row(tool, value):
+            value = [value]
         layout = layout_of(value)
         if (latest := self._latest.get(_key(tool))) and latest[0] == layout:
             return latest[1]
@@ -44,6 +47,13 @@ class LearnedShapes:
                 self._store.put(self._world, FORMAT, shapes | {_key(tool): shape})
             self._latest[_key(tool)] = layout, shape
         return shape
+
+    def _is_lone_row(self, tool: Tool, value: dict[str, Json]) -> bool:
+        """A server that sends each row by itself sends no brackets around a single one."""
+        latest = self._latest.get(_key(tool))
+        if not (latest and latest[1].items == paths.ROOT and value):
+            return False
+        return value.keys() <= {column.name.partition(".")[0] for column in latest[1].columns}
 
     def apply(self, mesh: Mesh) -> Mesh:
         if not (shapes := self._read()):

@@ -2,8 +2,10 @@
 
 import pytest
 
+from guidenav.model.errors import CallError
 from guidenav.ui.answers.view import ResultView
 from guidenav.workflow.shaping.splitting import rows_in
+from guidenav.worldfile.learned_shapes import LearnedShapes
 from tests.support.shop_api import many, obj, operation
 
 TASK = obj(id="integer", title="string", data="object", state="string", total_notes="integer")
@@ -123,3 +125,47 @@ def test_a_draft_keeps_the_digits_that_the_goal_has(shop_api, kind, number):
     player.say(f"goal list the tasks whose build is {number}")
     player.take("GET /tasks")
     assert player.say(FILTER).options[0].label == f"column = build, operator = is, value = {number}"
+
+
+CELLS = [["a", 1], ["b", 2]]
+
+
+@pytest.mark.parametrize(
+    ("schema", "reply", "link"),
+    [
+        (None, CELLS, "2.value.0"),
+        (many(many({})), CELLS, "1.value.0"),
+        (many("string"), ["a", "b"], "1.value"),
+        (None, {"range": "A1", "cells": CELLS}, "2.value.0"),
+        (obj(file="string", size="integer", tabs=many("string")), {"tabs": ["a", "b"]}, "2.value"),
+    ],
+)
+def test_rows_that_are_no_records_are_looped_over(shop_api, schema, reply, link):
+    operations = {"GET /book": operation("Read the book", schema)}
+    operations["DELETE /files/{file}"] = operation("Delete a file")
+    player = shop_api.open(operations, lambda _: reply)
+    player.take("GET /book")
+    player.say("each")
+    player.take("DELETE /files/{file}")
+    player.say(f"link file={{{link}}}", "run", "confirm")
+    assert sorted(shop_api.writes()) == ["DELETE /files/a", "DELETE /files/b"]
+
+
+def test_a_lone_record_is_one_row():
+    assert rows_in('{"name": "a"}') == [{"name": "a"}]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [{"name": "a", "parts": [{"name": "b"}]}, {"a": [1], "b": [2]}, {"message": "None found"}],
+)
+def test_an_object_that_is_not_plainly_a_list_is_refused(reply):
+    with pytest.raises(CallError):
+        rows_in(reply)
+
+
+def test_a_lone_row_keeps_the_shape_of_its_list(shop_api):
+    world = shop_api.open({"GET /tasks": operation("List tasks")}).game.world
+    tool = next(tool for tool in world.mesh.tools.values() if tool.integration == "shop")
+    learned = LearnedShapes(world.home, "shop")
+    assert learned.observe(world.mesh, tool, TASKS) == learned.observe(world.mesh, tool, TASKS[0])

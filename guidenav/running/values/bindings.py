@@ -398,7 +398,7 @@ class Bindings:
             value = self._in_all(ref, step, cursor)
         else:
             entry = cursor.get(source) if ref.take == "each" else self._one(source, cursor)
-            value = _at(ref.path, entry.raw, entry.shown) if entry else None
+            value = _in_item(ref.path, entry.raw, entry.shown) if entry else None
         return self._tainted(step, cursor, value) if value else _later(ref)
 
     def _in_reply(self, ref: Ref, step: Step, cursor: Cursor) -> Value | None:
@@ -416,7 +416,7 @@ class Bindings:
             return None
         items = [(raw, r.shape) for _, r in replies for raw in items_in(r.value, ref.items)]
         if ref.path != paths.ROOT:
-            return _gathered([_at(ref.path, raw, redact(raw, shape)) for raw, shape in items])
+            return _gathered([_in_item(ref.path, raw, redact(raw, shape)) for raw, shape in items])
         items = [item for item in items if item[0] is not None]  # whole rows come by the 100,000
         return Value([raw for raw, _ in items], [redact(*item) for item in items])
 
@@ -570,9 +570,16 @@ def _at(path: str, raw: Json, shown: Json) -> Value:
     return Value(raw, HIDDEN if shown is None and raw is not None else shown)
 
 
+def _in_item(path: str, raw: Json, shown: Json) -> Value:
+    """An item that is no record is shown in the column `value`, and so goes by that name too."""
+    if not isinstance(raw, dict) and paths.within(path, paths.of("value")):
+        raw, shown = {"value": raw}, {"value": shown}
+    return _at(path, raw, shown)
+
+
 def _cell(path: str, entry: ListedItem) -> Value:
     """A whole record, or a part of one, goes into a text without its private fields."""
-    value = _at(path, entry.raw, entry.shown)
+    value = _in_item(path, entry.raw, entry.shown)
     return Value(value.shown, value.shown) if isinstance(value.shown, dict | list) else value
 
 

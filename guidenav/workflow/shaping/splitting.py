@@ -18,11 +18,20 @@ _TAGGED = re.compile(r"\[([A-Z]+)\] (.+)")
 """A listing may put each entry's kind before it, as in `[FILE] notes.txt`."""
 _NOTHING = re.compile(r"no (\w+ ){0,2}(found|match(es|ed)?|results)\.?", re.I)
 """A search that finds nothing says so in a line, which must not pass for an item."""
+_ID = re.compile(r"id|uuid|key|.+(_id|Id)")
 
 
 def text_in(shape: Shape) -> str:
-    """Gives the path of the one text that a reply of this shape may be, or else ""."""
-    if shape.items or shape.hidden or shape.columns[1:]:
+    """Gives the path of the one text that a reply of this shape may be, or else "".
+
+    The one list in a reply that is no known record, as in `{filename, sheets}`, counts as such.
+    """
+    if shape.items or shape.hidden:
+        return ""
+    lists = [column.name for column in shape.columns if column.many]
+    if len(lists) == 1 and not shape.subject():
+        return paths.of(*lists[0].split("."))
+    if shape.columns[1:]:
         return ""
     if not shape.columns:
         return paths.ROOT
@@ -35,6 +44,8 @@ def rows_in(text: Json) -> list[Json]:
     if isinstance(text, str) and text.lstrip().startswith(("[", "{")):
         with suppress(msgspec.DecodeError, RecursionError):
             text = decode_json(text)
+    if isinstance(text, dict):
+        text = _list_in(text)
     if isinstance(text, list):
         return [item if isinstance(item, dict) else {"value": item} for item in text]
     if not isinstance(text, str | None):
@@ -46,3 +57,19 @@ def rows_in(text: Json) -> list[Json]:
     if len(tagged) == len(lines):
         return [{"value": found[2], "tag": found[1]} for found in tagged]
     return [{"value": line} for line in lines]
+
+
+def _list_in(holder: dict[str, Json]) -> Json:
+    """Gives the one list that an object wraps, or the object as a list's only row.
+
+    A server that sends each row by itself sends no brackets around a single one. So a list whose
+    items share a field with the object is not taken: either of the two could be the rows.
+    """
+    lists = [value for value in holder.values() if isinstance(value, list)]
+    if not lists and any(_ID.fullmatch(name) or name == "name" for name in holder):
+        return [holder]
+    if len(lists) != 1:
+        return holder
+    items = (item for item in lists[0] if isinstance(item, dict))
+    is_unclear = "id" in holder or any(item.keys() & holder.keys() for item in items)
+    return holder if is_unclear else lists[0]
