@@ -130,3 +130,9 @@ def test_a_printed_result_leads_with_what_tells_and_lines_up_amounts():
     assert (first.split()[2:4], second.split()[2]) == (["1.10", "ann"], "2.00")
     view = ResultView(table)
     assert view.shown(rows[1], view.headings.index("amount")) == "2.00"
+
+
+def test_a_step_that_allows_a_conflict_is_not_said_to_have_no_guard(walk):
+    room = walk("Create a ticket", "set title=Backup", "allow 409").say("save")
+    assert "allows 409" in repr(room)
+    assert "no guard" not in repr(room)

@@ -61,6 +61,12 @@ def repetition_warning(nav: Navigator) -> str:
     """A record whose key its step gives cannot be there twice, so it is told of apart."""
     keyed, others, notes = dict[str, None](), dict[str, None](), []
     for step in duplicating(nav.workflow, nav.mesh):
+        if CONFLICT in step.allow:
+            notes.append(
+                f'"{step.label}" allows {CONFLICT}, which guards it if the source refuses a '
+                "duplicate. The source does not say whether it does."
+            )
+            continue
         (keyed if names_its_record(step, nav.mesh) else others)[f'"{step.label}"'] = None
     if others:
         lack = f"{listed(others)} {'have' if len(others) > 1 else 'has'} no guard"
