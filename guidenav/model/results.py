@@ -14,6 +14,7 @@ import msgspec
 
 from guidenav.model import paths
 from guidenav.model.data import Data, Json, as_list, json_text, replace
+from guidenav.model.readable_keys import is_better_known_by_key
 from guidenav.model.types import Shape
 
 _JSON_OPENING = re.compile(r'\{\s*["}]|\[\s*(["{\[\]]|[-\d.,\s]+\]$)')
@@ -149,8 +150,12 @@ def describe_item(item: Json, shape: Shape, items: str) -> Item:
     secret = keys != [paths.find(path, shown) for path in key_paths]
     item_id = "/".join(map(text_of, keys)) if identified and not secret else ""
     label = paths.find(subject.label, shown) if subject and subject.label else None
+    labelled_by = subject.label if subject else ""
     if label is None and isinstance(shown, dict):
-        label = next((shown[name] for name in _NAMING_FIELDS if shown.get(name)), None)
+        field = next((name for name in _NAMING_FIELDS if shown.get(name)), "")
+        label, labelled_by = shown.get(field), paths.of(field)
+    if subject and is_better_known_by_key(subject, item_id, labelled_by):
+        label = item_id
     return Item(
         handle=handle_of([keys, context] if identified else item),
         label=text_of(label) or item_id or _summary(shown),
