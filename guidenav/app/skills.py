@@ -30,6 +30,7 @@ from guidenav.skills.making.reopening import (
     with_inputs_restored,
 )
 from guidenav.skills.making.review import InputEdit, edited, with_literals
+from guidenav.skills.making.sharing import with_shared_inputs
 from guidenav.skills.signing.certificates import (
     AuthoredStep,
     CertificateLink,
@@ -79,6 +80,8 @@ def draft(
     drafted, recorded = opened(), opened(keep_values=True).defaults
     if origin:
         drafted, recorded = with_inputs_restored(drafted, recorded, origin)
+    else:  # a skill that is edited keeps its inputs, shared or not
+        drafted = with_shared_inputs(drafted, recorded, goal)
     relative = {
         field.name: form
         for field in drafted.inputs

@@ -1,0 +1,44 @@
+"""Makes one input of a value that the goal gives once, however many steps took it.
+
+Values that merely happen to be equal stay apart: only the goal shows that they are one thing.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+
+from guidenav.model.data import Json, replace
+from guidenav.model.results import text_of
+from guidenav.workflow.dataflow import with_holes_filled
+from guidenav.workflow.steps import Hole, Input, Workflow
+
+
+def with_shared_inputs(workflow: Workflow, recorded: Mapping[str, Json], goal: str) -> Workflow:
+    """`recorded` holds the value that each input had in the walk."""
+    # An edit of a query rewrites or drops the inputs of its literals, so those are its own.
+    apart = {h.name for s in workflow.steps for h in s.literals.values() if isinstance(h, Hole)}
+    apart |= {field.derivation.source for field in workflow.inputs if field.derivation}
+    groups: dict[tuple[str, ...], list[Input]] = defaultdict(list)
+    for field in workflow.inputs:
+        text = text_of(recorded.get(field.name))
+        is_own = field.name in apart or field.sensitive or field.choices or field.derivation
+        if not is_own and _is_said_once(text, goal) and _may_be_a_name(field):
+            # A number is one thing only as the key of one kind of record.
+            groups[text, field.kind, field.type * text.isdecimal()].append(field)
+    shared = {}
+    for group in groups.values():
+        kept = min(group, key=lambda field: (not field.required, len(field.name)))
+        shared |= {field.name: Hole(kept.name) for field in group if field is not kept}
+    inputs = tuple(field for field in workflow.inputs if field.name not in shared)
+    return replace(with_holes_filled(workflow, shared), inputs=inputs)
+
+
+def _may_be_a_name(field: Input) -> bool:
+    """A shaping step's column is part of the plan, and no thing that the goal is about."""
+    is_key = field.kind == "integer" and bool(field.type)
+    is_column = field.setting and field.name.rpartition("_")[2] in ("column", "by")
+    return (field.kind == "string" or is_key) and not (field.many or is_column)
+
+
+def _is_said_once(text: str, goal: str) -> bool:
+    return bool(text) and len(re.findall(rf"(?<![\w-]){re.escape(text)}(?![\w-])", goal)) == 1
