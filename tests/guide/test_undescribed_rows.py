@@ -137,7 +137,7 @@ CELLS = [["a", 1], ["b", 2]]
         (many(many({})), CELLS, "1.value.0"),
         (many("string"), ["a", "b"], "1.value"),
         (None, {"range": "A1", "cells": CELLS}, "2.value.0"),
-        (obj(file="string", size="integer", tabs=many("string")), {"tabs": ["a", "b"]}, "2.value"),
+        (obj(file="string", owner="string", tabs=many("string")), {"tabs": ["a", "b"]}, "2.value"),
     ],
 )
 def test_rows_that_are_no_records_are_looped_over(shop_api, schema, reply, link):

@@ -1,6 +1,7 @@
 """A write reaches the records that were meant, once each, and changes what its preview showed."""
 
 import json
+import time
 
 import pytest
 
@@ -179,6 +180,7 @@ def test_a_list_that_is_read_again_and_has_changed_is_previewed_anew(desk):
     del desk.slots[1]
     receipt = desk.start(desk.walk("desk.book"))
     desk.slots[0]["name"] = "17:00"
+    time.sleep(0.002)  # the list must have expired
     again = desk.confirm(receipt)
     assert (again.error.code, again.preview[-1].facts, desk.writes) == (
         "stale",

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from guidenav.model.data import Json, replace
 from guidenav.model.results import text_of
 from guidenav.workflow.dataflow import with_holes_filled
-from guidenav.workflow.steps import Hole, Input, Workflow
+from guidenav.workflow.steps import Binding, Hole, Input, Workflow
 
 
 def with_shared_inputs(workflow: Workflow, recorded: Mapping[str, Json], goal: str) -> Workflow:
@@ -25,7 +25,7 @@ def with_shared_inputs(workflow: Workflow, recorded: Mapping[str, Json], goal: s
         if not is_own and _is_said_once(text, goal) and _may_be_a_name(field):
             # A number is one thing only as the key of one kind of record.
             groups[text, field.kind, field.type * text.isdecimal()].append(field)
-    shared = {}
+    shared: dict[str, Binding | None] = {}
     for group in groups.values():
         kept = min(group, key=lambda field: (not field.required, len(field.name)))
         shared |= {field.name: Hole(kept.name) for field in group if field is not kept}
