@@ -16,7 +16,7 @@ from guidenav.model.errors import GuidenavError
 from guidenav.model.mesh import Mesh
 from guidenav.model.paths import ROOT
 from guidenav.model.results import items_in
-from guidenav.model.tools import QueryCall, Tool
+from guidenav.model.tools import CORE, QueryCall, Tool
 from guidenav.model.types import Shape
 from guidenav.planning.drafting.drafter import Draft, draft
 from guidenav.planning.drafting.names import named_in
@@ -113,6 +113,7 @@ class WorldDrafter:
         own = {self.mesh.tool(source).integration for source, _, _ in wanted}
         tools = (t for t in self.mesh.with_role("step") if t.integration not in own)
         types = self.mesh.types.keys() - {each.type for each in sets.values()}
+        types = {name for name in types if not name.startswith(f"{CORE}.")}
         others = [*map(self.mesh.noun, types), *(tool.label for tool in tools)]
         return DraftSchema(list(sets.values()), self.mesh.terms, others)
 
