@@ -36,7 +36,7 @@ _ADDING = vocabulary("create add post")
 _HOW = "it changes the present value: work out the new one with `combine`, and `link` that"
 
 
-class Change(NamedTuple):
+class RelativeChange(NamedTuple):
     """One change by an amount that a goal asks for."""
 
     verb: Term
@@ -49,11 +49,11 @@ class Change(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def changes_of(goal: Goal) -> tuple[Change, ...]:
+def changes_of(goal: Goal) -> tuple[RelativeChange, ...]:
     terms, found = terms_of(goal), []
     starts = {clause.start for clause in goal.clauses}
     for verb in (term for term in terms if term.plain in _FACTORS and term.start in starts):
-        found.append(Change(verb, (), _FACTORS[verb.plain], _phrase_after(verb, terms)))
+        found.append(RelativeChange(verb, (), _FACTORS[verb.plain], _phrase_after(verb, terms)))
     numbers = {cue.start: cue for cue in reversed(cues_of(goal)) if cue.kind == "number"}
     for cue in numbers.values():
         own = tuple(term for term in terms if cue.start <= term.start < cue.end)
@@ -76,7 +76,7 @@ def changes_of(goal: Goal) -> tuple[Change, ...]:
         operation = "" if cue.unit else f"{sign} {cue.number:.12g}"
         if cue.unit in ("%", "percent") and sign in "+-":
             operation = f"* {1 + cue.number / (100 if sign == '+' else -100):.12g}"
-        found.append(Change(verb, amount, operation, named))
+        found.append(RelativeChange(verb, amount, operation, named))
     return tuple(found)
 
 
@@ -120,7 +120,7 @@ def amounts_barred(field: Field, doing: Doing, tally: Tally) -> set[Term]:
     }
 
 
-def _sets_outright(change: Change, field: Field, wording: Wording) -> bool:
+def _sets_outright(change: RelativeChange, field: Field, wording: Wording) -> bool:
     is_amount = not _AMOUNTS.isdisjoint(senses(field.name))
     does_it = change.verb.plain in wording.verbs or (
         wording.verbs & _ADDING and "update" not in wording.verbs
