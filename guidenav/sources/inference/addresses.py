@@ -21,6 +21,7 @@ from guidenav.sources.inference.json_schema.schemas import Schema
 from guidenav.sources.inference.keys import (
     IDS,
     KEY_WORDS,
+    borrowed_key,
     described_keys,
     key_for,
     parts_of,
@@ -209,6 +210,8 @@ class Addresses:
             if keys and key_word and not own_words.issuperset(noun):
                 continue  # `teams/{team_slug}/{role_id}`
             key = self._key_of_place(slot, resource)
+            if slot.noun in resource.aliases:
+                key = key or borrowed_key(given, resource.records, resource.aliases)
             key = key or key_for(given, resource.records, resource.aliases, self._foreign(slot))
             if not key and len(slot.inputs) == 1:
                 key = _unseen_key(given, resource)

@@ -73,6 +73,25 @@ def key_for(
     return ""
 
 
+def borrowed_key(given: Field, records: list[Schema], nouns: Collection[Words]) -> str:
+    """The key for an id that is plainly not the record's own `id`; "" for any other input.
+
+    A membership that has a `user` does not go by its own id at `members/{user_id}`. Where no plain
+    property holds the id, the key is one that no record shows, and so it is asked for.
+    """
+    noun, key_word = parts_of(given.name)
+    is_own = any(word in own for own in nouns for word in noun[-1:])
+    if not noun or is_own or key_word not in IDS:
+        return ""
+    if any(record.spelling_of(given.name) for record in records):
+        return ""
+    for record in records:
+        if (name := record.spelling_of("_".join(noun))) and "id" in record.properties:
+            value = record.properties[name]
+            return name if value.type == given.kind == "integer" else given.name
+    return given.name if noun[0] == "external" else ""
+
+
 def key_path(key: str, record: Schema, nouns: Iterable[Words]) -> str:
     """Where a record holds a key: `id` may be `customerId`, and `owner` is `owner.login`."""
     name = record.spelling_of(key)

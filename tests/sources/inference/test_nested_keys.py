@@ -76,3 +76,19 @@ def test_a_record_that_joins_two_goes_by_the_key_of_neither():
         }
     )
     assert links(found["DELETE /kiln_users/{id}"]) == {"id": "kiln_user.id"}
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "keys"),
+    [
+        ("potter_id", {"potter": INT}, [{"potter": "$.potter"}]),
+        ("potter_id", {"potter": record(id=INT, name=TEXT)}, []),
+        ("external_id", {"reference": TEXT}, []),
+        ("booking_id", {"potter": INT}, [{"id": "$.id"}]),
+    ],
+)
+def test_the_id_of_something_else_is_never_the_rows_own(name, fields, keys):
+    operations = {"GET /slots": operation(array(ref("Slot")))}
+    operations[f"DELETE /slots/{{{name}}}"] = operation()
+    found = tools(operations, {"Slot": record(id=INT, **fields)}, integers=[name])
+    assert [held for _, _, held in products(found["GET /slots"])] == keys
