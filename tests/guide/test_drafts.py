@@ -105,12 +105,10 @@ def test_a_worlds_term_settles_a_word_and_a_broken_one_is_reported(play, shop_fi
     assert '"margin"' in problem.message
 
 
-def test_the_opposite_of_a_stored_value_is_offered_as_a_reading(play, tmp_path):
+def test_the_opposite_of_a_stored_value_takes_in_the_empty_ones(play, tmp_path):
     script = "CREATE TABLE bills (id INTEGER PRIMARY KEY, status TEXT);"
     script += "INSERT INTO bills (status) VALUES ('paid'), ('sent'), (NULL);"
-    player = play(
-        sqlite_file(tmp_path / "bills.db", script).path, "goal how many unpaid bills", "1"
-    )
+    player = play(sqlite_file(tmp_path / "bills.db", script).path, "goal how many unpaid bills")
     assert follow_signposts(player).result.rows == [[2]]
 
 

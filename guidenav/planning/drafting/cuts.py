@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from guidenav.dialects.selection import Attribute, parts_of
 from guidenav.language.cues import Word
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
@@ -31,7 +32,7 @@ from guidenav.planning.drafting.meanings.named import (
     named_words,
     runs_of_roots,
 )
-from guidenav.planning.drafting.meanings.neighbours import is_ruled_out
+from guidenav.planning.drafting.meanings.neighbours import are_of_another_set, is_ruled_out
 from guidenav.planning.drafting.meanings.plain import idioms, plain_words
 from guidenav.planning.drafting.names import (
     is_superior,
@@ -55,6 +56,7 @@ _LAST_RESORTS = (
     "owed",
 )
 _CUTS_KEPT = 16
+_AS_SUPERIOR = 0.6
 _TAKINGS = word_class("takings")
 
 
@@ -83,13 +85,15 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     names = list(named_words(goal, schema, probe, runs_of_roots(words)))
     near = [o.value.entity for _, part in names if part.kind == "entity" for o in part.options]
     in_data = values_in_data(goal, schema, probe, near)
+    in_data = {s: v for s, v in in_data.items() if not are_of_another_set(s, v, names, schema)}
     own = {*in_data, *(p.span for cost, p in names if cost < SURE_NAME and _is_own(words, p))}
     cues = [edge for edge in cued_words(goal) if not _gives_way(edge[1], own)]
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
     every = [edge for edge in every if not is_ruled_out(edge[1], goal, names, in_data)]
     sure = _sure_places(words, schema, every)
-    sets = {part.span for cost, part in names if part.kind == "entity" and cost < SURE_NAME}
+    nouns = ((cost, part) for cost, part in names if part.kind == "entity")
+    sets = {p.span for cost, p in nouns if cost < SURE_NAME or not _is_guessed(p)}
     every = [(c, p) for c, p in every if p.kind != "value" or c < WEAK_NAME or p.span not in sets]
     guesses = guessed_words(goal, schema, probe, every, sure)
     every += [edge for edge in guesses if not is_ruled_out(edge[1], goal, names, in_data)]
@@ -115,6 +119,16 @@ def _values(
         if is_possessor(words, span, in_data):
             below = [o for o in options if not is_superior(schema.sets, entity_of(o.value))]
             options = below or options
+        # "Contractors" are employees first, though a manager may be one too.
+        options = [
+            replace(option, cost=option.cost + _AS_SUPERIOR)
+            if is_superior(schema.sets, held := entity_of(option.value))
+            and not any(
+                a.name in schema.sets[held].naming for a in parts_of(option.value, Attribute)
+            )
+            else option
+            for option in options
+        ]
         cost, part = edge_of("value", span, options)
         text = goal.text[words[span.first].start : words[span.after - 1].end]
         # A plain word is more likely meant as a name of the schema, where it is one too.
@@ -158,15 +172,19 @@ def _sure_places(words: Sequence[Word], schema: DraftSchema, edges: Sequence[Edg
             if part.kind not in ("unknown", "verb", "literal", "unit", *_LAST_RESORTS)
             and (cost < SURE_NAME or part.kind == "value")
             and not (part.kind == "field" and part.is_plural)  # "roles" may be no column's values
-            and not (part.options and all(option.doubt == "guess" for option in part.options))
+            and not _is_guessed(part)
             for place in range(*part.span)
         }
     )
 
 
+def _is_guessed(part: Part) -> bool:
+    return bool(part.options) and all(option.doubt == "guess" for option in part.options)
+
+
 def _cost_beside(words: Sequence[Word], name: Part, values: Sequence[ValueOption]) -> float:
     """Say what more a name costs where the data holds the same words."""
-    if not values or name.kind not in ("entity", "field"):
+    if all(value.doubt for value in values) or name.kind not in ("entity", "field"):
         return 0
     if not _is_spelt(words, name):  # "translation" is that service, and not the translators
         return 2 if name.kind == "entity" else 1.3

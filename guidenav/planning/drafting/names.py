@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, product
 from math import isclose
 from typing import NamedTuple
 
@@ -50,11 +50,14 @@ TRADING, _ADDITIVE, _OUTGOINGS = map(word_class, ("trading", "additive", "outgoi
 _WORKERS, _BUYERS, _SELLERS = map(word_class, ("workers", "buyers", "sellers"))
 _PEOPLE = vocabulary(SECTIONS["schema"]["people"])
 _PAYMENTS, _WRAPPERS = word_class("payments"), word_class("wrappers")
+_EXTRAS = word_class("extras")
 _MEASURES, _STOCK, _BILLS = map(word_class, ("measured", "stock", "bills"))
 GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
 _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].items()}
+_WORTH = (root("value"), root("worth"))
+_LEFT_OFF = word_class("left_off")
 _PERSONAL = word_class("personal")
 _SAID_IN_FULL = {"email": root("address"), "phone": "number", root("mobile"): "number"}
 _UNIT_ROOTS = {root(name): unit for name, unit in UNITS.items() if len(name) > 1}
@@ -161,10 +164,14 @@ class NameIndex:
             self._add_name(records)
             if not records.name.role and not _is_outgoing(records):
                 self.takings += takings_of(records)
+            self._add_stock_value(records)
             self._add_payments(records)
             self.money += _money(records) if not records.name.role else ()
         if len(self.takings) == 1 and _is_billed(sets, self.takings[0].value):
             self.takings = [replace(self.takings[0], doubt="")]  # no other money came in
+        for word in _WORTH:  # where no field is an amount, a sale is worth what its lines are
+            if all(option.doubt == "guess" for option in self.fields[frozenset({word})]):
+                self.fields[frozenset({word})] += self.takings
         for phrase, definition in terms.items():
             self._add_term(phrase, definition, sets)
         spelt = [name.name for name in sets] + [
@@ -268,6 +275,17 @@ class NameIndex:
             sums = (o for o in takings_of(records) if has_word(o.label.partition(".")[2], SUMS))
             self.fields[frozenset(purpose)] += [replace(o, cost=_IN_PART, doubt="") for o in sums]
 
+    def _add_stock_value(self, records: RecordSet) -> None:
+        """Let "the value of the stock" mean each of a set's prices, times what is held."""
+        numbers = [] if records.name.role else _numbers_of(records)
+        held = [n for n in numbers if has_word(n.name, _STOCK) and not has_word(n.name, MONEY)]
+        prices = [n for n in numbers if has_word(n.name, ["price", "cost"])]
+        for count, price in product(held if len(held) == 1 else (), prices):
+            worth = Quantity(Formula("*", price, count), is_total=True)
+            for word, stock in product(_WORTH, (["stock"], ["stock", "hand"], [root("inventory")])):
+                label = f"{label_of(price)} * {label_of(count)}"
+                self.fields[frozenset({word, *stock})].append(Option(worth, label, 0.2))
+
     def _add_flag(self, attribute: Attribute, said: Roots) -> None:
         def add(roots: Roots, is_on: bool) -> None:
             value = is_on if attribute.kind == "boolean" else int(is_on)
@@ -343,11 +361,14 @@ def _ways_to_name_set(name: str) -> Iterator[tuple[Roots, float]]:
     yield from _with_synonyms(frozenset(spoken), _WITHOUT_UNSPOKEN)
     # A set such as `has_pet` or `singer_in_concert` is a link, and no kind of pet or concert.
     if len(spoken) > 1 and JOINERS.isdisjoint(name_words(name)):
-        yield frozenset(spoken[-1:]), _HEAD_ALONE if spoken[-1] != "name" else _WITHOUT_HEAD
+        head = frozenset(spoken[-1:])
+        yield from _with_synonyms(head, _HEAD_ALONE if spoken[-1] != "name" else _WITHOUT_HEAD)
         yield frozenset(spoken[-2:]), _HEAD_ALONE
         yield frozenset(spoken[:-1]), _HEAD_ALONE if spoken[-1] in _WRAPPERS else _IN_PART
     if words[1:] and words[-1] == root("table"):
         yield frozenset(words[-1:]), _HEAD_ALONE
+    if len(spoken) == 1 and name_words(name)[0].endswith(("nee", "ssee")):  # "assigned to"
+        yield frozenset({root(name_words(name)[0][:-2])}), _WITHOUT_UNSPOKEN
     if len(name_words(name)) > 1:
         yield frozenset({root("".join(name_words(name)))}), 0
 
@@ -378,6 +399,10 @@ def _ways_to_name_field(
             yield frozenset({root(said)}), _HEAD_ALONE
     if words[1:2] in (("up",), ("out",)):  # "signups" for `signed_up_on`
         yield frozenset({root(words[0] + words[1])}), _WITHOUT_UNSPOKEN
+    if not {"join", "signup"}.isdisjoint(words):
+        yield frozenset({"sign", "up"}), _WITHOUT_UNSPOKEN
+    if rest[1:] and rest[-1] in _LEFT_OFF:  # `satisfaction_score` is the satisfaction
+        yield frozenset(rest[:-1]), _IN_PART
     if words and words[-1] in _SAID_IN_FULL:
         yield frozenset({*rest, _SAID_IN_FULL[words[-1]]}), 0
     if rest[:1] == [root("duration")]:
@@ -387,9 +412,10 @@ def _ways_to_name_field(
     if rest[:1] == ["last"] and spoken[1:]:  # whoever has a `last_login` has logged in
         yield from _with_synonyms(frozenset(spoken[1:]), _WITHOUT_UNSPOKEN)
     if rest == [root("quantity")]:
-        yield frozenset({"unit"}), 2 * _WITHOUT_UNSPOKEN
+        yield from ((frozenset({root(said)}), 2 * _WITHOUT_UNSPOKEN) for said in ("unit", "copy"))
     if root("quantity") in rest and not _STOCK.isdisjoint(rest):
         yield from ((frozenset(said), _WITHOUT_UNSPOKEN) for said in (["stock"], ["stock", "hand"]))
+        yield from ((frozenset({root(s), "stock"}), _WITHOUT_UNSPOKEN) for s in ("unit", "copy"))
     if "year" in spoken:
         yield frozenset(spoken) - {"year"}, 2 * _WITHOUT_UNSPOKEN
     if words[1:] == ("by",):  # whoever something is directed by is its director
@@ -437,7 +463,7 @@ def _holds_people(records: RecordSet) -> bool:
 def _is_outgoing(records: RecordSet) -> bool:
     """Tell whether its money was paid out, as a refund's is, and an order's from a supplier."""
     parents = {word for each in records.references for word in spoken_words(each.parent.name)}
-    is_bought = has_word(records.name.name, TRADING) and not _SELLERS.isdisjoint(parents)
+    is_bought = is_trade(records.name.name) and not _SELLERS.isdisjoint(parents)
     return has_word(records.name.name, _OUTGOINGS) or (is_bought and _BUYERS.isdisjoint(parents))
 
 
@@ -445,7 +471,7 @@ def _is_billed(sets: Mapping[SetName, RecordSet], money: Quantity) -> bool:
     """Tell whether customers were charged this money."""
     records = sets[next(parts_of(money.expression, Attribute)).entity]
     is_theirs = any(has_word(each.parent.name, _BUYERS) for each in records.references)
-    return is_theirs or has_word(records.name.name, _BILLS)
+    return is_theirs or is_trade(records.name.name, _BILLS)
 
 
 def _is_a_link(records: RecordSet) -> bool:
@@ -455,7 +481,7 @@ def _is_a_link(records: RecordSet) -> bool:
 def _money(records: RecordSet) -> Iterator[Option[Quantity]]:
     """List a set's sums of money, with those that changed hands before prices and limits."""
     takings = {option.label: option.value for option in takings_of(records)}
-    is_paid = has_word(records.name.name, _PAYMENTS | TRADING)
+    is_paid = has_word(records.name.name, _PAYMENTS) or is_trade(records.name.name)
     for label, quantity in takings.items():
         yield Option(quantity, label, 0.2 * (not is_paid), "guess")
     for field in records.fields:
@@ -479,13 +505,32 @@ def _unglued(words: tuple[str, ...], own: tuple[str, ...]) -> tuple[str, ...]:
     return words
 
 
-def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
-    numbers = [
+def _numbers_of(records: RecordSet) -> list[Attribute]:
+    """Give the numbers that may be money or a count of goods."""
+    return [
         Attribute(records.name, field.name, field.kind)
         for field in records.fields
         if field.kind in ("integer", "number") and not is_identifier(records, field)
         if (unit_of(field.name) or UNITS["dollar"])[0] == "money"
     ]
+
+
+def is_trade(name: str, kinds: frozenset[str] = TRADING) -> bool:
+    """Tell whether a set is named for buying or selling, as `bookings` is and `books` is not."""
+    return has_word(name, kinds - {"book"}.intersection(singulars(name)))
+
+
+def is_extra(number: Attribute) -> bool:
+    """Tell whether it is charged on top of a sale, unlike the `service_fee` of a service."""
+    own = spoken_words(number.entity.name)
+    is_of_a_sale = is_trade(number.entity.name, TRADING | _BILLS)
+    return has_word(number.name, _EXTRAS - {*own}) and (
+        is_of_a_sale or has_word(number.name, ["book"])
+    )
+
+
+def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
+    numbers = [n for n in _numbers_of(records) if not is_extra(n) or has_word(n.name, ["total"])]
     counts = [a for a in numbers if has_word(a.name, [root("quantity")])]
     has_total = any(has_word(number.name, ["total"]) and number not in counts for number in numbers)
     if any(has_word(count.name, _STOCK) for count in counts):
@@ -496,7 +541,8 @@ def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
         if has_word(number.name, SUMS | {"fee", "fare", root("charge")}) and number not in counts:
             yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "corroborate")
         elif has_word(number.name, ["price"]) and not counts:
-            if any(has_word(each.parent.name, _BUYERS | TRADING) for each in records.references):
+            parents = [each.parent.name for each in records.references]
+            if any(has_word(parent, _BUYERS) or is_trade(parent) for parent in parents):
                 yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "guess")
         elif has_word(number.name, ["price"]):
             for each in counts:

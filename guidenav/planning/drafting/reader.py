@@ -26,7 +26,7 @@ from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
 from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Chooser, NoSenseError, Option
-from guidenav.planning.drafting.meanings.data_values import flag_values
+from guidenav.planning.drafting.flags import flag_values
 from guidenav.planning.drafting.names import (
     Noun,
     adds_up,

@@ -111,3 +111,56 @@ def test_a_void_bill_is_neither_overdue_nor_owed(opened):
         assert sure_answers(world, true) == true
         assert answers(Library(world), "how much does Ann Oak owe us") == [[[40]]]
         assert [*map(firsts, answers(Library(world), "which client owes the most"))] == [[2]]
+
+
+BOOKSHOP = """
+CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT, genre TEXT, price NUMERIC, stock INTEGER);
+CREATE TABLE orders (id INTEGER PRIMARY KEY, customer_id INTEGER, status TEXT, ordered_on DATE,
+    shipping_fee NUMERIC);
+CREATE TABLE order_items (id INTEGER PRIMARY KEY, order_id INTEGER, book_id INTEGER,
+    quantity INTEGER, unit_price NUMERIC);
+CREATE TABLE tickets (id INTEGER PRIMARY KEY, customer_id INTEGER, status TEXT);
+CREATE TABLE departments (id INTEGER PRIMARY KEY, name TEXT, budget NUMERIC);
+CREATE TABLE employees (id INTEGER PRIMARY KEY, name TEXT, department_id INTEGER, salary NUMERIC);
+INSERT INTO customers VALUES (1, 'Ann Oak'), (2, 'Bo Elm'), (3, 'Cy Ash');
+INSERT INTO books VALUES (1, 'Fog', 'mystery', 10, 3), (2, 'Ash', 'mystery', 20, 1),
+    (3, 'Sun', 'poetry', 5, 2);
+INSERT INTO orders VALUES (1, 1, 'delivered', '2024-03-01', 60),
+    (2, 2, 'delivered', '2024-05-01', 2), (3, 2, 'shipped', '2025-01-02', 2);
+INSERT INTO order_items VALUES (1, 1, 1, 2, 10), (2, 2, 1, 4, 10), (3, 2, 3, 4, 5), (4, 3, 3, 2, 5);
+INSERT INTO tickets VALUES (1, 1, 'open'), (2, 1, 'pending'), (3, 2, 'closed');
+INSERT INTO departments VALUES (1, 'Shop', 100), (2, 'Office', 50);
+INSERT INTO employees VALUES (1, 'Dee Fox', 1, 60), (2, 'Eli Roe', 1, 70), (3, 'Gus Hay', 2, 55);
+"""
+
+
+def test_an_order_is_worth_its_lines_and_a_book_its_price(opened):
+    true = {
+        "orders over 50 dollars": [2],
+        "average order value": [30],
+        "mystery books under 15 pounds": [1],
+        "total value of the stock": [60],
+    }
+    with opened(BOOKSHOP) as world:
+        assert sure_answers(world, true) == true
+
+
+def test_all_of_someones_records_means_some_and_no_others(opened):
+    true = {
+        "customers whose orders have all been delivered": [1],
+        "customers where every order was delivered": [1],
+    }
+    with opened(BOOKSHOP) as world:
+        assert sure_answers(world, true) == true
+
+
+def test_a_value_that_the_data_has_takes_in_no_kindred_one(opened):
+    with opened(BOOKSHOP) as world:
+        assert sure_answers(world, ["open tickets"]) == {"open tickets": [1]}
+
+
+def test_many_records_are_not_compared_one_by_one_with_their_parent_unasked(opened):
+    goal = "departments whose salaries exceed their budget"
+    with opened(BOOKSHOP) as world:
+        assert not Library(world).draft(goal).is_complete

@@ -273,14 +273,17 @@ def _implied_output(
     is_whole = output.role_word == "counted" or reader.said(output)[0] in ("total", "number")
     is_whole |= output.is_plural and output.span.first == 0  # "litres sold last month"
     tests = [test for part in parts for test in parts_of(part.tests, FieldTest)]
-    is_whole |= adds_up(value) and any(test.operator == "during" for test in tests)
-    is_about_one = any(reader.record_named(part.tests) for part in parts)
-    is_whole |= adds_up(value) and not (is_about_one or any(p.kind == "entity" for p in parts))
+    is_dated = any(test.operator == "during" for test in tests)
+    is_whole |= adds_up(value) and is_dated
+    named = filter(None, (reader.record_named(part.tests) for part in parts))
+    is_about_one = any(tree.reaches(each, entity) for each in named)
+    is_of_records = any(p.kind == "entity" for p in parts) and reader.said(output) != ["value"]
+    is_whole |= adds_up(value) and not (is_about_one or is_of_records)
     if is_whole and not (others or groups or is_ranked):  # "the total of the invoices"
         each = [Option(value, "that of each record", 0.1)]
         said, has_noun = reader.said(output)[0], any(part.kind == "entity" for part in parts)
         is_one_figure = adds_up(value) and (
-            said in ("value", "how") or (said == "total" and not has_noun)
+            said in ("value", "how") or ((said == "total" or is_dated) and not has_noun)
         )
         return _summed(reader, replace(output, role_word="total"), each * (not is_one_figure))
     return output

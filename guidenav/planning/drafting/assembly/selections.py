@@ -39,6 +39,7 @@ from guidenav.planning.drafting.assembly.scopes import Conditions, conditions_of
 from guidenav.planning.drafting.assembly.shares import shared_parts
 from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
+from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
 from guidenav.planning.drafting.names import GLUE
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
@@ -74,7 +75,8 @@ def _is_not_what_is_asked(reader: GoalReader, head: Part, parts: Sequence[Part])
     """Tell whether "what" asks for something else: "what is on order 7", "what did Ann buy"."""
     said = [word.plain for word in reader.goal.words if word.plain.isalpha()]
     before = [word.plain for word in reader.goal.words[: head.span.first]]
-    if head.kind != "entity" or before[:1] != ["what"] or not GLUE.issuperset(before[1:]):
+    filler = {*GLUE, *(verb.text for verb in reader.verbs)}
+    if head.kind != "entity" or before[:1] != ["what"] or not filler.issuperset(before[1:]):
         return False
     is_value = any(part.kind == "test" and part.span == head.span for part in parts)
     has_verb = bool(reader.verbs) or any(part.is_verb for part in parts)
@@ -512,7 +514,7 @@ class _Assembly:
             and root_of(sold[0].text) != "sell"
             and not any(p.after("did", "were", "was", "been") for p in self.parts)
         )
-        if sold and is_count and not is_agent:
+        if sold and is_count and not (is_agent or is_sold_singly(self.reader, base)):
             self.reader.pick(
                 sold[0],
                 [Option(None, f"counts records of {base.name}, whatever the quantity", 0, "guess")],

@@ -9,6 +9,7 @@ from guidenav.dialects.selection import (
     Expression,
     FieldTest,
     Formula,
+    Join,
     Not,
     SetName,
     Test,
@@ -26,6 +27,7 @@ from guidenav.planning.drafting.names import (
     adds_up,
     converted,
     has_word,
+    is_trade,
     label_of,
     unit_of,
     word_class,
@@ -194,27 +196,37 @@ def _count_different(reader: GoalReader, word: Part, distinct: Part, noun: Part)
     return of_noun(reader, word, noun) if noun.entity else _count_of_field(reader, word, noun)
 
 
-@AGGREGATES.on("aggregate entity field")
-def _average_worth(reader: GoalReader, word: Part, noun: Part, worth: Part) -> Part | None:
-    """Read "the average order value", where an order's money is that of its lines."""
-    assert noun.entity
-    is_worth = worth.is_adjacent and reader.said(worth)[0] in _WORTH
-    if word.text != "average" or noun.gap or not is_worth or reader.sums_of(noun.entity):
-        return None
+def total_of_lines(reader: GoalReader, sale: SetName) -> tuple[Join, Expression] | None:
+    """Give the one sum over a record's lines that is its worth, where it has no amount itself."""
     links = [
         join
-        for join in reader.schema.joins[noun.entity]
+        for join in reader.schema.joins[sale]
         if join.fans_out and not dates_of(reader, join.end) and not join.end_columns[1:]
     ]
-    totals = [(join, each) for join in links for each in reader.sums_of(join.end)]
-    if len(totals) != 1:
+    totals = [(join, each.value) for join in links for each in reader.sums_of(join.end)]
+    is_sale = is_trade(sale.name, TRADING | _BILLS) and not reader.sums_of(sale)
+    return totals[0] if is_sale and len(totals) == 1 else None
+
+
+@AGGREGATES.on("aggregate entity field")
+def _average_sale(reader: GoalReader, word: Part, noun: Part, worth: Part) -> Part | None:
+    is_worth = noun.is_adjacent and worth.is_adjacent and reader.said(worth)[0] in _WORTH
+    return _average_worth(reader, word, worth.merged(noun)) if is_worth else None
+
+
+@AGGREGATES.on("aggregate field")
+def _average_worth(reader: GoalReader, word: Part, worth: Part) -> Part | None:
+    """Read "the average order value", where an order's money is that of its lines."""
+    sale = next((m.entity for m in reader.mentions if m.span.first == worth.span.first), None)
+    is_worth = reader.said(worth)[1:] and reader.said(worth)[-1] in _WORTH and worth.is_adjacent
+    if not (word.text == "average" and is_worth and sale):
         return None
-    ((join, total),) = totals
+    if not (lines := total_of_lines(reader, sale)):
+        return None
+    join, total = lines
     key = reader.schema.attribute(join.end, join.end_columns[0])
-    mean = Formula("/", total.value, Aggregate("count", key, distinct=True))
-    return noun.merged(
-        word, worth, kind="output", expressions=(mean,), entity=join.end, text="average"
-    )
+    mean = Formula("/", total, Aggregate("count", key, distinct=True))
+    return worth.merged(word, kind="output", expressions=(mean,), entity=join.end, text="average")
 
 
 @AGGREGATES.on("aggregate field")
@@ -329,10 +341,18 @@ def _headcount(reader: GoalReader, noun: Part) -> Part | None:
     return of_noun(reader, count, replace(noun, gap=())) if is_count else None
 
 
+def is_sold_singly(reader: GoalReader, entity: SetName) -> bool:
+    """Tell whether each record is one thing that was sold, as a ticket of a booking is."""
+    parents = (join.end for join in reader.schema.joins[entity] if not join.down)
+    is_line = any(is_trade(parent.name) for parent in parents)
+    return is_line and bool(reader.sums_of(entity)) and not reader.quantities(entity)
+
+
 @AGGREGATES.on("output verb")
 def _figure_of_what_was_done(reader: GoalReader, figure: Part, verb: Part) -> Part | None:
     """In "total discount given" and "orders placed", the verb only says that the records exist."""
-    is_idle = root(verb.text) in _MAKING and not verb.after("that", "who", "which")
+    is_sold = root(verb.text) == "sell" and figure.entity and is_sold_singly(reader, figure.entity)
+    is_idle = (root(verb.text) in _MAKING or is_sold) and not verb.after("that", "who", "which")
     return figure.merged(verb) if is_idle and figure.text in ("sum", "count", "average") else None
 
 

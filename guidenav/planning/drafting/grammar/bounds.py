@@ -14,10 +14,11 @@ from guidenav.dialects.selection import (
     parts_of,
 )
 from guidenav.language.cues import UNITS
-from guidenav.language.lexicon import SECTIONS
-from guidenav.language.words import NUMBER_WORDS
+from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.words import NUMBER_WORDS, name_words
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
+from guidenav.planning.drafting.grammar.aggregates import total_of_lines
 from guidenav.planning.drafting.grammar.popularity import children_of
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import CALENDAR_UNITS, PAST, aged, bare_period, during
@@ -29,7 +30,7 @@ NUMBERS, COMPARISONS = Rules(), Rules()
 _YEARS = range(1900, 2100)
 _STARTS_ANOTHER_PHRASE = (",", "with", "who", "that", "which", "have", "has", "for", "in", "from")
 _UNITS_OFFERED = 3
-_LIMITS, _STOCK = word_class("limits"), word_class("stock")
+_LIMITS, _STOCK, _MAKING = map(word_class, ("limits", "stock", "making"))
 
 
 @NUMBERS.on("split field than")
@@ -213,6 +214,12 @@ def _two_fields(reader: GoalReader, one: Part, sign: Part, other: Part) -> Part 
     if one.is_asked or sign.dimension:
         return None
     left, right = (reader.quantity(part, is_number).expression for part in (one, other))
+    if left == right:
+        raise NoSenseError
+    head = next((mention.entity for mention in reader.mentions), None)
+    many = [head and reader.has_many(head, entity_of(side)) for side in (left, right)]
+    if any(many) and not all(many):  # salaries may exceed their department's budget together
+        reader.pick(one, [Option(None, "in any one record, and not in all", 0, "guess")])
     return one.as_test([FieldTest(left, sign.text, right)], sign, other)
 
 
@@ -450,6 +457,9 @@ def _bare_bound(reader: GoalReader, bound: Part) -> Part | None:
     if bound.dimension == "time" and not bound.unit and bound.numbers[0] in _YEARS:
         side = "after" if bound.text == ">" else "before"
         return bare_period(reader, replace(bound, text=f"{side} {bound.numbers[0]:g}"))
+    is_money = not bound.dimension and UNITS.get(bound.unit, ("money",))[0] == "money"
+    if is_money and bound.near and (lines := total_of_lines(reader, bound.near)):
+        return _as_threshold(reader, bound, lines[1])
     options = defaults.measures(reader, bound)
     if bound.dimension == "age" and bound.unit in ("", "year"):
         options += defaults.births(reader, bound)
@@ -468,7 +478,10 @@ def _bare_bound(reader: GoalReader, bound: Part) -> Part | None:
         return None
     value = reader.pick(bound, options)
     if not is_time(value):
-        return bound.as_test(_compared(reader, bound, reader.numeric(bound, value)))
+        number = reader.numeric(bound, value)
+        if bound.unit and _is_of_their_total(reader, bound, number, is_total=False):
+            return _as_threshold(reader, bound, Aggregate("sum", number))
+        return bound.as_test(_compared(reader, bound, number))
     if bound.unit:
         return bound.as_test(aged(reader, bound, value))
     # Someone is "older than 60" from the day after that birthday, or else from the next one.
@@ -480,6 +493,27 @@ def _bare_bound(reader: GoalReader, bound: Part) -> Part | None:
     return bound.as_test(
         aged(reader, reader.pick(bound, ages) if bound.text == ">" else exact, value)
     )
+
+
+def _as_threshold(reader: GoalReader, bound: Part, total: Expression) -> Part:
+    tests, entity = _compared(reader, bound, total), entity_of(total)
+    made = {"expressions": (total,), "tests": tests, "entity": entity, "is_asked": False}
+    return bound.merged(kind="threshold", **made)
+
+
+@COMPARISONS.on("threshold verb")
+def _so_much_done(reader: GoalReader, threshold: Part, verb: Part) -> Part | None:
+    """In "over 150 hours logged", the verb only says that the records exist."""
+    return threshold.merged(verb) if verb.is_adjacent and root(verb.text) in _MAKING else None
+
+
+@COMPARISONS.on("test unit")
+def _so_much_a_month(reader: GoalReader, test: Part, unit: Part) -> Part | None:
+    """Read "under 50 a month", where the field's name says that it is monthly."""
+    adverb = "daily" if unit.text == "day" else f"{unit.text}ly"
+    names = [name_words(field.name) for field in parts_of(test.tests, Attribute)]
+    is_its_own = all(adverb in name or name[-2:] == ("per", unit.text) for name in names)
+    return test.merged(unit) if unit.gap in (("a",), ("an",)) and is_its_own else None
 
 
 @COMPARISONS.on("test aggregate")

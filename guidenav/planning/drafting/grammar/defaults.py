@@ -4,7 +4,7 @@ Each function lists the candidates. One is sure only where the schema's own name
 other is a guess, and so is put to the navigator.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from guidenav.dialects.selection import Attribute, SetName
@@ -21,6 +21,8 @@ from guidenav.planning.drafting.names import (
     column_prefix,
     has_word,
     is_among,
+    is_extra,
+    is_trade,
     label_of,
     spoken_words,
     unit_of,
@@ -58,13 +60,14 @@ def dates(
         word = reader.said(last)[-1]
         event = root(word) * (word.endswith("ed") or word in SECTIONS["irregular"])
     event = event or _event_before(reader, part)
-    is_trade = any(root(word) in TRADING for word in part.gap)
+    says_trade = any(root(word) in TRADING for word in part.gap)
     verbs = {root(verb.text) for verb in reader.verbs if verb.text in part.gap}
     every = [attribute for attribute in reader.attributes() if is_time(attribute)]
     usual = {
         e: _usual_date(reader, part, [a for a in every if a.entity == e])
         for e in {a.entity for a in every}
     }
+    header = _header_of(reader, part, usual)
     options = []
     events = [day for day in every if not has_word(day.name, _BIRTH)]
     for attribute in filter(fits, events or every):
@@ -77,9 +80,12 @@ def dates(
         )
         # In "revenue from our hotels in 2025", the year is not that of a hotel's opening.
         cost += _UNSURE * (to_total > 1 and any(each in usual for each in reader.totalled))
-        is_traded = is_trade and is_sale(reader, entity)
-        is_sure = is_traded or (not is_trade and (entity in reader.mentioned() or to_total <= 1))
-        cost += 2 * _SECOND_BEST * (is_trade and not is_traded)
+        is_traded = says_trade and is_sale(reader, entity)
+        is_sure = is_traded or (not says_trade and (entity in reader.mentioned() or to_total <= 1))
+        if header and entity != header:
+            cost, is_sure = cost + _SECOND_BEST, False
+        is_sure |= entity == header and is_usual
+        cost += 2 * _SECOND_BEST * (says_trade and not is_traded)
         if has_word(attribute.name, _BOOKKEEPING) and not is_usual:
             cost, is_sure = cost + 1, False
         # In "built in 1970", a date that is named after some other event is only a guess.
@@ -106,6 +112,19 @@ def dates(
             is_sure = False
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
+
+
+def _header_of(reader: GoalReader, part: Part, dated: Collection[SetName]) -> SetName | None:
+    """Find what dates a figure whose own set has no date: a line's order, and not its product."""
+    figures = (m.entity for m in reader.mentions if m.kind == "implied" and m.entity)
+    line = next(figures, part.near)
+    if not line or line in dated or part.owner:
+        return None
+    parents = [j.end for j in reader.schema.joins[line] if not j.down and j.end in dated]
+    # An order or a pay run happens on a day. What has a name, as a book has, lasts.
+    events = [parent for parent in parents if not reader.schema.sets[parent].naming]
+    events = [each for each in events if is_sale(reader, each)] or events
+    return events[0] if len(events) == 1 and not reader.schema.sets[line].naming else None
 
 
 def _event_before(reader: GoalReader, period: Part) -> str:
@@ -156,7 +175,7 @@ def _date_before(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
 
 def is_sale(reader: GoalReader, entity: SetName) -> bool:
     takings = reader.schema.names.takings
-    return has_word(entity.name, TRADING) or any(entity_of(o.value) == entity for o in takings)
+    return is_trade(entity.name) or any(entity_of(o.value) == entity for o in takings)
 
 
 def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribute | None:
@@ -170,6 +189,9 @@ def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribu
         for option in sorted(reader.schema.names.fields.get(roots, ()), key=lambda o: o.cost):
             if option.cost <= 0 and option.value.expression in own:
                 return own[own.index(option.value.expression)]
+    is_event = not reader.schema.sets[own[0].entity].naming
+    if is_event and len(own) == 1 and not has_word(own[0].name, _ENDING | _BOOKKEEPING):
+        return own[0]  # a timesheet's `work_date`
     beginnings = [a for a in own if has_word(a.name, _BEGINNING)]
     # A deal is reported by the day that it closes, unlike a ticket.
     endings = _ENDING - {"close"} if is_sale(reader, own[0].entity) else _ENDING
@@ -207,6 +229,7 @@ def measures(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
         is_alone = sum(each.entity == attribute.entity for each in numbers) == 1
         is_amount = has_word(attribute.name, SUMS & MONEY)
         is_sure = is_named or (not names and (is_amount or is_alone or bool(wanted)))
+        is_sure &= not is_extra(attribute)
         # Work that "took 20 days" is seldom 480 in a column of hours.
         if unit and part.unit in UNITS and unit[0] == "time":
             if unit[1] < UNITS["day"][1] < UNITS[part.unit][1]:

@@ -134,7 +134,8 @@ def _only(reader: GoalReader, word: Part, noun: Part, test: Part) -> list[Part] 
     """Read "who only ordered by phone" as having such an order, and none of another kind."""
     head = reader.mentions[0].entity
     is_theirs = head and noun.entity and reader.has_many(head, noun.entity)
-    if not is_theirs or test.is_negated or noun.is_negated or not _is_last(reader, test):
+    is_last = _is_last(reader, noun.merged(test))
+    if not is_theirs or test.is_negated or noun.is_negated or not is_last:
         return None
     some = noun.merged(word, is_asked=False)
     others = replace(some, is_negated=True), replace(test, is_negated=True)
@@ -145,6 +146,38 @@ def _only(reader: GoalReader, word: Part, noun: Part, test: Part) -> list[Part] 
 def _only_after(reader: GoalReader, noun: Part, word: Part, test: Part) -> list[Part] | None:
     """Read "who ordered only by phone"."""
     return _only(reader, word, noun, test) if noun.is_verb else None
+
+
+@LOGIC.on("only test")
+def _only_such(reader: GoalReader, word: Part, test: Part) -> list[Part] | None:
+    """In "who only ever paid by card", the records are those that hold the value."""
+    if reader.record_named(test.tests) or test.alternatives:
+        return None
+    return _only(reader, word, Part("entity", word.span, entity=entity_of(test.tests)), test)
+
+
+@LOGIC.on("all entity test")
+def _every(reader: GoalReader, word: Part, noun: Part, test: Part) -> list[Part] | None:
+    """Read "where every deal was lost". But "with all open deals" may ask for each such deal."""
+    is_said_of_them = test.span > noun.span and test.after("is", "are", "was", "were", "been")
+    return _only(reader, word, noun, test) if is_said_of_them else None
+
+
+@LOGIC.on("entity all test")
+def _all_of_them(reader: GoalReader, noun: Part, word: Part, test: Part) -> list[Part] | None:
+    """Read "whose orders have all been delivered"."""
+    return _only(reader, word, noun, test) if noun.after("whose", "where") else None
+
+
+@LOGIC.on("test all entity")
+def _did_to_every(reader: GoalReader, test: Part, word: Part, noun: Part) -> list[Part] | None:
+    """Read "who have paid every invoice", where each invoice belongs to one of them."""
+    head = reader.mentions[0].entity
+    is_theirs = any(
+        join.fans_out and join.end == noun.entity == entity_of(test.tests)
+        for join in (reader.schema.joins[head] if head else ())
+    )
+    return _only(reader, word, noun, test) if is_theirs and test.after(*HAVING, "who") else None
 
 
 def _is_last(reader: GoalReader, part: Part) -> bool:

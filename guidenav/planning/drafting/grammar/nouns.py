@@ -279,6 +279,7 @@ def _first_adjective(reader: GoalReader, parts: Sequence[Part], place: int) -> i
         before = parts[start - 1]
         is_own = before.kind == "test" and (
             before.near == (noun.entity or noun.near)
+            or entity_of(before.tests) == noun.owner
             or (parts[start].kind in ("or", "and") and entity_of(before.tests) == noun.entity)
         )
         is_joint = (

@@ -115,6 +115,8 @@ def _most_popular(reader: GoalReader, word: Part, noun: Part) -> list[Part] | No
 @POPULARITY.on("entity|field popularity")
 def _is_most_popular(reader: GoalReader, noun: Part, word: Part) -> list[Part] | None:
     """Read "which channel is used most"."""
+    if noun.is_verb and not noun.entity:  # whoever "owes the most" has no commonest debt
+        return None
     shown = noun if noun.entity else as_output(reader, replace(noun, is_asked=True))
     if shown is None:
         return None

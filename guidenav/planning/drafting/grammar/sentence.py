@@ -24,7 +24,7 @@ _ENDS_THE_ASKING = ("by", "each", "sort", "comparison", "negation", "text", "bet
 
 def read_sentence(reader: GoalReader, cut: list[Part]) -> list[Part]:
     parts = _mark_asked(reader, _count_first(_with_gaps(reader, _guess_verbs(reader, cut))))
-    return _ask_when(parts)
+    return _ask_when(_with_measuring_verbs(parts))
 
 
 def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
@@ -105,6 +105,17 @@ def _count_first(parts: list[Part]) -> list[Part]:
     if is_grouped or not parts[-1].after(",", ":", "-", *_STOPS):
         return parts
     return [replace(parts[-1], gap=()), replace(parts[0], gap=()), *parts[1:-1]]
+
+
+def _with_measuring_verbs(parts: list[Part]) -> list[Part]:
+    """In "which plan costs the most", the field is the verb, and is not what is asked for."""
+    marked = list(parts)
+    for place, (noun, field, most) in enumerate(zip(parts, parts[1:], parts[2:], strict=False), 1):
+        is_most = most.kind in ("extreme", "popularity") and most.gap == ("the",)
+        is_measure = field.kind in ("field", "owed") and field.is_adjacent
+        if noun.kind == "entity" and is_measure and is_most:
+            marked[place] = replace(field, is_verb=True, is_asked=False)
+    return marked
 
 
 def _ask_when(parts: list[Part]) -> list[Part]:

@@ -129,6 +129,10 @@ def _ongoing(reader: GoalReader, word: Part) -> Part | None:
     if len(left) == 1:  # these words deny an ending, and say nothing more
         return word.as_test(left).merged(is_asked=word.is_asked)
     tests = (tests_of_ending if word.text == "no" else _not_ended)(reader, word.near)
+    match reader.said(word), tests:
+        case ["open"], [Not([FieldTest(operator="in", right=ends)]), *_]:
+            if all(spoken_words(end)[0] == "close" for end in ends):  # the data's own opposite
+                return word.as_test(tests[:1]).merged(is_asked=word.is_asked)
     return _guessed(reader, word, [[test] for test in tests])
 
 

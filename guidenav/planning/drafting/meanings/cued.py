@@ -20,6 +20,7 @@ _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1}
 """These give way to a name of the schema's."""
 _BEFORE_ORDERED = (*RELATIVES, "only", "ever", "never", "not")
+_WITHIN_A_FIELD = (["in", "the"], ["in", "their"], ["in", "its"])
 _HOW_OFTEN = {"once": 1, "twice": 2}
 
 
@@ -34,6 +35,8 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             yield 1.5, replace(part, kind="literal")
         elif cue.kind == "number":
             yield 1.1, replace(part, numbers=(cue.number,))
+            if cue.unit == "pound":  # a weight, or else money
+                yield 1.7, replace(part, numbers=(cue.number,), unit="gbp")
         elif goal.words[cue.after - 1].plain != "every" or is_before_any_clause(said, cue.first):
             # "Who ordered by phone" asks for no order of the rows.
             is_verb = cue.kind == "sort" and said[cue.first - 1] in _BEFORE_ORDERED
@@ -61,6 +64,8 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             yield 1.5, Part("ordinal", WordSpan(place, place + 1), numbers=(int(ordinal[1]),))
         if place and said[place - 1] == "in" and (unit := singular(word.plain)) in UNITS:
             yield 1.5, Part("in_unit", WordSpan(place - 1, place + 1), unit=unit)
+        if said[place - 1] == "with" and said[place + 1 : place + 3] in _WITHIN_A_FIELD:
+            yield 1.5, Part("literal", WordSpan(place, place + 1), text=word.text)
         period = Part("period", WordSpan(place, place + 1), text=word.plain)
         if word.plain in MONTHS and word.plain != "may":  # "January shifts"
             yield 1.9, period

@@ -1,4 +1,4 @@
-"""The meanings that only the data can give: a goal's words as values, and fields that are flags."""
+"""The meanings that only the data can give: a goal's words as values."""
 
 import re
 from collections import defaultdict
@@ -20,10 +20,9 @@ from guidenav.language.cues import Word
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import AKIN, SECTIONS, root
 from guidenav.language.words import singular, split
-from guidenav.model.data import Json
 from guidenav.model.text import listed
 from guidenav.planning.drafting.choices import Doubt, Option, WordSpan
-from guidenav.planning.drafting.names import GLUE, has_word, label_of, word_class
+from guidenav.planning.drafting.names import GLUE, has_word, label_of, spoken_words, word_class
 from guidenav.planning.drafting.parts import is_verb_form
 from guidenav.planning.drafting.schema import DraftSchema, FoundValue, Probe
 
@@ -42,8 +41,6 @@ _SPELLINGS = {
     for group in SECTIONS["spellings"]["groups"]
     for said in group.split(", ")
 }
-_FLAG_VALUES = ((1, 0), ("Y", "N"), ("T", "F"), ("yes", "no"), ("Yes", "No"), ("true", "false"))
-_FLAG_SAMPLE = 200
 _TELLING, _KINDS = word_class("telling"), word_class("kinds")
 _MAX_TEXTS, _TEXTS_READ = 30, 20
 """These bound the time of a turn: the fields that are looked into, and the texts read of each."""
@@ -122,7 +119,9 @@ def within_texts(
         own = wanted if is_kind else nouns if has_word(field.name, _TELLING) else names
         for span, texts in _holding(field, own, probe).items():
             said = [singular(own[place]) for place in range(*span)]
-            found[span].append(_kind_among(field, texts) if is_kind else _text_with(field, said))
+            found[span].append(
+                _kind_among(field, texts, said) if is_kind else _text_with(field, said)
+            )
     return found
 
 
@@ -149,13 +148,16 @@ def _text_with(field: Attribute, said: Sequence[str]) -> ValueOption:
     return Option(tests, f"{label_of(field)} contains {listed(map(repr, said))}", 0.3, "guess")
 
 
-def _kind_among(field: Attribute, texts: Sequence[str]) -> ValueOption:
+def _kind_among(field: Attribute, texts: Sequence[str], said: Sequence[str]) -> ValueOption:
     test = (
         FieldTest(field, "in", tuple(sorted(texts)))
         if texts[1:]
         else FieldTest(field, "=", texts[0])
     )
-    return Option((test,), f"{label_of(field)} {test.operator} {test.right!r}", 0, "guess")
+    # In `Closed Won`, the first word only says that the second is final.
+    is_outcome = spoken_words(texts[0]) == ("close", *map(root, said)) and not texts[1:]
+    label = f"{label_of(field)} {test.operator} {test.right!r}"
+    return Option((test,), label, 0, "" if is_outcome else "guess")
 
 
 def _texts(schema: DraftSchema, probe: Probe) -> list[Attribute]:
@@ -268,16 +270,10 @@ def _one_for_each_field(options: Sequence[ValueOption]) -> list[ValueOption]:
         by_field[test.left].append((option, test.right))
     merged = []
     for attribute, found in by_field.items():
-        best, values = found[0][0], tuple(dict.fromkeys(value for _, value in found))
+        best = found[0][0]
+        values = tuple(dict.fromkeys(value for each, value in found if each.doubt == best.doubt))
         if len(values) > 1:
             label = f"{best.label.partition(' = ')[0]} in {values!r}"
             best = replace(best, value=(FieldTest(attribute, "in", values),), label=label)
         merged.append(best)
     return merged
-
-
-def flag_values(attribute: Attribute, probe: Probe) -> tuple[Json, Json] | None:
-    """Give the values for yes and for no, where the field's first rows hold nothing else."""
-    rows = probe.rows(Selection(attribute.entity, (attribute,), limit=_FLAG_SAMPLE)) or ()
-    held = {row[0] for row in rows if not isinstance(row[0], list | dict)} - {None}
-    return next((pair for pair in _FLAG_VALUES if held == {*pair}), None)

@@ -166,10 +166,20 @@ def _people(
         if not is_superior(schema.sets, name)
         if not name.role or any(join.down and join.end in spoken_of for join in schema.joins[name])
     ]
+    is_only_kind = len({name.name for name in schema.names.people}) == 1
     if any(root(word.plain) == "buy" for word in words):
         options = [option for option in options if has_word(option.label, _BUYERS)] or options
-    if len(options) == 1 and options[0].value.entity in spoken_of:
-        options = [replace(options[0], doubt="")]
+    # Whoever is named is the other party: "who bought from Ann" does not ask for an employee.
+    described = {
+        entity_of(option.value)
+        for _, part in edges
+        if part.kind in ("field", "value") and not part.text[:1].isupper()
+        for option in _best(part)
+    }
+    theirs = [option for option in options if option.value.entity in described]
+    is_alone = len(options) == 1 and (options[0].value.entity in spoken_of or is_only_kind)
+    if is_alone or len(theirs) == 1:
+        options = [replace((theirs or options)[0], doubt="")]
     for place, word in enumerate(words if options else ()):
         is_first = not place or words[place - 1].plain in (".", "?", ",", ":", "me", "us", "out")
         if (word.plain in ("who", "whose") and is_first and not _is_equated(words, place)) or (
@@ -209,6 +219,8 @@ def _other_units(
             if is_number(field) and not name.role and not is_time(field)
             if (own := unit_of(field.name)) and own[0] == measure
         ]
+        if len(options) == 1 and measure == "time" and size < UNITS["day"][1]:
+            options = [replace(options[0], doubt="")]  # nothing else lasts for minutes or hours
         if options:
             cost, part = edge_of("field", WordSpan(place, place + 1), options)
             yield cost + _LOOSELY, replace(part, is_plural=True)

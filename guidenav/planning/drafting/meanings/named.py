@@ -11,9 +11,9 @@ from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import singular, split
 from guidenav.planning.drafting.choices import Option, WordSpan
+from guidenav.planning.drafting.flags import flag_values
 from guidenav.planning.drafting.meanings.data_values import (
     ValueOption,
-    flag_values,
 )
 from guidenav.planning.drafting.names import (
     GLUE,
@@ -24,7 +24,7 @@ from guidenav.planning.drafting.names import (
     word_class,
 )
 from guidenav.planning.drafting.parts import Edge, edge_of, is_verb_form
-from guidenav.planning.drafting.reader import is_number
+from guidenav.planning.drafting.reader import entity_of, is_number, is_time
 from guidenav.planning.drafting.schema import DraftSchema, Probe
 
 SURE_NAME = 1.95
@@ -207,17 +207,21 @@ def _nouns(options: Sequence[Option[Noun]], word: str, *, is_verb: bool) -> list
 def _as_derived(option: Option[Any], word: str) -> Option[Any]:
     """Doubt a noun that shares only its root with a name: "applicants" are no applications."""
     kin = [each for each in split(option.label.rpartition(".")[2]) if root(each) == root(word)]
-    is_other = kin and singular(word) not in map(singular, kin) and option.cost >= 0
-    is_inflected = any(map(is_verb_form, (word, *kin))) or word == root(word)
+    is_same = singular(word) in map(singular, kin) or word.removesuffix("es") in kin
+    is_other = kin and not is_same and option.cost >= 0
+    is_its_verb = isinstance(option.value, Noun) and f"{singular(word)}r" in kin  # "manages"
+    is_inflected = any(map(is_verb_form, (word, *kin))) or word == root(word) or is_its_verb
     return replace(option, doubt="guess") if is_other and not is_inflected else option
 
 
 def _likeliest(fields: Sequence[Option[Any]]) -> list[Option[Any]]:
     """Doubt a synonym beside a field's own name, and keep "sales" from meaning `on_sale_at`."""
     has_takings = any(option.value.is_total for option in fields)
-    is_named = any(option.cost < 0.5 for option in fields)
+    named = {entity_of(option.value) for option in fields if option.cost < 0.5}
+    if named and not all(is_time(option.value.expression) for option in fields):
+        named = {entity_of(option.value) for option in fields}  # but each set has its own day due
     return [
-        replace(o, doubt="guess") if is_named and o.doubt == "synonym" else o
+        replace(o, doubt="guess") if entity_of(o.value) in named and o.doubt == "synonym" else o
         for o in fields
         if not has_takings or o.cost <= 0 or is_number(o.value.expression)
     ]

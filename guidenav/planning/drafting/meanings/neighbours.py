@@ -2,11 +2,42 @@
 
 from collections.abc import Collection, Sequence
 
+from guidenav.dialects.selection import Attribute, SetName, parts_of
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import WordSpan
+from guidenav.planning.drafting.meanings.data_values import ValueOption
+from guidenav.planning.drafting.meanings.named import WEAK_NAME
+from guidenav.planning.drafting.names import TRADING, has_word, word_class
 from guidenav.planning.drafting.parts import Edge, Part
 from guidenav.planning.drafting.reader import is_number, is_time
+from guidenav.planning.drafting.schema import DraftSchema
+
+_STATUS, _STOCK = word_class("statuses"), word_class("stock")
+
+
+def are_of_another_set(
+    span: WordSpan, values: Sequence[ValueOption], names: Sequence[Edge], schema: DraftSchema
+) -> bool:
+    """In "open deals", tell that only some other records, such as cases, are ever called open."""
+    nouns = [
+        option.value.entity
+        for cost, name in names
+        if name.kind == "entity" and name.span.first == span.after and not name.is_verb
+        if cost < WEAK_NAME
+        for option in name.options
+    ]
+    statuses = [field for each in values for field in parts_of(each.value, Attribute)]
+
+    def is_its_own(noun: SetName, status: Attribute) -> bool:
+        ways = schema.ways(noun, status.entity)
+        return noun == status.entity or any(not any(j.fans_out for j in way) for way in ways)
+
+    has_status = any(has_word(f.name, _STATUS) for n in nouns for f in schema.plain_attributes(n))
+    return has_status and all(
+        has_word(status.name, _STATUS) and not any(is_its_own(noun, status) for noun in nouns)
+        for status in statuses
+    )
 
 
 def is_ruled_out(
@@ -23,7 +54,8 @@ def is_ruled_out(
             # "Total nights" is a sum, though a column is called `total`. "Second" is an ordinal,
             # though it has the root of `duration_seconds`.
             is_sum = "aggregate" in cues and any(f.span.first == after for _, f in fields)
-            return is_sum or said == ["second"] or _spends_time(goal, part)
+            is_other = _spends_time(goal, part) or _is_unsold(goal, part) or _is_doer(said, part)
+            return is_sum or said == ["second"] or is_other
         case "aggregate":  # "the phone numbers of the owners" counts nothing
             whole = (field.span for cost, field in fields if cost <= 1)
             return root(said[0]) == "number" and any(s.first < first == s.after - 1 for s in whole)
@@ -40,6 +72,22 @@ def _spends_time(goal: Goal, verb: Part) -> bool:
     """In "the hours that we spent", no money is spent."""
     said = [root(word.plain) for word in goal.words[: verb.span.after]]
     return said[-1] == "spend" and not {"hour", "minut", "time"}.isdisjoint(said)
+
+
+def _is_unsold(goal: Goal, field: Part) -> bool:
+    """The "units sold" are not those in stock."""
+    said = {root(word.plain) for word in goal.words}
+    is_held = all(has_word(option.label, _STOCK) for option in field.options)
+    return (
+        is_held and _STOCK.isdisjoint(said) and not (TRADING - {"order", "book"}).isdisjoint(said)
+    )
+
+
+def _is_doer(said: Sequence[str], field: Part) -> bool:
+    """A "publisher" is not the day on which a book was published."""
+    is_doer = said[-1].endswith(("er", "ers")) and root(said[-1]) not in said[-1:]
+    is_spelt = any(said[-1].removesuffix("s") in option.label.lower() for option in field.options)
+    return is_doer and not is_spelt and all(is_time(o.value.expression) for o in field.options)
 
 
 def _is_an_amount(field: Part) -> bool:

@@ -47,9 +47,13 @@ def plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
         if cost := _gap_cost(said, place):
             is_name = place > 0 and words[place].text[0].isupper() and said[place - 1] not in ".?!"
             yield cost + is_name * (word != "i"), Part("gap", span, text=word)
+        elif word in ("all", "every"):
+            yield 1, Part("all", span)
         elif _links_only_here(said, place):
             yield 1.7, Part("verb", span, text=word)
         elif root(word) in _VERBS and not singular(word).endswith(("er", "or")):
+            if word.endswith("ings"):  # "takings" and "bookings" are nouns
+                continue
             if place and said[place - 1] == "no":  # what follows "no" is a noun
                 continue
             is_noun = not place or said[place - 1] in _BEFORE_A_NOUN
@@ -104,4 +108,4 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
 
 def is_before_any_clause(said: Sequence[str], place: int) -> bool:
     """Tell "all customers" from "customers who bought all products"."""
-    return RELATIVES.isdisjoint(said[1:place])
+    return {*RELATIVES, "where"}.isdisjoint(said[1:place])
