@@ -50,7 +50,7 @@ TRADING, _ADDITIVE, _OUTGOINGS = map(word_class, ("trading", "additive", "outgoi
 _WORKERS, _BUYERS, _SELLERS = map(word_class, ("workers", "buyers", "sellers"))
 _PEOPLE = vocabulary(SECTIONS["schema"]["people"])
 _PAYMENTS, _WRAPPERS = word_class("payments"), word_class("wrappers")
-_EXTRAS = word_class("extras")
+_EXTRAS, _AIMS = word_class("extras"), word_class("aims")
 _MEASURES, _STOCK, _BILLS = map(word_class, ("measured", "stock", "bills"))
 GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
@@ -59,6 +59,7 @@ _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].ite
 _WORTH = (root("value"), root("worth"))
 _LEFT_OFF = word_class("left_off")
 _PERSONAL = word_class("personal")
+_IN_FULL = {"min": root("minimum"), "max": root("maximum")}
 _SAID_IN_FULL = {"email": root("address"), "phone": "number", root("mobile"): "number"}
 _UNIT_ROOTS = {root(name): unit for name, unit in UNITS.items() if len(name) > 1}
 UNIT_WORDS = frozenset(_UNIT_ROOTS)
@@ -97,6 +98,8 @@ def unit_of(name: str) -> tuple[str, float] | None:
     named = next((_UNIT_ROOTS[word] for word in _unit_words(spoken_words(name))), None)
     if name_words(name)[1:][-1:] == ("m",):  # `length_m`
         return UNITS["metre"]
+    if has_word(name, [root("mileage")]) and not named:
+        return UNITS["mile"]
     if has_word(name, ["age"]):
         return named or UNITS["year"]
     is_rate = named is not None and has_word(name, [root("rate")])
@@ -157,13 +160,16 @@ class NameIndex:
         """What a bare "how much" could mean."""
         self.people = [name for name, records in sets.items() if _holds_people(records)]
         self._whole_names = {frozenset(spoken_words(name.name)) for name in sets}
+        worths: list[Option[Quantity]] = []
         for records in sets.values():
             self._add_nouns(records, sets)
             for field in records.fields:
                 self._add_field(records, field)
             self._add_name(records)
-            if not records.name.role and not _is_outgoing(records):
-                self.takings += takings_of(records)
+            sums = [] if records.name.role else list(takings_of(records))
+            worths += sums
+            if not _is_outgoing(records):
+                self.takings += [each for each in sums if not has_word(each.label, _OUTGOINGS)]
             self._add_stock_value(records)
             self._add_payments(records)
             self.money += _money(records) if not records.name.role else ()
@@ -171,7 +177,8 @@ class NameIndex:
             self.takings = [replace(self.takings[0], doubt="")]  # no other money came in
         for word in _WORTH:  # where no field is an amount, a sale is worth what its lines are
             if all(option.doubt == "guess" for option in self.fields[frozenset({word})]):
-                self.fields[frozenset({word})] += self.takings
+                billed = {each.label: each for each in self.takings}
+                self.fields[frozenset({word})] += [billed.get(o.label, o) for o in worths]
         for phrase, definition in terms.items():
             self._add_term(phrase, definition, sets)
         spelt = [name.name for name in sets] + [
@@ -284,7 +291,8 @@ class NameIndex:
             worth = Quantity(Formula("*", price, count), is_total=True)
             for word, stock in product(_WORTH, (["stock"], ["stock", "hand"], [root("inventory")])):
                 label = f"{label_of(price)} * {label_of(count)}"
-                self.fields[frozenset({word, *stock})].append(Option(worth, label, 0.2))
+                for at in [], ["at", *spoken_words(price.name)[-1:]]:
+                    self.fields[frozenset({word, *stock, *at})].append(Option(worth, label, 0.2))
 
     def _add_flag(self, attribute: Attribute, said: Roots) -> None:
         def add(roots: Roots, is_on: bool) -> None:
@@ -365,6 +373,8 @@ def _ways_to_name_set(name: str) -> Iterator[tuple[Roots, float]]:
         yield from _with_synonyms(head, _HEAD_ALONE if spoken[-1] != "name" else _WITHOUT_HEAD)
         yield frozenset(spoken[-2:]), _HEAD_ALONE
         yield frozenset(spoken[:-1]), _HEAD_ALONE if spoken[-1] in _WRAPPERS else _IN_PART
+    if spoken in (["staff"], ["crew"]):
+        yield frozenset({*spoken, "member"}), 0
     if words[1:] and words[-1] == root("table"):
         yield frozenset(words[-1:]), _HEAD_ALONE
     if len(spoken) == 1 and name_words(name)[0].endswith(("nee", "ssee")):  # "assigned to"
@@ -411,11 +421,16 @@ def _ways_to_name_field(
         yield frozenset(rest[:1]), _HEAD_ALONE
     if rest[:1] == ["last"] and spoken[1:]:  # whoever has a `last_login` has logged in
         yield from _with_synonyms(frozenset(spoken[1:]), _WITHOUT_UNSPOKEN)
-    if rest == [root("quantity")]:
+    if rest[1:] and rest[0] in _IN_FULL:
+        yield frozenset({_IN_FULL[rest[0]], *rest[1:]}), 0
+    if rest[1:] and _UNIT_ROOTS.get(rest[-1], ("",))[0] == "time" and rest[-2] != "per":
+        yield frozenset({*rest[:-1], "time"}), _HEAD_ALONE  # `response_minutes`
+    if root("quantity") in rest and is_among(rest, _STOCK | {root("quantity"), "on"}):
         yield from ((frozenset({root(said)}), 2 * _WITHOUT_UNSPOKEN) for said in ("unit", "copy"))
     if root("quantity") in rest and not _STOCK.isdisjoint(rest):
         yield from ((frozenset(said), _WITHOUT_UNSPOKEN) for said in (["stock"], ["stock", "hand"]))
-        yield from ((frozenset({root(s), "stock"}), _WITHOUT_UNSPOKEN) for s in ("unit", "copy"))
+        for said, where in product(("unit", "copy"), (["stock"], ["on", "hand"])):
+            yield frozenset({root(said), *where}), _WITHOUT_UNSPOKEN
     if "year" in spoken:
         yield frozenset(spoken) - {"year"}, 2 * _WITHOUT_UNSPOKEN
     if words[1:] == ("by",):  # whoever something is directed by is its director
@@ -531,6 +546,7 @@ def is_extra(number: Attribute) -> bool:
 
 def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
     numbers = [n for n in _numbers_of(records) if not is_extra(n) or has_word(n.name, ["total"])]
+    numbers = [number for number in numbers if not has_word(number.name, _AIMS)]
     counts = [a for a in numbers if has_word(a.name, [root("quantity")])]
     has_total = any(has_word(number.name, ["total"]) and number not in counts for number in numbers)
     if any(has_word(count.name, _STOCK) for count in counts):

@@ -1,15 +1,7 @@
 """Questions about orders, bills and stock, over a schema that declares no references."""
 
-from datetime import date
-
-import pytest
-import time_machine
-
-from guidenav import Options, open_world
-from guidenav.planning.drafting import sources
 from tests.planning.drafting.test_drafter import Library
 from tests.planning.drafting.test_own_words import answers, firsts
-from tests.support.databases import sqlite_file
 
 TRADE = """
 CREATE TABLE depot (id INTEGER PRIMARY KEY, name TEXT, capacity_pallets INTEGER);
@@ -51,16 +43,6 @@ INSERT INTO invoice VALUES (1, 1, 'paid', 100, '2024-01-01', '2024-02-01', '2024
     (3, 1, 'sent', 40, '2024-01-01', '2024-02-01', NULL),
     (4, 2, 'sent', 70, '2025-01-01', '2025-01-10', NULL);
 """
-
-
-@pytest.fixture
-def opened(tmp_path, monkeypatch):
-    def open_script(script):
-        return open_world(sqlite_file(tmp_path / "a.db", script).path, Options(trust=True))
-
-    monkeypatch.setattr(sources, "_LARGE_SECONDS", 30)  # a busy machine must change no draft
-    with time_machine.travel(date(2025, 1, 15)):
-        yield open_script
 
 
 def sure_answers(world, goals):

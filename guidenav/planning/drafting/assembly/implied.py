@@ -77,14 +77,17 @@ def with_implied_aggregates(
         else p
         for p in parts
     ]
+    parts = [_once_for_each(reader, tree, p) if p.kind == "output" else p for p in parts]
     if is_summary or not groups or any(map(is_aggregated, parts)):
         return parts
     head = next(part for part in parts if part.kind in ("entity", "output") and part.is_asked)
-    if (
-        head.is_plural
-        and head.expressions
-        and head.expressions[:1] == tuple(parts_of(groups[0].expressions, Attribute))
-    ):
+    is_event = (
+        head.expressions
+        and is_time(head.expressions[0])
+        and not has_word(" ".join(reader.said(head)), ["date", "time", "day", "year", "birthday"])
+    )
+    is_its_key = head.expressions[:1] == tuple(parts_of(groups[0].expressions, Attribute))
+    if head.is_plural and head.expressions and (is_event or is_its_key):
         # In "hires per year", the date's name stands for the records that have it.
         dated = (Not((FieldTest(head.expressions[0], "empty"),)),)
         counted = replace(
@@ -119,6 +122,22 @@ def with_implied_aggregates(
         else p
         for p in parts
     ]
+
+
+def _once_for_each(reader: GoalReader, tree: JoinTree, figure: Part) -> Part:
+    """In "the total fees of our members", a plan's fee may count once for each of its members."""
+    totals = [e for e in figure.expressions if getattr(e, "function", "") in ("sum", "average")]
+    nouns = [m.entity for m in reader.mentions if m.kind == "entity" and m.entity and not m.is_verb]
+    if not (totals and nouns) or (own := figure.entity or entity_of(totals[0])) in nouns:
+        return figure
+    is_below = tree.reaches(nouns[0], own) and not tree.reaches(own, nouns[0])
+    if not (is_below and reader.schema.sets[own].naming):
+        return figure
+    ways = [
+        Option(nouns[0], f"once for each {nouns[0].name}"),
+        Option(own, f"each {own.name} once", 0.1),
+    ]
+    return replace(figure, entity=reader.pick(figure, ways))
 
 
 def _extreme_as_rank(parts: list[Part]) -> list[Part]:

@@ -99,13 +99,13 @@ def _with_head(parts: Sequence[Part]) -> list[Part]:
         )
         if first is None or first.is_negated:
             raise NoSenseError
-        entity = first.entity or entity_of(first.tests)
+        entity = first.entity or first.owner or entity_of(first.tests)
         return [Part("entity", first.span, entity=entity, is_asked=True), *parts]
     head = next((part for part in nouns if part.is_asked), nouns[0])
     # In "excavators at the Riverside depot", a value stands for the records that are asked for.
     is_value = parts[0].kind == "test" and parts[0].is_asked and not parts[0].is_negated
     is_subject = is_value and not head.is_asked and head.after(*_PLACING)
-    if is_subject and (entity := entity_of(parts[0].tests)) != _set_of(head):
+    if is_subject and (entity := parts[0].owner or entity_of(parts[0].tests)) != _set_of(head):
         return [Part("entity", parts[0].span, entity=entity, is_asked=True), *parts]
     return [evolve(part, is_asked=True) if part is head else part for part in parts]
 
@@ -159,7 +159,7 @@ class _Assembly:
         self.groups, self.sorts = self._of_kind("group"), self._of_kind("sort")
         self.thresholds, ranks = self._of_kind("threshold"), self._of_kind("rank")
         self.rank = ranks[0] if ranks else None
-        self.share = shared_parts(parts, self.measures)
+        self.share = shared_parts(reader, parts, self.measures)
         is_relative = (
             any(part.role_word == "overall" for part in parts[:-1] if part.kind == "test")
             and self._narrows_overall()

@@ -7,13 +7,14 @@ take one for the other gives a plausible number, so any shape where that is uncl
 from collections.abc import Sequence
 
 from guidenav.planning.drafting.choices import NoSenseError
-from guidenav.planning.drafting.parts import Part
+from guidenav.planning.drafting.parts import Part, is_verb_form
+from guidenav.planning.drafting.reader import GoalReader
 
 _VERBS = ("is", "are", "was", "were", "has", "have", "had", "do", "does", "did")
 _RELATIVES = ("that", "who", "which", "whose", "where")
 
 
-def shared_parts(parts: Sequence[Part], measures: Sequence[Part]) -> list[Part]:
+def shared_parts(reader: GoalReader, parts: Sequence[Part], measures: Sequence[Part]) -> list[Part]:
     """Find the one condition whose share is asked for, with its adjectives. There may be none."""
     if all(measure.text != "share" for measure in measures):
         return []
@@ -26,7 +27,15 @@ def shared_parts(parts: Sequence[Part], measures: Sequence[Part]) -> list[Part]:
         return marked
     later = [part for part in conditions if part.span.first >= share.span.after]
     said = (n for n, p in enumerate(later) if p.after(*_VERBS) and not p.after(*_RELATIVES))
-    first, *rest = conditions if (verb := next(said, None)) is None else later[verb:]
+    # In "what share of card payments failed", the condition is its own verb.
+    own = (
+        n
+        for n, part in enumerate(later)
+        if part.is_adjacent
+        and is_verb_form(reader.said(part)[0])
+        and not _precedes_a_noun(reader, part)
+    )
+    first, *rest = conditions if (verb := next(said, next(own, None))) is None else later[verb:]
     # What follows may narrow the part, or the whole: "were refunded last year". A period that
     # names no date of its own is when the records were made, and so is of the whole.
     rest = [part for part in rest if verb is None or part.role_word != "usual"]
@@ -34,3 +43,7 @@ def shared_parts(parts: Sequence[Part], measures: Sequence[Part]) -> list[Part]:
     if first.kind == "threshold" or (rest and not are_adjectives):
         raise NoSenseError
     return [first, *rest]
+
+
+def _precedes_a_noun(reader: GoalReader, part: Part) -> bool:
+    return any(mention.span.first == part.span.after for mention in reader.mentions)

@@ -73,6 +73,7 @@ def _asked_extreme(reader: GoalReader, word: Part, field: Part) -> list[Part] | 
     is_total = any(option.value.is_total for option in field.options)
     is_plain &= not word.after("who", "which", *HAVING)
     is_plain &= all(m.span.first != field.span.after or m.kind != "entity" for m in reader.mentions)
+    is_plain &= all(value.span.first != field.span.after for value in reader.values)
     is_one = field.is_adjacent and not (field.is_plural or field.is_verb or is_total)
     return (
         [_as_aggregate(word), field]

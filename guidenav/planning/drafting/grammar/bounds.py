@@ -179,6 +179,8 @@ def _above_aggregate(
     if not isinstance(aggregate, Aggregate) or aggregate.of is None or (field and field.is_asked):
         return None
     left = reader.quantity(field).expression if field else aggregate.of
+    if left == aggregate.of and (sign.text, aggregate.function) in (("<", "min"), (">", "max")):
+        raise NoSenseError  # nothing is below the least, so some limit is meant
     overall = FieldTest(left, sign.text, Selection(entity_of(aggregate), (aggregate,)))
     return replace((field or sign).as_test([overall], sign, output), role_word="overall")
 

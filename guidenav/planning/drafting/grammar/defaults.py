@@ -230,6 +230,9 @@ def measures(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
         is_amount = has_word(attribute.name, SUMS & MONEY)
         is_sure = is_named or (not names and (is_amount or is_alone or bool(wanted)))
         is_sure &= not is_extra(attribute)
+        priced = (n.entity for n in numbers if has_word(n.name, ["price"]))
+        if part.dimension == "price" and "cost" in words and attribute.entity in priced:
+            continue  # what is cheap has a low price, whatever it costs to make
         # Work that "took 20 days" is seldom 480 in a column of hours.
         if unit and part.unit in UNITS and unit[0] == "time":
             if unit[1] < UNITS["day"][1] < UNITS[part.unit][1]:

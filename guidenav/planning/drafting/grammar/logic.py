@@ -27,6 +27,7 @@ from guidenav.planning.drafting.terms import Quantity
 
 LOGIC = Rules()
 _EXPIRING = word_class("expiring")
+_MAKING = word_class("making") | {root("provide")}
 _DAYS_IN = {"month": {28, 29, 30, 31}, "quarter": {90, 91, 92}, "year": {365, 366}}
 _OPEN_ENDS = ("after", "since", "before", "prior to", "until")
 
@@ -42,6 +43,8 @@ def _missing(reader: GoalReader, word: Part, field: Part) -> Part | None:
     """Read "without an email". "No stock" may be 0 as well as unknown."""
     if word.text == "except":
         return None
+    if any(root(verb.text) not in _MAKING for verb in reader.verbs if verb.text in field.gap):
+        return None  # whoever has not used their card still has one
     value = reader.quantity(field).expression
     held = entity_of(value)
     if field.near and held not in reader.mentioned() and reader.has_many(field.near, held):

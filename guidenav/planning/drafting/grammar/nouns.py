@@ -4,13 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from guidenav.dialects.selection import Aggregate, Expression, Selection, SetName
+from guidenav.dialects.selection import Aggregate, Expression, Selection, SetName, Test
 from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import root
 from guidenav.language.words import singular
 from guidenav.planning.drafting.choices import Option, WordSpan
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import Noun, adds_up, label_of, spoken_words
+from guidenav.planning.drafting.names import (
+    Noun,
+    adds_up,
+    has_word,
+    label_of,
+    spoken_words,
+    word_class,
+)
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number
 from guidenav.planning.drafting.terms import Quantity
@@ -32,6 +39,8 @@ _GROUPING = ("each", "by")
 _FARTHEST = 8
 """A set that is linked to no other mention costs as much as one that lies this far away."""
 _CLEARLY_NEARER = 1.2
+_SORTS = word_class("sorts")
+_WHICH = (("what",), ("which",))
 _COMPOUNDS, _IMPLIED = Rules(), Rules()
 
 
@@ -95,10 +104,23 @@ def _settle_implied_nouns(reader: GoalReader, parts: list[Part]) -> None:
             options = [_corroborated(reader, each) for each in reader.placed(part, part.options)]
             chosen = reader.choose(part, options)
             entity = entity_of(chosen.value)
+            if part.kind == "value":
+                entity = _those_of_its_kind(reader, part, chosen.value) or entity
             parts[place] = replace(part, options=(chosen,), owner=entity)
             reader.mentions.append(Part("implied", part.span, entity=entity))
             if isinstance(chosen.value, Quantity) and chosen.value.is_total:
                 reader.totalled.add(entity)
+
+
+def _those_of_its_kind(reader: GoalReader, value: Part, tests: Sequence[Test]) -> SetName | None:
+    """Find the records that "desserts" are, where the word names a record among the categories."""
+    named = reader.record_named(tests)
+    is_a_kind = named and (has_word(named.name, _SORTS) or value.gap[-1:] in _WHICH)
+    members = [join.end for join in reader.schema.joins[named] if join.fans_out] if named else []
+    things = [each for each in members if reader.schema.sets[each].naming] or members
+    if not (is_a_kind and things):
+        return None
+    return reader.pick(value, [Option(each, f"its {each.name}") for each in things])
 
 
 def _corroborated(reader: GoalReader, option: Option[Any]) -> Option[Any]:
@@ -298,9 +320,10 @@ def _value_as_noun(reader: GoalReader, word: Part, test: Part) -> list[Part] | N
     takes_noun = word.text in ("count", "share") if word.kind == "aggregate" else not word.unit
     if test.gap or not takes_noun or (word.kind == "bound" and word.dimension):
         return None
-    entity = entity_of(test.tests)
+    entity = test.owner or entity_of(test.tests)
     is_in_text = any(getattr(each, "operator", "") == "contains" for each in test.tests)
-    if word.kind == "aggregate" and (reader.record_named(test.tests) or is_in_text):
+    is_one = reader.record_named(test.tests) and (entity == entity_of(test.tests) or reader.verbs)
+    if word.kind == "aggregate" and (is_one or is_in_text):
         return None  # "how many Aspirin were sold" does not count the medicines of that name
     noun = Part(
         "entity",

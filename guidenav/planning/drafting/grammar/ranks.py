@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from guidenav.dialects.selection import Aggregate, Attribute, Expression
+from guidenav.dialects.selection import Aggregate, Attribute, Expression, parts_of
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
@@ -17,7 +17,7 @@ from guidenav.planning.drafting.terms import Quantity
 
 SORTS, RANKS = Rules(), Rules()
 _FLIPPED = {"ascending": "descending", "descending": "ascending"}
-_BEGINNING, _PEOPLE = word_class("beginning"), word_class("people")
+_BEGINNING, _PEOPLE, _RATINGS = map(word_class, ("beginning", "people", "ratings"))
 _PLACINGS, _PAYMENTS, _KINDS = map(word_class, ("placings", "payments", "kinds"))
 
 
@@ -214,6 +214,13 @@ def _rank(reader: GoalReader, word: Part, key: Part) -> Part | None:
     return replace(rank, is_asked=word.is_asked, is_plural=key.is_plural and word.is_asked)
 
 
+@RANKS.on("top output")
+def _best_average(reader: GoalReader, word: Part, key: Part) -> Part | None:
+    """Read "the best average rating". Of a time or a price, the best may be either end."""
+    is_rating = all(has_word(a.name, _RATINGS) for a in parts_of(key.expressions, Attribute))
+    return _rank(reader, word, key) if is_rating and key.text == "average" else None
+
+
 @RANKS.on("top field")
 def _best_rated(reader: GoalReader, word: Part, key: Part) -> Part | None:
     is_rating = key.is_verb and has_word(" ".join(reader.said(key)), [root("rated")])
@@ -233,6 +240,10 @@ def _rank_after_field(reader: GoalReader, key: Part, word: Part) -> Part | None:
 @RANKS.on("extreme entity")
 def _rank_by_count(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     """Read "with the most concerts"."""
+    if noun.gap == ("in",) and noun.entity and reader.said(word)[-1] in MOST_AND_LEAST:
+        sums = reader.sums_of(noun.entity) if has_word(noun.entity.name, _PAYMENTS) else []
+        total = replace(noun, expressions=(reader.pick(noun, sums),)) if sums else None
+        return total and _ranked(reader, word, total)  # "the most in donations"
     if noun.gap not in ((), ("of",)) or reader.said(word)[-1] not in MOST_AND_LEAST:
         return None
     assert noun.entity

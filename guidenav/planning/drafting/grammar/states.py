@@ -62,9 +62,11 @@ def compared_dates(
     return None if first == second or is_year(first) or is_year(second) else (first, second)
 
 
-def _guessed(reader: GoalReader, word: Part, guesses: Sequence[Sequence[Test]]) -> Part | None:
+def _guessed(
+    reader: GoalReader, word: Part, guesses: Sequence[Sequence[Test]], doubt: Doubt = "guess"
+) -> Part | None:
     options = [
-        Option(tests, describe_tests(tests, reader.today), 0.01 * place, "guess")
+        Option(tests, describe_tests(tests, reader.today), 0.01 * place, doubt)
         for place, tests in enumerate(guesses)
     ]
     return (
@@ -119,7 +121,8 @@ def _upcoming(reader: GoalReader, word: Part) -> Part | None:
     days = [d for d in dates_of(reader, word.near) if not has_word(d.name, _BOOKKEEPING)]
     days = [d for d in days if not has_word(d.name, _BEGINNING) or has_word(d.name, ["start"])]
     periods = ("after yesterday", "after today")
-    return _guessed(reader, word, [during(reader, word, day, p) for p in periods for day in days])
+    ways = [during(reader, word, day, period) for period in periods for day in days]
+    return _guessed(reader, word, ways, doubt="guess" if days[1:] else "")
 
 
 @STATES.on("ongoing")

@@ -98,6 +98,15 @@ def _within(reader: GoalReader, field: Part, number: Part) -> Part | None:
     return _period_of_field(reader, replace(field, is_verb=True), replace(number, text=period))
 
 
+@PERIODS.on("negation field bound")
+def _not_for_so_long(reader: GoalReader, word: Part, verb: Part, bound: Part) -> list[Part] | None:
+    """Read "not updated in over 6 months"."""
+    days = reader.fitting(verb, lambda found: is_time(found.expression))
+    if not (days and verb.is_verb and bound.unit in CALENDAR_UNITS and bound.after("for", "in")):
+        return None
+    return [word, verb.as_test(aged(reader, bound, reader.pick(verb, days).expression), bound)]
+
+
 @PERIODS.on("idle number|period|bound")
 def _idle(reader: GoalReader, word: Part, time: Part) -> Part | None:
     """Read "untouched for 60 days" as a test of the date of the last change."""

@@ -34,6 +34,8 @@ _OTHER_FORM = 1.2
 """It costs this much to take a verb for the status that it leads to, and is only a guess."""
 _CLIPPED = 1.3
 """It costs this much to take a word for a code of its first letters, as `COM` for commercial."""
+_AS_PLURAL = 0.15
+"""It costs this much to take "dessert" for `Desserts`, which is tried only for a kind."""
 _RARE = 0.005
 """A plain word that so few records hold, such as a song called "Now", may be there by chance."""
 _SPELLINGS = {
@@ -41,7 +43,7 @@ _SPELLINGS = {
     for group in SECTIONS["spellings"]["groups"]
     for said in group.split(", ")
 }
-_TELLING, _KINDS = word_class("telling"), word_class("kinds")
+_TELLING, _KINDS, _SORTS = map(word_class, ("telling", "kinds", "sorts"))
 _MAX_TEXTS, _TEXTS_READ = 30, 20
 """These bound the time of a turn: the fields that are looked into, and the texts read of each."""
 _FIRST_STEPS = word_class("beginning")
@@ -211,6 +213,8 @@ def _spellings(said: str) -> Iterator[tuple[str, float]]:
             yield from ((re.sub("[ -]", mark, each), 0.1) for mark in ("_", "-", " ", ""))
     if one != plain:
         yield one, 0.1
+    elif said.islower() and said[3:]:
+        yield f"{said}s", _AS_PLURAL
     if said != "us":
         yield from ((other, 0.2) for other in _SPELLINGS.get(one, _SPELLINGS.get(plain, ())))
     yield from ((code, 0.2) for code, _ in _codes_of(plain))
@@ -243,6 +247,8 @@ def _option(
     if (cost == _CLIPPED and not found.value.isupper()) or (
         cost >= _OTHER_FORM and found.field in records.naming
     ):
+        return None
+    if cost == _AS_PLURAL and not has_word(f"{found.entity.name}_{found.field}", _SORTS):
         return None
     attribute = schema.attribute(found.entity, found.field)
     is_one_word = span.after == span.first + 1 and word.text.isalpha()

@@ -151,8 +151,13 @@ def _kindred_verbs(
         said = root(word.plain)
         if place in sure or len(said) < KIN or not word.plain.endswith(("ed", "ing", "ise", "ize")):
             continue
-        if any(name[:KIN] == said[:KIN] for name in index.roots):
+        if any(name[:KIN] == said[:KIN] for name in index.roots) and not _is_a_state(said, index):
             yield 2.2, Part("verb", WordSpan(place, place + 1), text=word.plain)
+
+
+def _is_a_state(said: str, index: NameIndex) -> bool:
+    """Tell whether only fields have this word, as `email_verified` has. It then links nothing."""
+    return said in index.roots and not any(said in roots for roots in index.nouns)
 
 
 def _people(

@@ -8,7 +8,7 @@ from typing import Any
 from guidenav.dialects.selection import Attribute, FieldTest
 from guidenav.language.cues import ARTICLES, Word
 from guidenav.language.goal import Goal
-from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.lexicon import PARTICLES, SECTIONS, root
 from guidenav.language.words import singular, split
 from guidenav.planning.drafting.choices import Option, WordSpan
 from guidenav.planning.drafting.flags import flag_values
@@ -18,6 +18,7 @@ from guidenav.planning.drafting.meanings.data_values import (
 from guidenav.planning.drafting.names import (
     GLUE,
     JOINERS,
+    TRADING,
     Noun,
     has_word,
     spoken_words,
@@ -26,6 +27,7 @@ from guidenav.planning.drafting.names import (
 from guidenav.planning.drafting.parts import Edge, edge_of, is_verb_form
 from guidenav.planning.drafting.reader import entity_of, is_number, is_time
 from guidenav.planning.drafting.schema import DraftSchema, Probe
+from guidenav.planning.drafting.terms import Quantity
 
 SURE_NAME = 1.95
 """A name costs more than this where it is only a part of the schema's, or a synonym."""
@@ -35,8 +37,11 @@ _TAKINGS, _SPENDING = word_class("takings"), word_class("spending")
 _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
 _FEW = 3
 """A word that fits more fields than this is too common to be worth a look for flags."""
-_FLAGGING = word_class("flagging")
+_FLAGGING, _STOCK = map(word_class, ("flagging", "stock"))
+_MOVING = TRADING - {"order", "book"} | {"use"}
 _LONGEST_NAME = 6
+_OWNING = ("their", "its", "his", "her")
+"""Those who "verified their email" have `email_verified`."""
 
 
 def named_words(
@@ -56,7 +61,7 @@ def named_words(
             known = {option.label for option in fields}
             fields += [replace(o, cost=1 + o.cost / 2) for o in index.money if o.label not in known]
         fields = [_as_derived(option, word) for option in fields]
-        fields = _spelt_first(_likeliest(fields), word)
+        fields = _spelt_first(_likeliest(_held_or_sold(goal, fields)), word)
         values = [_as_spelt(option, word) for option in index.values.get(key, ())]
         flags = [] if values else _flags(goal, span, fields, probe, is_on=True)
         if is_one_word and word.startswith(("un", "inactive")) and not (values or fields):
@@ -81,6 +86,8 @@ def named_words(
                 cost += 0.8 * bool(is_state or any(not flag.doubt for flag in flags))
                 is_a_set = any(not option.cost for option in meanings["entity"])
                 is_partial = not is_spelt or all(option.cost > 0 for option in fields)
+                if is_a_set and not is_verb and is_time(_cheapest(fields).expression):
+                    continue  # a "class" is a record of that set, and not its `class_date`
                 cost += 1.5 * (is_a_set and is_partial and singular(word) != word)
             elif part.kind == "entity":
                 is_money = key <= _TAKINGS and index.takings and not _is_counted(goal, span)
@@ -93,11 +100,31 @@ def named_words(
             yield cost, replace(part, is_plural=is_plural, is_verb=is_verb)
 
 
+def _cheapest(fields: Sequence[Option[Quantity]]) -> Quantity:
+    return min(fields, key=lambda option: option.cost).value
+
+
+def _held_or_sold(goal: Goal, fields: Sequence[Option[Any]]) -> Sequence[Option[Any]]:
+    """Tell the units that "we have" from those that were sold or used."""
+    said = [root(word.plain) for word in goal.words]
+    held = [option for option in fields if has_word(option.label, _STOCK)]
+    if not _STOCK.isdisjoint(said):
+        return fields
+    if not _MOVING.isdisjoint(said):
+        return [option for option in fields if option not in held]
+    if said[-2:] == ["we", "have"] or said[-3:] == ["we", "have", "?"]:
+        counts = [option for option in fields if has_word(option.label, [root("quantity")])]
+        return held or [replace(o, doubt="guess") if o in counts else o for o in fields]
+    return fields
+
+
 def cost_as_value(goal: Goal, span: WordSpan, names: Sequence[Edge]) -> float:
     """Say what more it costs to take words for a value, where their place speaks for a name."""
     is_name = any(part.span == span and part.kind != "value" for _, part in names)
     is_key = any(cue.kind in ("by", "each") and cue.after == span.first for cue in goal.cues)
-    is_group = is_name and is_key  # "by customer", though some field may hold that word too
+    before = [word.plain for word in goal.words[: span.first]][-2:-1]
+    is_means = any(is_verb_form(word) or word in PARTICLES for word in before)  # "paid by card"
+    is_group = is_name and is_key and not is_means  # "by customer", though a field holds that word
     is_amount = _is_name_of_number(goal, span, names)
     return _is_verb_of_time(goal, span, names) + 1.5 * is_amount + 0.8 * is_group
 
@@ -118,6 +145,9 @@ def runs_of_roots(
 ) -> Iterator[tuple[WordSpan, frozenset[str]]]:
     """Give each run that could be a name, or only those over some words that have `other` roots."""
     said = [spoken_words(word.text if "_" in word.text else word.plain) for word in words]
+    for place, plain in enumerate(words):
+        if plain.text in GLUE - JOINERS:  # "so far" names no sales order, as `SO` does
+            said[place] = (root(plain.text),)
     within, instead = other or (WordSpan(len(words), 0), ())
     if other:
         said[slice(*within)] = [instead, *[()] * (within.after - within.first - 1)]
@@ -126,7 +156,8 @@ def runs_of_roots(
         for after in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1):
             word = words[after - 1].plain
             if not within.first < after <= within.after:
-                if word in JOINERS and roots:
+                is_its_object = word in _OWNING and is_verb_form(words[first].plain)
+                if roots and (word in JOINERS or word == "our" or is_its_object):
                     continue
                 cannot_start = not roots and word in (*JOINERS, "by", "per", "no")
                 if cannot_start or not word[0].isalnum() or root(word) in roots:

@@ -8,12 +8,12 @@ from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import WordSpan
 from guidenav.planning.drafting.meanings.data_values import ValueOption
 from guidenav.planning.drafting.meanings.named import WEAK_NAME
-from guidenav.planning.drafting.names import TRADING, has_word, word_class
+from guidenav.planning.drafting.names import has_word, word_class
 from guidenav.planning.drafting.parts import Edge, Part
 from guidenav.planning.drafting.reader import is_number, is_time
 from guidenav.planning.drafting.schema import DraftSchema
 
-_STATUS, _STOCK = word_class("statuses"), word_class("stock")
+_STATUS, _PERSONAL = word_class("statuses"), word_class("personal")
 
 
 def are_of_another_set(
@@ -43,18 +43,22 @@ def are_of_another_set(
 def is_ruled_out(
     part: Part, goal: Goal, names: Sequence[Edge], in_data: Collection[WordSpan]
 ) -> bool:
-    if part.kind not in ("field", "aggregate", "period", "verb", "value"):
+    if part.kind not in ("entity", "field", "aggregate", "period", "verb", "value"):
         return False
     first, after = part.span
     said = [word.plain for word in goal.words[first:after]]
     fields = [(cost, name) for cost, name in names if name.kind == "field"]
     cues = {cue.kind for cue in goal.cues if (cue.first, cue.after) == part.span}
     match part.kind:
+        case "entity":  # what is "in stock" has more than a record in the table `stock`
+            is_held = said == ["stock"] and goal.words[first - 1].plain in ("in", "of")
+            return is_held and any(field.span == part.span for _, field in fields)
         case "field":
             # "Total nights" is a sum, though a column is called `total`. "Second" is an ordinal,
             # though it has the root of `duration_seconds`.
             is_sum = "aggregate" in cues and any(f.span.first == after for _, f in fields)
-            is_other = _spends_time(goal, part) or _is_unsold(goal, part) or _is_doer(said, part)
+            is_other = _spends_time(goal, part) or _is_doer(said, part)
+            is_other |= _is_a_means(goal, part, in_data)
             return is_sum or said == ["second"] or is_other
         case "aggregate":  # "the phone numbers of the owners" counts nothing
             whole = (field.span for cost, field in fields if cost <= 1)
@@ -74,13 +78,11 @@ def _spends_time(goal: Goal, verb: Part) -> bool:
     return said[-1] == "spend" and not {"hour", "minut", "time"}.isdisjoint(said)
 
 
-def _is_unsold(goal: Goal, field: Part) -> bool:
-    """The "units sold" are not those in stock."""
-    said = {root(word.plain) for word in goal.words}
-    is_held = all(has_word(option.label, _STOCK) for option in field.options)
-    return (
-        is_held and _STOCK.isdisjoint(said) and not (TRADING - {"order", "book"}).isdisjoint(said)
-    )
+def _is_a_means(goal: Goal, field: Part, in_data: Collection[WordSpan]) -> bool:
+    """Nobody groups by a phone number, so "by phone" is the value where the data has it."""
+    is_personal = all(has_word(option.label, _PERSONAL) for option in field.options)
+    is_key = any(cue.kind == "by" and cue.after == field.span.first for cue in goal.cues)
+    return is_personal and is_key and field.span in in_data
 
 
 def _is_doer(said: Sequence[str], field: Part) -> bool:

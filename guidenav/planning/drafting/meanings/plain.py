@@ -92,6 +92,8 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
         return 0.9
     if word == "each" and following in ".?" and before[-1].isdigit():  # "over $20 each"
         return 0.9
+    if word == "assigned" and following in ".?" and {"no", "without"} & {*said[:place][-3:]}:
+        return 0.9  # "with no mechanic assigned"
     if word in _NEVER_FIRST and before in ".?!;":
         return 0.9 * (word == "who")
     if word in _BOUND_GLUE:
