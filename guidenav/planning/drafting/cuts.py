@@ -184,8 +184,10 @@ def _is_guessed(part: Part) -> bool:
 
 def _cost_beside(words: Sequence[Word], name: Part, values: Sequence[ValueOption]) -> float:
     """Say what more a name costs where the data holds the same words."""
-    if all(value.doubt for value in values) or name.kind not in ("entity", "field"):
+    if all(value.doubt for value in values) or name.kind not in ("entity", "field", "bucket"):
         return 0
+    if name.kind == "bucket":  # "annual subscriptions" may be a kind of them
+        return 0.7
     if not _is_spelt(words, name):  # "translation" is that service, and not the translators
         return 2 if name.kind == "entity" else 1.3
     return 0.9 * (name.kind == "entity" and _is_role_in_data(name, values))

@@ -30,7 +30,7 @@ from guidenav.workflow.shaping.shapes import inputs_for
 
 Settings = dict[str, str]
 _OPERATORS = {"=": "is", "empty": "is", "starts": "starts with", "ends": "ends with"}
-_NEGATED = {"is": "is not", "contains": "does not contain"}
+_NEGATED = {"is": "is not", "contains": "does not contain", "during": "not during"}
 
 
 class ListDrafter:
@@ -138,6 +138,8 @@ def _name(value: object) -> str:
 def _filter(test: Test) -> Settings:
     if isinstance(test, Not) and len(test.tests) == 1:
         plain = _filter(test.tests[0])
+        if plain.get("operator") in ("before", "after"):
+            plain |= {"operator": "during", "value": f"{plain['operator']} {plain['value']}"}
         return (
             plain | {"operator": _NEGATED[plain["operator"]]}
             if plain.get("operator") in _NEGATED

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.planning.drafting.test_drafter import Library
-from tests.planning.drafting.test_own_words import answers
+from tests.planning.drafting.test_own_words import answers, firsts
 from tests.planning.drafting.test_trade import sure_answers
 
 CAFE = """
@@ -76,3 +76,26 @@ def test_so_far_is_no_abbreviation(cafe):
 
 def test_nothing_is_sought_below_the_least_value(cafe):
     assert [] not in answers(Library(cafe), "stock below minimum qty")
+
+
+FLEET = """
+CREATE TABLE vans (id INTEGER PRIMARY KEY, name TEXT, status TEXT, lease TEXT, bought_on DATE);
+CREATE TABLE fuel_purchases (id INTEGER PRIMARY KEY, van_id INTEGER, litres NUMERIC);
+INSERT INTO vans VALUES (1, 'Red', 'hired', 'annual', '2024-01-01'),
+    (2, 'Blue', 'parked', 'monthly', '2024-02-01');
+INSERT INTO fuel_purchases VALUES (1, 1, 60), (2, 1, 60), (3, 2, 110);
+"""
+
+
+@pytest.mark.parametrize(
+    ("goal", "column"),
+    [
+        ("vans that used more than 100 litres of fuel", [1, 2]),
+        ("annual vans", [1]),
+        ("vans that have never been hired", [2]),
+    ],
+)
+def test_what_may_mean_something_else_is_asked_about(opened, goal, column):
+    with opened(FLEET) as world:
+        assert not Library(world).draft(goal).is_complete
+        assert column in map(firsts, answers(Library(world), goal))

@@ -400,11 +400,13 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
 def _is_of_their_total(reader: GoalReader, field: Part, value: Expression, is_total: bool) -> bool:
     """Tell "customers with sales over 500" from "customers with an invoice over 500"."""
     entity = entity_of(value)
-    nouns = [m.entity for m in reader.mentions if m.kind == "entity" and m.entity]
+    # "Litres of fuel" names no one purchase.
+    named = (m for m in reader.mentions if m.span < field.span or m.gap != ("of",))
+    nouns = [m.entity for m in named if m.kind == "entity" and m.entity]
     if entity in nouns or not nouns or not reader.has_many(nouns[0], entity):
         return is_total and bool(nouns) and entity not in nouns
     options = [Option(True, "in all"), Option(False, "in any one record", 0.1)]
-    return is_total or (adds_up(value) and reader.pick(field, options))
+    return is_total or ((adds_up(value) or field.is_plural) and reader.pick(field, options))
 
 
 @COMPARISONS.on("bound|number distinct entity")

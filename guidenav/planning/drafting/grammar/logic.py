@@ -26,7 +26,7 @@ from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, 
 from guidenav.planning.drafting.terms import Quantity
 
 LOGIC = Rules()
-_EXPIRING = word_class("expiring")
+_EXPIRING, _STATUS = word_class("expiring"), word_class("statuses")
 _MAKING = word_class("making") | {root("provide")}
 _DAYS_IN = {"month": {28, 29, 30, 31}, "quarter": {90, 91, 92}, "year": {365, 366}}
 _OPEN_ENDS = ("after", "since", "before", "prior to", "until")
@@ -122,6 +122,10 @@ def _is_a_number(quantity: Quantity) -> bool:
 
 @LOGIC.on("negation test")
 def _not(reader: GoalReader, word: Part, test: Part) -> Part:
+    field = _subject(test)
+    is_own_status = field and field.entity == test.near and has_word(field.name, _STATUS)
+    if is_own_status and reader.said(word) == ["never"]:  # a status does not tell what once was
+        reader.pick(test, [Option(None, "as it stands now", 0, "guess")])
     return test.merged(word, is_negated=not test.is_negated)
 
 
