@@ -13,10 +13,24 @@ from guidenav.language.clauses import Clause, clauses_of
 from guidenav.language.cues import Cue, Word, cues_in, words_of
 from guidenav.language.mentions import Mention, mentions_in
 from guidenav.language.qualifiers import Qualifier, find_qualifiers
-from guidenav.language.words import MAX_GOAL_LENGTH, STOP_WORDS, split, terms, unaccented
+from guidenav.language.words import (
+    MAX_GOAL_LENGTH,
+    QUOTATION,
+    QUOTES,
+    STOP_WORDS,
+    split,
+    terms,
+    unaccented,
+)
 from guidenav.model.data import Data
 
 _NOUN_PHRASE = rf"((?: (?!(?:{'|'.join(sorted(STOP_WORDS))})\b)[\w-]+){{1,5}})"
+_SOUGHT_TEXT = re.compile(
+    rf"{QUOTATION.pattern}"
+    r"|(?P<lead>\b(?:(?:start|begin|beginn|end|prefix)(?:s|ing|ed)? (?:with|in)|contain(?:s|ing)?"
+    r"|prefix|suffix) )(?P<text>\S*(?:[^\s,.?!;]|\.(?= (?-i:[a-z]))))",
+    re.I,
+)
 _DEFINITE = re.compile(rf"(?:\b(?:the|my|our|its|his|her|their|that|this)|['’]s){_NOUN_PHRASE}")
 _INDEFINITE = re.compile(rf"\b(?:an?|new){_NOUN_PHRASE}")
 _SUBJECT_MATTER = re.compile(
@@ -82,7 +96,7 @@ class Goal(Data, frozen=True):
 @lru_cache(maxsize=256)  # a server holds many walks, and a stored walk keeps only the text
 def read_goal(text: str) -> Goal:
     text = text[:MAX_GOAL_LENGTH].encode(errors="replace").decode()  # the model takes no surrogate
-    text = " ".join(normalize("NFC", text).split())
+    text = _SOUGHT_TEXT.sub(_with_its_marks, " ".join(normalize("NFC", text).split()))
     words = words_of(text)
     cues = cues_in(text, words)
     qualifiers = find_qualifiers(text, cues)
@@ -100,6 +114,16 @@ def read_goal(text: str) -> Goal:
         indefinite=_words(_INDEFINITE.findall(gist)),
         incidental=_words([*names, *_SUBJECT_MATTER.findall(gist)]),
     )
+
+
+def _with_its_marks(found: re.Match[str]) -> str:
+    """Quote the text in `starts with tmp-`, whose mark would else pass for punctuation."""
+    text = found["text"] or ""
+    closing = ")" * (text.endswith(")") and "(" not in text)
+    text = text.removesuffix(closing)
+    if not re.search(r"^\W|\W$", text) or not re.search(r"\w", text) or {*text} & {*QUOTES}:
+        return found[0]
+    return f'{found["lead"]}"{text}"{closing}'
 
 
 def _words(phrases: list[str]) -> frozenset[str]:

@@ -58,8 +58,11 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
     return next(chain(_introduced(goal, words[-1]), fresh), "")
 
 
-def choice_for_all(field: Field) -> str:
+def choice_for_all(field: Field, about_its_tool: str = "") -> str:
     """Gives the choice by which a filter lets everything through, or "" where it has none."""
+    is_status = split(field.name)[-1:] in (("status",), ("state",)) and not field.required
+    if is_status and not field.choices:  # they may be in prose: "open" (default), "done" or "all"
+        return "all" * bool(re.search(r"[\"'`]all[\"'`]", f"{field.description} {about_its_tool}"))
     choices = map(text_of, () if field.content or is_match_mode(field) else field.choices)
     return next((choice for choice in choices if choice.lower() in _WIDEST), "")
 

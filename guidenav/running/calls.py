@@ -27,6 +27,7 @@ from guidenav.running.values.bindings import Cursor, Later, key_of, spans
 from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Request
 from guidenav.sources.kit.retrying import USUAL_RETRY, retried
+from guidenav.sources.replies.wrapped_lists import as_planned
 from guidenav.workflow.control.conditions import in_words, own_names_sought
 from guidenav.workflow.dataflow import upstream
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
@@ -179,12 +180,13 @@ class StepCall:
         if writes(self.tool.effect):
             self._require_unerased(reply.value, at_stake)
             self._require_stored(reply.value)
-        if learned := self._context.observe(self.tool, reply.value):
+        value = as_planned(reply.value, shape, self.tool)
+        if learned := self._context.observe(self.tool, value):
             shape = learned.hiding(shape)
         cut = reply.truncated, self._bindings.mask.text(reply.why_cut)
         notes = tuple(map(self._bindings.mask.text, reply.notes))
         shape = reply.shape or shape
-        return Result(self.step.id, reply.value, shape, time.time(), *cut, notes=notes)
+        return Result(self.step.id, value, shape, time.time(), *cut, notes=notes)
 
     def _require_unerased(self, reply: Json, at_stake: dict[str, Change]) -> None:
         """A reply may leave a field blank that the record still has, so that is read once more."""

@@ -49,7 +49,7 @@ class Excess:
         filters = (d for d in self._doings if d.origin is doing and d.operation == "filter")
         filtered = {each.settings[0].field.name for each in filters}
         unset = (f for f in doing.left_to_source if self._wants_all or f.name in filtered)
-        return [f"{field.name} is not set to {choice_for_all(field)}" for field in unset]
+        return [f"{field.name} is not set to {choice_for_all(field) or 'all'}" for field in unset]
 
     def note(self, doing: Doing, unasked: str) -> None:
         """Record what a clause does not ask of a step. It is enough that one clause does ask."""

@@ -144,8 +144,9 @@ def traits_said(
         is_age = cue.unit in ("day", "week", "month", "year") and coverage.is_open_at(cue.start)
         changed = (c for c in columns if Setting(c, "is", None).is_a("change"))
         for column in (c for c in changed if is_age and c.kind in ("date", "datetime")):
-            ago = f"{cue.number:g} {cue.unit}{'s' * (cue.number != 1)} ago"
-            yield {"column": column.name, "operator": "before", "value": ago}
+            time = f"{cue.number:g} {cue.unit}{'s' * (cue.number != 1)}"
+            yield {"column": column.name, "operator": "before", "value": f"{time} ago"}
+            yield {"column": column.name, "operator": "not during", "value": f"last {time}"}
 
 
 def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from guidenav.model.data import Json, replace
 from guidenav.model.results import text_of
 from guidenav.workflow.dataflow import with_holes_filled
-from guidenav.workflow.steps import Binding, Hole, Input, Workflow
+from guidenav.workflow.steps import ArrayOf, Binding, Hole, Input, Workflow
 
 
 def with_shared_inputs(workflow: Workflow, recorded: Mapping[str, Json], goal: str) -> Workflow:
@@ -20,16 +20,26 @@ def with_shared_inputs(workflow: Workflow, recorded: Mapping[str, Json], goal: s
     apart |= {field.derivation.source for field in workflow.inputs if field.derivation}
     groups: dict[tuple[str, ...], list[Input]] = defaultdict(list)
     for field in workflow.inputs:
-        text = text_of(recorded.get(field.name))
+        value = recorded.get(field.name)
+        text = text_of(value[0] if isinstance(value, list) and len(value) == 1 else value)
         is_own = field.name in apart or field.sensitive or field.choices or field.derivation
         if not is_own and _is_said_once(text, goal) and _may_be_a_name(field):
             # A number is one thing only as the key of one kind of record.
             groups[text, field.kind, field.type * text.isdecimal()].append(field)
     shared: dict[str, Binding | None] = {}
+    needed: set[str] = set()
     for group in groups.values():
-        kept = min(group, key=lambda field: (not field.required, len(field.name)))
-        shared |= {field.name: Hole(kept.name) for field in group if field is not kept}
-    inputs = tuple(field for field in workflow.inputs if field.name not in shared)
+        kept = min(group, key=lambda field: (field.many, not field.required, len(field.name)))
+        one = Hole(kept.name)
+        for field in (field for field in group if field is not kept):
+            shared[field.name] = ArrayOf((one,)) if field.many and not kept.many else one
+            if field.required:  # a write must not fall back on the name in the goal
+                needed.add(kept.name)
+    inputs = tuple(
+        replace(field, required=True, default=None) if field.name in needed else field
+        for field in workflow.inputs
+        if field.name not in shared
+    )
     return replace(with_holes_filled(workflow, shared), inputs=inputs)
 
 
@@ -37,7 +47,7 @@ def _may_be_a_name(field: Input) -> bool:
     """A shaping step's column is part of the plan, and no thing that the goal is about."""
     is_key = field.kind == "integer" and bool(field.type)
     is_column = field.setting and field.name.rpartition("_")[2] in ("column", "by")
-    return (field.kind == "string" or is_key) and not (field.many or is_column)
+    return (field.kind == "string" or is_key) and not is_column
 
 
 def _is_said_once(text: str, goal: str) -> bool:

@@ -13,6 +13,7 @@ field that a PATCH leaves out, so those that have a value are noted, to be check
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import product
 
 from guidenav.language.values import fits
 from guidenav.language.words import name_words, singulars, vocabulary
@@ -205,8 +206,16 @@ def _present(
     request: Request, call: HttpCall, context: Context, read: Callable[[Request], Reply]
 ) -> tuple[Record | None, Record | None]:
     """Reads the record as it is and as it may be shown: None if unknown, empty if there is none."""
-    for tool in context.mesh.tools.values():
-        if tool.integration == request.tool.integration and (other := _reading(tool, call)):
+    parent, _, last = call.path.rpartition("/")
+    # `/groups/{name}/properties` may have no GET of its own, and yet be a part of its group.
+    is_a_part = call.method == "PUT" and parent.endswith("}") and not PARAMETER.search(last)
+    places = [(call.path, ""), *[(parent, last)] * is_a_part]
+    for (path, part), tool in product(places, context.mesh.tools.values()):
+        if tool.integration == request.tool.integration and (other := _reading(tool, call, path)):
+            if part and all(
+                column.name.partition(".")[0] != part for column in tool.output.columns
+            ):
+                continue
             given = [request.args.get(name) for name in _path_inputs(call)]
             args = dict(zip(_path_inputs(other), given, strict=True))
             try:
@@ -221,16 +230,20 @@ def _present(
                     raise CallError("unread_record", message) from None
                 return ({}, {}) if error.status == 404 else (None, None)
             if isinstance(record, dict):
-                return record, as_previewed(record, tool.output)
+                shown = as_previewed(record, tool.output)
+                if not part:
+                    return record, shown
+                if isinstance(shown.get(part), dict):
+                    return record[part], shown[part]
     return None, None
 
 
-def _reading(tool: Tool, write: HttpCall) -> HttpCall | None:
-    """Gives the tool's call if it reads the one record at the write's address."""
+def _reading(tool: Tool, write: HttpCall, path: str) -> HttpCall | None:
+    """Gives the tool's call if it reads the one record at that path of the write's server."""
     call = tool.call
     if not isinstance(call, HttpCall) or writes(tool.effect) or tool.output.items:
         return None
-    is_same = PARAMETER.sub("{}", call.path) == PARAMETER.sub("{}", write.path)
+    is_same = PARAMETER.sub("{}", call.path) == PARAMETER.sub("{}", path)
     return call if is_same and (call.method, call.url) == ("GET", write.url) else None
 
 

@@ -20,7 +20,7 @@ SPLIT = f"{CORE}.split"
 
 TEXT_OPERATORS = ("is", "is not", "contains", "does not contain")
 ORDER_OPERATORS = (">", ">=", "<", "<=")
-DATE_OPERATORS = ("during", "before", "after")
+DATE_OPERATORS = ("during", "not during", "before", "after")
 EDGE_OPERATORS = ("starts with", "ends with")
 OPERATORS = TEXT_OPERATORS + ORDER_OPERATORS + DATE_OPERATORS + EDGE_OPERATORS
 EMPTY = "empty"

@@ -42,7 +42,7 @@ def inputs_for(
 def _value_kind(given: Mapping[str, Json]) -> Kind | None:
     """A run resolves a date or a period once, and prints what it came to."""
     how, value = given.get("operator"), text_of(given.get("value")).strip()
-    if how == "during":
+    if how in ("during", "not during"):
         return "period"
     if how not in DATE_OPERATORS + ORDER_OPERATORS or value.isdecimal():
         return None

@@ -277,7 +277,7 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     field = _with_choices(nav, slot)
     if would_overwrite(nav.goal, field, nav.tool(slot.step), nav.mesh):
         return []
-    widest = choice_for_all(field)
+    widest = choice_for_all(field, nav.tool(slot.step).description)
     alone = (replace(field, choices=(choice,)) for choice in field.choices if choice != widest)
     named = [prefill(nav.goal, each, nav.mesh) for each in alone]
     if any(nav.goal.says(f"{one} and {other}") for one, other in permutations(named, 2)):

@@ -73,7 +73,7 @@ class Doing:
             each
             for each in (self.tool.inputs if is_list and "one" not in self.takes else ())
             if each.name not in self.step.args and each.default is None and not each.required
-            if choice_for_all(each)
+            if choice_for_all(each, self.tool.description)
         ]
 
     @property

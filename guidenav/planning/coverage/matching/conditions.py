@@ -5,6 +5,7 @@ comparison, a negation. Whatever they say must agree with the setting, or the se
 nothing at all. A word there that the setting does not explain is simply left open.
 """
 
+import re
 from collections.abc import Iterator, Set
 
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
@@ -32,7 +33,7 @@ from guidenav.planning.coverage.wanted.terms import (
     spelling,
 )
 from guidenav.planning.prefill import choice_for_all, is_match_mode, may_mean_state
-from guidenav.workflow.shaping.calls import EMPTY
+from guidenav.workflow.shaping.calls import EDGE_OPERATORS, EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
@@ -176,7 +177,8 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
     for at, term in enumerate(terms):
         run = terms[at : at + len(wanted)]
         if quoted := term.quotation:
-            if spelling(quoted) == spelling(text) or _is_in_label(quoted, setting):
+            is_same = spelling(quoted) == spelling(text) and _marks(quoted) == _marks(text)
+            if is_same or _is_in_label(quoted, setting):
                 yield [term]
         elif term.plain in ONESELF and text.lower() in ("me", "@me", "self"):
             yield [term]
@@ -184,6 +186,7 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             wanted
             and len(run) == len(wanted)
             and not all(each.is_silent for each in run)
+            and (setting.operator not in EDGE_OPERATORS or _is_said_as_it_is(text, tally))
             and all(_is_form(each, w, is_word) for each, w in zip(run, wanted, strict=True))
             and (setting.field.content or _may_mean_state(run[-1], wanted[-1], tally))
         ):
@@ -191,6 +194,16 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             yield [sign, *run] if sign and sign.plain == text[0] == "+" else run
     if setting.operator == "picks":
         yield from _described(text, tally)
+
+
+def _is_said_as_it_is(text: str, tally: Tally) -> bool:
+    """Tell whether the goal has the text, with no underscore beside it that the text lacks."""
+    return bool(re.search(rf"(?<!_){re.escape(text)}(?!_)", tally.goal.text, re.I))
+
+
+def _marks(text: str) -> list[str]:
+    """Give the marks at a text's ends. What starts with `tmp` need not start with `tmp-`."""
+    return re.findall(r"^[\W_]+|[\W_]+$", text.strip())
 
 
 def _is_form(term: Term, word: str, loosely: bool) -> bool:

@@ -26,6 +26,7 @@ from guidenav.planning.coverage.matching.surroundings import (
 )
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.workflow.shaping.calls import DATE_OPERATORS
 
 
 def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -> list[Setting]:
@@ -40,16 +41,21 @@ def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -
         for pair in pairs if wanted else ():
             kept = max(days[0] for *_, days in pair), min(days[1] for *_, days in pair)
             said = surroundings_of(terms, pair[0][0], tally)
-            matches = _all_before if said.is_negated else _same_days
+            is_outside = pair[0][0].operator == "not during"
+            matches = _all_before if said.is_negated and not is_outside else _same_days
             # A date that may be empty, or lie ahead, is also "not in" that period.
-            is_turned = (
-                said.cue or said.has_rival or (said.is_negated and not pair[0][0].is_a("change"))
-            )
+            is_turned = said.cue or said.has_rival or (is_outside and not said.is_negated)
+            is_turned = is_turned or (said.is_negated and not (is_outside or is_stamp(pair[0][0])))
             if wanted and matches(kept, wanted, tally.today) and not is_turned:
                 tally.claim(said.terms, " and ".join(str(s) for s, *_ in pair), pair[-1][1])
                 used += [setting for setting, *_ in pair]
                 break
     return used
+
+
+def is_stamp(setting: Setting) -> bool:
+    """Tell whether it is the date of the last change, and one that no record lacks."""
+    return setting.is_a("stamp") or (setting.is_a("change") and not setting.is_test)
 
 
 def account_for_overdue(settings: Sequence[tuple[Setting, str]], tally: Tally) -> list[Setting]:
@@ -59,7 +65,9 @@ def account_for_overdue(settings: Sequence[tuple[Setting, str]], tally: Tally) -
     """
     past = (date.min, tally.today - timedelta(1))
     due = [
-        (s, step) for s, step in settings if s.is_a("due") and _days_kept(s, tally.today) == past
+        (s, step)
+        for s, step in settings
+        if s.is_a("due") and _days_kept(s, tally.today) == past and s.operator != "not during"
     ]
     has_state = any(s.is_a("state") and not s.field.content for s, _ in settings)
     for (setting, step), (_, terms) in product(due, tally.cues("overdue")):
@@ -121,6 +129,9 @@ def _rates(cue: Cue, setting: Setting) -> list[float]:
 def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
     """Find "older than 30 days" or "idle for 30 days" for a date that must be before that."""
     kept = _days_kept(setting, tally.today)
+    if kept and setting.operator == "not during":
+        is_recent = kept[1] >= tally.today and kept[0] > date.min and setting.is_a("change")
+        kept = (date.min, kept[0] - timedelta(1)) if is_recent else None
     for cue, terms in tally.cues("number") if kept else ():
         said = _with_idleness(surroundings_of(terms, setting, tally), cue, terms[0], setting, tally)
         said = _with_lateness(said, terms[-1], setting, tally)
@@ -141,7 +152,7 @@ def _with_idleness(
 ) -> Surroundings:
     """Read "untouched for" or "not updated for" as an age, by the date of the last change."""
     word = tally.before(number, skipping=("for", "in"))
-    if not (word and setting.is_a("change")):
+    if not (word and (is_stamp(setting) or setting.operator == "not during")):
         return said
     idle = tally.cue_ending(word, "idle")
     if not (idle or (speaks_of(word, setting.words) and word.place < number.place - 1)):
@@ -162,13 +173,14 @@ def _with_lateness(said: Surroundings, unit: Term, setting: Setting, tally: Tall
 
 
 def _days_kept(setting: Setting, today: date) -> Period | None:
-    """Give the days that pass a setting whose value is a date or a period."""
+    """Give the days that pass a setting of a date or a period, or that `not during` keeps out."""
     text = re.sub(r"(?<=\d)T\d\d:.*", "", text_of(setting.value))
     is_timely = setting.field.kind in DATES or setting.is_a("time")
-    if setting.operator in (*NEGATIVE, "finds", "picks") or (text.isdigit() and not is_timely):
+    is_denied = setting.operator in NEGATIVE and setting.operator not in DATE_OPERATORS
+    if is_denied or setting.operator in ("finds", "picks") or (text.isdigit() and not is_timely):
         return None
     # A filter reads "yesterday". A source's text input, such as `created_by`, is sent the word.
-    is_read = setting.field.kind in DATES or setting.operator in ("during", "before", "after")
+    is_read = setting.field.kind in DATES or setting.operator in DATE_OPERATORS
     if not (is_read or text[:1].isdigit()):
         return None
     days = parse_period(text, today) if 0 < len(text) < MAX_GOAL_LENGTH else None

@@ -19,7 +19,7 @@ _TEXT_CUES = {
     "starts with": "starts",
     "ends with": "ends",
 }
-NEGATIVE = ("is not", "does not contain")
+NEGATIVE = ("is not", "does not contain", "not during")
 BOUNDS = {"after": ">", "before": "<", ">": ">", ">=": ">=", "<": "<", "<=": "<="}
 _ENDS_SURROUNDINGS = vocabulary("and then in of on at for from into")
 _REACH = 7

@@ -24,7 +24,7 @@ from guidenav.sources.builtin.engine.database import MemoryDatabase
 from guidenav.workflow.shaping.calls import AGGREGATES, ALL_ROWS, EDGE_OPERATORS, EMPTY, OPERATORS
 from guidenav.workflow.shaping.operations import column_of, measure_name
 
-_NEGATIONS = {"is not": "is", "does not contain": "contains"}
+_NEGATIONS = {"is not": "is", "does not contain": "contains", "not during": "during"}
 _EXACTLY: dict[str, Callable[[str, str], bool]] = {
     "is": str.__eq__,
     "contains": str.__contains__,

@@ -1,0 +1,93 @@
+"""Chores whose plain wording once lost a mark, a row or a field on the way to the source."""
+
+import pytest
+
+from tests.support.shop_api import many, obj, operation
+
+USER = obj(name="string", last_activity={"type": "string", "format": "date-time"})
+USERS = [
+    {"name": "tmp-1", "last_activity": "2001-01-01T00:00:00Z"},
+    {"name": "tmpowell", "last_activity": None},
+]
+LISTING = {"GET /users": operation("List users", many(USER))}
+
+
+def drafted(shop_api, goal):
+    player = shop_api.open(LISTING, lambda _: USERS)
+    player.say(f"goal {goal}")
+    player.take("GET /users")
+    return player
+
+
+def names(room):
+    return [record["name"] for record in room.result.records()]
+
+
+@pytest.mark.parametrize("text", ["tmp-", "tmp-.", '"tmp-"'])
+def test_a_mark_at_the_end_of_a_prefix_is_part_of_it(shop_api, text):
+    player = drafted(shop_api, f"list the users whose name starts with {text}")
+    assert player.say("1").covered
+    assert names(player.say("run")) == ["tmp-1"]
+
+
+@pytest.mark.parametrize("said", ["tmp-", "tmp_", '"tmp-"'])
+def test_a_prefix_without_its_mark_is_no_evidence(shop_api, said):
+    player = drafted(shop_api, f"list the users whose name starts with {said}")
+    settings = "set column=name", "set operator=starts with", "set value=tmp"
+    assert not player.say("Keep only some of them", *settings).covered
+
+
+@pytest.mark.parametrize("words", ["not active in the last 90 days", "idle for 90 days"])
+def test_whoever_was_never_active_was_not_active_lately(shop_api, words):
+    player = drafted(shop_api, f"list the users {words}")
+    assert player.say("1").covered
+    assert names(player.say("run")) == ["tmp-1", "tmpowell"]
+
+
+@pytest.mark.parametrize("users", [USERS, []])
+def test_a_list_that_comes_in_an_unforeseen_envelope_is_counted_by_its_rows(shop_api, users):
+    reply = {"ok": True, "users": users, "count": len(users)}
+    player = shop_api.open(LISTING, lambda _: reply)
+    player.take("GET /users")
+    player.say("Group them and count, sum or average", "all rows", "set aggregate=count")
+    assert player.say("run").result.records() == [{"count": len(users)}]
+
+
+def test_a_default_status_is_not_all_of_them(shop_api):
+    status = {"type": "string", "description": 'One of "pending" (default), "done" or "all".'}
+    player = shop_api.open({"GET /users": operation("List users", many(USER), status=status)})
+    player.say("goal list all users")
+    assert not player.take("GET /users").covered
+    assert player.say("set status=all").covered
+
+
+def test_the_preview_of_a_put_to_a_records_field_names_what_it_leaves_out(shop_api):
+    operations = {
+        "PUT /groups/{name}/properties": operation("Set group properties", body={"type": "object"}),
+        "GET /groups/{name}": operation("Get a group", obj(name="string", properties="object")),
+    }
+    group = {"name": "physics", "properties": {"cpu": 2, "room": "B1"}}
+    player = shop_api.open(operations, lambda _: group)
+    player.take("PUT /groups/{name}/properties")
+    preview = str(player.say("set name=physics", 'set body={"cpu": 4}', "run").preview)
+    assert "room" in preview and "B1" in preview
+
+
+def test_a_name_in_a_list_and_in_a_filter_is_one_input(shop_api):
+    members = obj("users", users=many("string"))
+    operations = {
+        "GET /groups": operation("List groups", many(obj(name="string", users=many("string")))),
+        "DELETE /groups/{name}/users": operation("Remove users from a group", body=members),
+    }
+    groups = [{"name": "art", "users": ["erin"]}, {"name": "law", "users": ["carol"]}]
+    player = shop_api.open(operations, lambda _: groups)
+    player.say("goal remove erin from all her groups")
+    player.take("GET /groups")
+    player.say("Keep only some of them", "set column=users", "set operator=is", "set value=erin")
+    player.say("each")
+    player.take("DELETE /groups/{name}/users")
+    player.say("set users=erin", "accept remove", "save leave")
+    (only,) = player.game.world.catalog.verified("leave").skill.workflow.inputs
+    assert shop_api.run("leave", f"{only.name}=carol")["status"] == "completed"
+    assert shop_api.writes() == ["DELETE /groups/law/users"]
+    assert shop_api.bodies() == [{"users": ["carol"]}]
