@@ -52,7 +52,10 @@ def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
     step = nav.state.latest
     if nav.view.search or not (step and (gain := optional_gain(nav))) or gain.values == besides:
         return []
-    if {choice_for_all(field) for field in nav.tool(step).inputs} >= {*gain.values.values()}:
+    tool = nav.tool(step)
+    if {choice_for_all(field, tool.description) for field in tool.inputs} >= {
+        *gain.values.values()
+    }:
         why = "without it, the source may list only some"
     else:
         others = "without it, the source may list other things too"
