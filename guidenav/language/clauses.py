@@ -126,7 +126,7 @@ def _verb(piece: str, joint: str) -> str:
         first = lexicon.verb_like(first) if first.endswith("ing") else ""
     particles = (*rest[:1], *(word for word in rest[1:7] if word in lexicon.PARTICLES), *rest[-1:])
     verb = next((f"{first}_{word}" for word in particles if f"{first}_{word}" in VERBS), first)
-    could_be_verb = verb not in STOP_WORDS and not verb.endswith(("ing", "ed", "s", "0"))
+    could_be_verb = verb not in STOP_WORDS and not verb.endswith(("ing", "ed", "s", "0", "ment"))
     has_object = bool(rest) and (rest[0] in lexicon.OBJECTS or joint.endswith("then"))
     return verb if verb in QUESTIONS or intents_of(verb) or (could_be_verb and has_object) else ""
 

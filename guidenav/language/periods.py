@@ -50,6 +50,10 @@ _DAY_OF_MONTH = re.compile(rf"({'|'.join(MONTHS)}) (\d\d?)(?:st|nd|rd|th)?(?:,? 
 _UNIT = "(day|week|fortnight|month|quarter|year)"
 _AMOUNT = rf"(\d+|{'|'.join(_NUMBERS)}) {_UNIT}s?"
 _DIRECTION = f"({'|'.join(DIRECTIONS)})"
+_YEARLESS = re.compile(
+    rf"\b(?:{'|'.join(MONTHS)}|q[1-4]|(?:second|third|fourth) quarter)(?: \d\d?(?:st|nd|rd|th)?)?$"
+)
+_DATED = re.compile(r"\d{4}|\b(?:last|this|next|since)\b")
 
 
 def parse_date(text: str, today: date) -> date | None:
@@ -172,3 +176,14 @@ def _around(day: date, unit: str) -> Period:
     else:
         start = date(day.year, day.month - (day.month - 1) % _MONTHS_IN[unit], 1)
     return start, _shift(start, 1, unit) - timedelta(1)
+
+
+def is_still_to_come(period: str, today: date) -> bool:
+    """Said in January, "in December" is as likely last month as eleven months from now."""
+    last = None if _DATED.search(period) else _YEARLESS.search(period.lower())
+    days = (
+        parse_period(period if last[0] in MONTHS and period[0].isdigit() else last[0], today)
+        if last
+        else None
+    )
+    return bool(days and days[0] > today)

@@ -1,10 +1,13 @@
 """A question walked as a newcomer would: by its readings and its signposts."""
 
 import sqlite3
+from contextlib import closing
 
 import pytest
 
+from guidenav import run_skill
 from guidenav.app.check import check_world
+from tests.planning.drafting.test_kinds_and_stock import HIRE
 from tests.support.databases import sqlite_file
 
 SHOP = """
@@ -135,3 +138,23 @@ def test_a_word_that_is_also_a_column_or_a_verb_is_read_by_its_place(play, tmp_p
     """
     player = play(sqlite_file(tmp_path / "inn.db", script).path, f"goal {goal}")
     assert follow_signposts(player).result.rows == [[answer]]
+
+
+@pytest.mark.parametrize(
+    ("goal", "cell"),
+    [("phone number for Oak Roofing", "555-1"), ("equipment that has never been hired", "Drill")],
+)
+def test_a_question_may_open_with_a_word_that_is_also_a_verb(play, tmp_path, goal, cell):
+    player = play(sqlite_file(tmp_path / "hire.db", HIRE).path, f"goal {goal}")
+    (row,) = follow_signposts(player).result.rows
+    assert cell in row
+
+
+def test_a_skill_shows_a_tie_that_came_about_after_it_was_saved(play, tmp_path):
+    file = sqlite_file(tmp_path / "hire.db", HIRE).path
+    player = play(file, "goal which depot has the most hires")
+    assert len(follow_signposts(player).result.rows) == 1
+    player.say("save busiest")
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("INSERT INTO hires (depot_id) VALUES (2)")
+    assert len(run_skill(player.game.world, "busiest").result.rows) == 2

@@ -169,3 +169,10 @@ def test_a_lone_row_keeps_the_shape_of_its_list(shop_api):
     tool = next(tool for tool in world.mesh.tools.values() if tool.integration == "shop")
     learned = LearnedShapes(world.home, "shop")
     assert learned.observe(world.mesh, tool, TASKS) == learned.observe(world.mesh, tool, TASKS[0])
+
+
+def test_a_word_is_one_group_in_any_case_and_a_code_is_not(shop_api):
+    states = "North", "north", "v1", "V1"
+    player = listing(shop_api, [{"id": n, "state": state} for n, state in enumerate(states)])
+    player.say(GROUP, "set by=state", "set aggregate=count")
+    assert player.say("run").result.rows == [["North", 2], ["v1", 1], ["V1", 1]]

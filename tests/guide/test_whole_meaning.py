@@ -1,6 +1,9 @@
 """Chores whose plain wording once lost a mark, a row or a field on the way to the source."""
 
+from datetime import date
+
 import pytest
+import time_machine
 
 from tests.support.shop_api import many, obj, operation
 
@@ -91,3 +94,50 @@ def test_a_name_in_a_list_and_in_a_filter_is_one_input(shop_api):
     assert shop_api.run("leave", f"{only.name}=carol")["status"] == "completed"
     assert shop_api.writes() == ["DELETE /groups/law/users"]
     assert shop_api.bodies() == [{"users": ["carol"]}]
+
+
+@time_machine.travel(date(2027, 1, 4))
+def test_a_skill_asks_which_year_a_month_that_is_still_to_come_is_of(shop_api):
+    drafted(shop_api, "list the users not active in the last 90 days").say("1", "save idle")
+    refused = shop_api.run("idle", "last_activity_not_during=November")
+    assert '"November 2026" or "November 2027"' in refused["error"]["message"]
+    assert shop_api.run("idle", "last_activity_not_during=January")["status"] == "completed"
+
+
+PRODUCT = obj(
+    id="integer", stock="integer", status="string", due={"type": "string", "format": "date"}
+)
+PRODUCTS = {
+    "GET /products": operation("List products", many(PRODUCT)),
+    "PATCH /products/{id}": operation(
+        "Update a product", PRODUCT, obj(stock="integer", status="string", due="string")
+    ),
+}
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        "set status to gone for all products with stock 0",
+        "set the status of all products with stock 0 to gone",
+        "for all products whose stock is 0, set status to gone",
+    ],
+)
+@pytest.mark.parametrize(
+    ("filters", "values", "is_covered"),
+    [
+        ({"stock": 0}, {"status": "gone"}, True),
+        ({}, {"status": "gone", "stock": 0}, False),
+        ({"stock": 0, "status": "gone"}, {"status": "gone"}, False),
+    ],
+)
+def test_a_condition_is_no_new_value_nor_the_reverse(shop_api, goal, filters, values, is_covered):
+    player = shop_api.open(PRODUCTS)
+    player.say(f"goal {goal}")
+    player.take("GET /products")
+    for column, value in filters.items():
+        player.say("Keep only some of them", f"set column={column}", "set operator=is")
+        player.say(f"set value={value}")
+    player.say("each")
+    player.take("PATCH /products/{id}")
+    assert player.say(*(f"set {name}={v}" for name, v in values.items())).covered == is_covered

@@ -29,6 +29,7 @@ from guidenav.planning.coverage.matching.labels import (
 )
 from guidenav.planning.coverage.matching.quantities import account_for_overdue, account_for_periods
 from guidenav.planning.coverage.matching.shaping import READERS, account_for_own_order, shaping_of
+from guidenav.planning.coverage.matching.sides import new_values
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.matching.texts import account_for_texts
 from guidenav.planning.coverage.wanted.asks import EVERY, Ask
@@ -203,7 +204,8 @@ class Service:
                 tally.claim(own, found.by, found.step)
         settings = [(s, doing) for doing in support for s in _effective(doing, support, actors)]
         placed = [(setting, doing.step.id) for setting, doing in settings]
-        dated = [*account_for_periods(placed, tally), *account_for_overdue(placed, tally)]
+        dated = account_for_periods(placed, tally, new_values(ask))
+        dated += account_for_overdue(placed, tally)
         originals = [original_of(doing) for doing in actors if ask.verb in COPYING]
         narrowing: set[Term] = set()
         claims = Claims(ask, tally)

@@ -301,6 +301,8 @@ class NameIndex:
             self.values[roots].append(Option((FieldTest(attribute, "=", value),), label))
 
         add(said, True)
+        if name_words(attribute.name)[0] == "on":  # `on_hold`
+            add(said | {"on"}, True)
         if len(said) == 1:
             (word,) = said
             for opposite in {

@@ -20,10 +20,11 @@ from datetime import datetime
 from functools import cached_property
 from itertools import compress
 
+from guidenav.language.periods import is_still_to_come
 from guidenav.language.values import resolve
 from guidenav.model import paths
 from guidenav.model.data import Json
-from guidenav.model.errors import RefusedError
+from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.numbers import Number, with_places
 from guidenav.model.results import Item, describe_item, items_in, matching, redact, text_of
@@ -359,6 +360,10 @@ class Bindings:
         return self._dated(name, field, Value(raw, HIDDEN if field.sensitive else raw))
 
     def _dated(self, name: str, field: Field, value: Value) -> Value:
+        is_supplied = field.kind == "period" and value.raw in self.inputs.values()
+        if is_supplied and is_still_to_come(text_of(value.raw), today := self._now.date()):
+            years = f'"{value.shown} {today.year - 1}" or "{value.shown} {today.year}"'
+            raise UsageError("bad_value", f"{name} may be past or still to come. Say {years}.")
         exact = resolve(field.kind, value.raw, self._now)
         if exact == value.raw or value.raw != value.shown:
             return Value(exact, value.shown)

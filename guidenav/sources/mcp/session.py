@@ -164,6 +164,7 @@ class McpSession:
         async with AsyncExitStack() as stack:
             client = Client(
                 await self._channel.open(stack),
+                mode=self._channel.mode,
                 middleware=[set_tools_aside],
                 message_handler=self._tools.notice,
                 validate_tool_results=False,  # by then the call has run

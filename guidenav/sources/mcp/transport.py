@@ -56,6 +56,8 @@ class McpChannel:
         """Why a request got no token, and so was not sent."""
         self.bearer = AccountSigner.of(secrets) if source.url else None
         self._program = _program(source, secrets) if source.command else None
+        self.mode = "auto"
+        """How the SDK settles the protocol's version."""
         self._url, self.is_sse = expand(source.url), source.sse
         self._headers = {k: checked_header(k, expand(v, k)) for k, v in source.headers.items()}
         self.stderr = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
@@ -75,7 +77,13 @@ class McpChannel:
         return streamable_http_client(url, http_client=http, max_sse_event_size=MAX_REPLY_BYTES)
 
     def falls_back(self) -> bool:
-        """Turns to the older transport where the address has refused the newer one's first POST."""
+        """Turns to an older protocol where the server could not take the newer one's opening.
+
+        A program that was built on an early SDK exits at `server/discover`, and is started anew.
+        """
+        if self._program:
+            self.mode = "legacy"
+            return not self.refusal
         is_refused = (
             bool(self.refusal and self.refusal.status in _NOT_STREAMABLE) and not self.is_sse
         )

@@ -99,3 +99,39 @@ def test_what_may_mean_something_else_is_asked_about(opened, goal, column):
     with opened(FLEET) as world:
         assert not Library(world).draft(goal).is_complete
         assert column in map(firsts, answers(Library(world), goal))
+
+
+HIRE = """
+CREATE TABLE depots (id INTEGER PRIMARY KEY, name TEXT, opened_on DATE);
+CREATE TABLE staff (id INTEGER PRIMARY KEY, name TEXT, role TEXT, left_on DATE);
+CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT, phone TEXT, on_stop BOOLEAN);
+CREATE TABLE equipment (id INTEGER PRIMARY KEY, name TEXT, daily_rate NUMERIC,
+    purchase_price NUMERIC);
+CREATE TABLE hires (id INTEGER PRIMARY KEY, depot_id INTEGER, equipment_id INTEGER, kind TEXT,
+    hire_date DATE);
+CREATE TABLE invoices (id INTEGER PRIMARY KEY, customer_id INTEGER, status TEXT, amount NUMERIC,
+    due_on DATE);
+INSERT INTO depots VALUES (1, 'York', '2020-01-01'), (2, 'Hull', '2020-01-01');
+INSERT INTO staff VALUES (1, 'Dee Fox', 'driver', NULL), (2, 'Eli Roe', 'driver', '2024-01-01');
+INSERT INTO customers VALUES (1, 'Oak Roofing', '555-1', 0), (2, 'Elm Paving', '555-2', 1);
+INSERT INTO equipment VALUES (1, 'Digger', 80, 9000), (2, 'Drill', 120, 90);
+INSERT INTO hires VALUES (1, 1, 1, 'collection', '2024-12-02'), (2, 1, 1, 'drop', '2024-12-03'),
+    (3, 2, 1, 'drop', '2024-01-03');
+INSERT INTO invoices VALUES (1, 1, 'unpaid', 50, '2024-01-01'), (2, 1, 'paid', 9, '2024-01-01'),
+    (3, 1, 'written_off', 900, '2024-01-01'), (4, 2, 'unpaid', 30, '2024-01-01'),
+    (5, 2, 'unpaid', 30, '2025-03-01');
+"""
+
+
+def test_a_rate_a_period_and_a_debt_are_those_of_the_right_records(opened):
+    true = {
+        "how many hires did the York depot do last month": [2],
+        "equipment under £100 a day": [1],
+        "invoices more than 60 days overdue": [1, 4],
+        "customers on stop": [2],
+    }
+    with opened(HIRE) as world:
+        assert sure_answers(world, true) == true
+        assert [[1]] in answers(Library(world), "how many collections at the York depot last month")
+        assert answers(Library(world), "how many drivers do we have") == [[[2]], [[1]]]
+        assert firsts(answers(Library(world), "who owes us the most")[0]) == [2]

@@ -9,6 +9,7 @@ from itertools import takewhile
 
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting, joined_by
+from guidenav.planning.coverage.matching import sides
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.asks import Ask
 from guidenav.planning.coverage.wanted.tally import Tally
@@ -33,9 +34,9 @@ class Claims:
             self._taken.append((terms[0], setting, doing))
 
     def barred(self, setting: Setting, doing: Doing) -> set[Term]:
-        """Give the terms that cannot be this filter's value."""
+        """Give the terms that cannot be this setting's value."""
         if not _is_filter(setting, doing):
-            return set()
+            return sides.conditions(self._ask, setting, doing)
         tally, own = self._tally, doing.origin.wording.heads
         acted_on = {t for t in tally.terms if t.place in tally.reserved and t.sense not in own}
         taken = {
@@ -43,6 +44,7 @@ class Claims:
             for term, other, by in self._taken
             if by.origin is doing.origin and not _are_alike(setting, other)
         }
+        taken |= sides.new_values(self._ask)
         is_flag = setting.field.kind == "boolean"  # "the forks" are those with `fork`
         return (set() if is_flag else acted_on) | taken | set(self._counts(setting, doing))
 

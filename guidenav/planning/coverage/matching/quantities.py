@@ -1,7 +1,7 @@
 """Matches settings with numbers and periods, which a goal may spell in other units or words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from datetime import date, timedelta
 from itertools import product
 from math import isclose
@@ -29,7 +29,9 @@ from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.workflow.shaping.calls import DATE_OPERATORS
 
 
-def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -> list[Setting]:
+def account_for_periods(
+    settings: Sequence[tuple[Setting, str]], tally: Tally, new_values: Set[Term]
+) -> list[Setting]:
     """Claim each period that settings bound at both ends, and return those settings."""
     used: list[Setting] = []
     dated = [(s, step, days) for s, step in settings if (days := _days_kept(s, tally.today))]
@@ -46,6 +48,7 @@ def account_for_periods(settings: Sequence[tuple[Setting, str]], tally: Tally) -
             # A date that may be empty, or lie ahead, is also "not in" that period.
             is_turned = said.cue or said.has_rival or (is_outside and not said.is_negated)
             is_turned = is_turned or (said.is_negated and not (is_outside or is_stamp(pair[0][0])))
+            is_turned = is_turned or (terms[0] in new_values and not pair[0][0].field.content)
             if wanted and matches(kept, wanted, tally.today) and not is_turned:
                 tally.claim(said.terms, " and ".join(str(s) for s, *_ in pair), pair[-1][1])
                 used += [setting for setting, *_ in pair]

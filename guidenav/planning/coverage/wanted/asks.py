@@ -22,6 +22,8 @@ _DETERMINERS = vocabulary("the a an this that these those its their his her our 
 _CAUSING = vocabulary("get check print")
 _NO_TRAITS = EVERY | JOINTS | vocabulary("new some several more separate up two three four five")
 _FIGURES = vocabulary("total totals count counts amount amounts value volume rate")
+_CONTACTS = vocabulary("phone email mail contact address")
+_OF_A_CONTACT = vocabulary("of for number numbers address addresses details")
 _STATING = vocabulary("is are was were has")
 _Part = tuple[Clause, tuple[Term, ...]]
 
@@ -107,7 +109,8 @@ def _ask(clause: Clause, terms: tuple[Term, ...], verbs: Collection[str]) -> Ask
         [f, by] for f in _FIGURES for by in ("by", "per")
     )
     is_figure |= verb == "share" and [t.plain for t in rest[:1]] == ["of"]
-    if verb and is_figure:  # "Invoice total by month" sends no invoice.
+    is_figure |= verb in _CONTACTS and any(term.plain in _OF_A_CONTACT for term in rest[:1])
+    if verb and is_figure:  # "Invoice total by month" sends no invoice, and "email of Kim" no mail.
         return Ask(terms, "", (), _objects(terms), only_asks=True)
     if verb in ("open", "new") and _is_bare_plural(rest):
         # "Open urgent tickets" opens nothing.

@@ -306,12 +306,10 @@ class _Assembly:
         if selection.outputs == (order[0].by,):
             return first  # whatever ties with it shows the same
         values = self.reader.probe.rows(replace(first, outputs=(order[0].by,), limit=2)) or ()
-        is_tie = len(values) == 2 and values[0] == values[1]
-        return (
-            self.reader.pick(rank, [tied, Option(first, "only one of those", 0.1)])
-            if is_tie
-            else first
-        )
+        if len(values) == 2 and values[0] == values[1]:
+            return self.reader.pick(rank, [tied, Option(first, "only one of those", 0.1)])
+        # Two counts that differ today may well be equal when a skill runs.
+        return tied.value if getattr(order[0].by, "function", "") == "count" else first
 
     def _aggregated(self, root: SetName, part: Part, value: tuple[Any, ...]) -> tuple[Any, ...]:
         """Root a part's aggregates. Where its records come up in several rows, each counts once."""

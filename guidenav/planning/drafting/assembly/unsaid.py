@@ -30,7 +30,7 @@ from guidenav.planning.drafting.wording import describe_tests
 
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
 _ENDS = frozenset({"end", *word_class("expiring")})
-_RECURRING = word_class("recurring")
+_RECURRING, _LEAVING = word_class("recurring"), word_class("leaving")
 _NOW = vocabulary(SECTIONS["schema"]["now"])
 _PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
 
@@ -93,9 +93,16 @@ def _candidates(
             and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING))
         ):
             yield deed, entity, tests_of_state(reader, entity, _VOID)
+        if is_timeless and entity == start and _has_them(reader, entity):
+            yield head, entity, tests_of_state(reader, entity, _LEAVING)
         is_link = is_event and not own and is_present and (deed or is_about_one)
         if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
             yield deed or head, entity, _tests_of_being_over(reader, entity)
+
+
+def _has_them(reader: GoalReader, entity: SetName) -> bool:
+    """The people that "we have" are not those who left."""
+    return entity in reader.schema.names.people and "we have" in reader.goal.text.lower()
 
 
 def _is_money(total: Aggregate) -> bool:

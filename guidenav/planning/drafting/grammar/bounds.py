@@ -465,6 +465,10 @@ def _bare_bound(reader: GoalReader, bound: Part) -> Part | None:
     if is_money and bound.near and (lines := total_of_lines(reader, bound.near)):
         return _as_threshold(reader, bound, lines[1])
     options = defaults.measures(reader, bound)
+    match [word.plain for word in reader.goal.words[bound.span.after :][:2]]:
+        case ["a" | "an" | "per", unit] if is_money and unit in ("hour", "night", *CALENDAR_UNITS):
+            rates = (each for each in reader.numbers() if _is_rate_per(each, unit))
+            options = reader.placed(bound, (Option(each, label_of(each)) for each in rates))
     if bound.dimension == "age" and bound.unit in ("", "year"):
         options += defaults.births(reader, bound)
     elif not (bound.dimension or bound.unit) and bound.near in reader.schema.names.people:
@@ -514,10 +518,13 @@ def _so_much_done(reader: GoalReader, threshold: Part, verb: Part) -> Part | Non
 @COMPARISONS.on("test unit")
 def _so_much_a_month(reader: GoalReader, test: Part, unit: Part) -> Part | None:
     """Read "under 50 a month", where the field's name says that it is monthly."""
-    adverb = "daily" if unit.text == "day" else f"{unit.text}ly"
-    names = [name_words(field.name) for field in parts_of(test.tests, Attribute)]
-    is_its_own = all(adverb in name or name[-2:] == ("per", unit.text) for name in names)
+    is_its_own = all(_is_rate_per(field, unit.text) for field in parts_of(test.tests, Attribute))
     return test.merged(unit) if unit.gap in (("a",), ("an",)) and is_its_own else None
+
+
+def _is_rate_per(field: Attribute, unit: str) -> bool:
+    name, adverb = name_words(field.name), "daily" if unit == "day" else f"{unit}ly"
+    return adverb in name or name[-2:] in (("per", unit), (unit, "rate"))
 
 
 @COMPARISONS.on("test aggregate")

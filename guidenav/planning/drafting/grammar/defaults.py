@@ -6,6 +6,7 @@ other is a guess, and so is put to the navigator.
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from itertools import takewhile
 
 from guidenav.dialects.selection import Attribute, SetName
 from guidenav.language.cues import UNITS
@@ -106,12 +107,22 @@ def dates(
             and not _asks_for_new(reader, verbs)
         ):
             is_sure, cost = False, cost + (1 if entity == part.near else 0)
+        # In "deliveries at the York depot last month", the depot did not open then.
+        if reader.schema.sets[entity].naming and _follows_its_events(reader, entity, usual):
+            is_sure, cost = False, cost + _SECOND_BEST
         if event and has_word(attribute.name, [event]):
             cost, is_sure = min(cost, 0.2), entity == part.owner or entity in reader.mentioned()
         elif event:
             is_sure = False
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
+
+
+def _follows_its_events(reader: GoalReader, entity: SetName, dated: Collection[SetName]) -> bool:
+    """Tell whether the goal first speaks of dated records of which this set's each have many."""
+    parts = sorted((*reader.mentions, *reader.values), key=lambda part: part.span)
+    earlier = takewhile(lambda other: other != entity, (part.entity for part in parts))
+    return any(other and other in dated and reader.has_many(entity, other) for other in earlier)
 
 
 def _header_of(reader: GoalReader, part: Part, dated: Collection[SetName]) -> SetName | None:
@@ -138,7 +149,7 @@ def _event_before(reader: GoalReader, period: Part) -> str:
 
 def _is_joining(reader: GoalReader, day: Attribute) -> bool:
     """Tell whether a date says when someone came, after which much else has happened to them."""
-    return has_word(day.name, _JOINING) or (
+    return has_word(day.name, _JOINING - {*spoken_words(day.entity.name)}) or (
         day.entity in reader.schema.names.people and has_word(day.name, _BEGINNING)
     )
 

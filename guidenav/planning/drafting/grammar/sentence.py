@@ -111,7 +111,7 @@ def _with_measuring_verbs(parts: list[Part]) -> list[Part]:
     """In "which plan costs the most", the field is the verb, and is not what is asked for."""
     marked = list(parts)
     for place, (noun, field, most) in enumerate(zip(parts, parts[1:], parts[2:], strict=False), 1):
-        is_most = most.kind in ("extreme", "popularity") and most.gap == ("the",)
+        is_most = most.kind in ("extreme", "popularity") and most.gap[-1:] == ("the",)
         is_measure = field.kind in ("field", "owed") and field.is_adjacent
         if noun.kind == "entity" and is_measure and is_most:
             marked[place] = replace(field, is_verb=True, is_asked=False)

@@ -29,7 +29,7 @@ from guidenav.planning.drafting.wording import describe_tests
 STATES = Rules()
 _BEGINNING, _ENDING, _BOOKKEEPING = map(word_class, ("beginning", "ending", "bookkeeping"))
 _PLANNED, _STATUS = word_class("planned"), word_class("statuses")
-_OVER, _VOID = word_class("over"), word_class("void")
+_OVER, _VOID, _PAID, _UNSETTLED = map(word_class, ("over", "void", "settling", "unsettled"))
 _UNDONE = ("outstanding", "unfinished", "unresolved")
 _MOST_STATUSES = 12
 """A field with more values than this is free text, and no status."""
@@ -109,11 +109,22 @@ def unsettled(reader: GoalReader, entity: SetName) -> list[Test]:
     A status that knows of void records is the only one, as those have no day of payment either.
     """
     match tests := _not_ended(reader, entity):
-        case [Not([FieldTest(operator="in", right=ends)]), *_]:
+        case [Not([FieldTest(left=Attribute() as status, operator="in", right=ends)]), *_]:
             said = {word for end in ends for word in spoken_words(end)}
-            if said & _OVER and said & _VOID:
-                return tests[:1]
+            said |= set(map(_joined, ends))
+            # A bill that is `disputed` may or may not be owed.
+            others = (v for v in _statuses(reader, status) if v not in ends and said & _PAID)
+            odd = tuple(value for value in others if not has_word(value, _UNSETTLED))
+            tests = tests[:1] if said & _OVER and said & _VOID else tests
+            return [*tests, *[Not((FieldTest(status, "in", ends + odd),))] * bool(odd)]
     return tests
+
+
+def _statuses(reader: GoalReader, field: Attribute) -> list[str]:
+    every = Selection(field.entity, (field,), distinct=True, limit=_MOST_STATUSES + 1)
+    declared = reader.schema.sets[field.entity].field(field.name).choices
+    known = declared or [row[0] for row in reader.probe.rows(every) or ()]
+    return [value for value in known if isinstance(value, str)]
 
 
 @STATES.on("upcoming")
@@ -149,9 +160,7 @@ def tests_of_state(reader: GoalReader, entity: SetName, words: frozenset[str]) -
     tests: list[Test] = []
     fields, records = reader.schema.plain_attributes(entity), reader.schema.sets[entity]
     for field in (field for field in fields if has_word(field.name, _STATUS)):
-        every = Selection(entity, (field,), distinct=True, limit=_MOST_STATUSES + 1)
-        known = records.field(field.name).choices or [r[0] for r in reader.probe.rows(every) or ()]
-        values = [value for value in known if isinstance(value, str)]
+        values = _statuses(reader, field)
         # The first words decide, as a `part_paid` invoice is not finished.
         said = tuple(v for v in values if words.intersection([*spoken_words(v)[:1], _joined(v)]))
         if 0 < len(said) < len(values) <= _MOST_STATUSES:

@@ -1,12 +1,11 @@
 """The rules that turn periods and ages into tests of dates."""
 
-import re
 from dataclasses import replace
 from datetime import date
 
 from guidenav.dialects.selection import Attribute, FieldTest, Not, Selection, Test
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.language.periods import MONTHS, parse_period
+from guidenav.language.periods import is_still_to_come, parse_period
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.rules import Rules
@@ -19,10 +18,6 @@ CALENDAR_UNITS = ("day", "week", "month", "quarter", "year")
 PAST = "before today"
 _CHANGES, _ENDING = word_class("changes"), word_class("ending")
 _DATE_NOUNS = [*map(root, ("date", "day", "time", "year", "month"))]
-_YEARLESS = re.compile(
-    rf"\b(?:{'|'.join(MONTHS)}|q[1-4]|(?:second|third|fourth) quarter)(?: \d\d?(?:st|nd|rd|th)?)?$"
-)
-_DATED = re.compile(r"\d{4}|\b(?:last|this|next|since)\b")
 _PAST_TENSE = ("was", "were", "did", "had", "got", "went", "came")
 _MIRRORED = str.maketrans("<>", "><")
 
@@ -38,7 +33,7 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
         and "birthday" in reader.goal.text.lower()
     ):
         raise NoSenseError  # a birthday comes every year
-    if _is_still_to_come(period, reader.today):
+    if is_still_to_come(period, reader.today):
         past, coming = (Option(p, p) for p in (f"{period} {reader.today.year - n}" for n in (1, 0)))
         is_past = any(word.plain in _PAST_TENSE for word in reader.goal.words)
         ahead = (FieldTest(attribute, "during", "after today"),)
@@ -58,17 +53,6 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
     return [
         FieldTest(attribute, sign, spell(day.year)) for sign, day, no_end in ends if day != no_end
     ]
-
-
-def _is_still_to_come(period: str, today: date) -> bool:
-    """Said in January, "in December" is as likely last month as eleven months from now."""
-    last = None if _DATED.search(period) else _YEARLESS.search(period.lower())
-    days = (
-        parse_period(period if last[0] in MONTHS and period[0].isdigit() else last[0], today)
-        if last
-        else None
-    )
-    return bool(days and days[0] > today)
 
 
 def aged(reader: GoalReader, bound: Part, attribute: Attribute) -> list[Test]:

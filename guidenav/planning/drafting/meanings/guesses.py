@@ -172,7 +172,7 @@ def _people(
         if not name.role or any(join.down and join.end in spoken_of for join in schema.joins[name])
     ]
     is_only_kind = len({name.name for name in schema.names.people}) == 1
-    if any(root(word.plain) == "buy" for word in words):
+    if any(root(word.plain) in ("buy", "owe") for word in words):
         options = [option for option in options if has_word(option.label, _BUYERS)] or options
     # Whoever is named is the other party: "who bought from Ann" does not ask for an employee.
     described = {

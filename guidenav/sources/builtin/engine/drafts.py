@@ -89,7 +89,7 @@ class ShapedRows:
         return [*(self.ordered(column, descending=True) if column else self.rows)][:count]
 
     def grouped(self, by: str, aggregate: str, column: str) -> list[Json]:
-        """Returns a row for each group, the largest first. As in SQL, case tells keys apart."""
+        """Returns a row for each group, the largest first."""
         if aggregate not in AGGREGATES:
             raise UsageError("bad_value", f'"{aggregate}" is not one of: {", ".join(AGGREGATES)}.')
         if aggregate != "count" and not column:
@@ -134,9 +134,17 @@ class ShapedRows:
         return columns.in_order(self._field(column), column_of(self.rows, column), self.zone)
 
     def _as_key(self, by: str) -> TypedColumn:
-        """Blank text is in the group of the empty cells."""
+        """Blank text is in the group of the empty cells, and `north` in that of `North`.
+
+        Case tells a code from another, so text with a digit or a mark keeps its spelling.
+        """
         cells = column_of(self.rows, by)
-        return columns.typed(self._field(by), [None if c == "" else c for c in cells], self.zone)
+        texts = dict.fromkeys(cell for cell in cells if type(cell) is str)
+        words = [text for text in texts if text.replace(" ", "").isalpha()]
+        firsts = {text.casefold(): text for text in reversed(words)}
+        spelt: dict[str, Json] = {text: firsts[text.casefold()] for text in words} | {"": None}
+        keys = [spelt.get(cell, cell) if type(cell) is str else cell for cell in cells]
+        return columns.typed(self._field(by), keys, self.zone)
 
     def _measured(self, aggregate: str, column: str) -> TypedColumn:
         cells = column_of(self.rows, column) if column else [True] * len(self.rows)

@@ -1,0 +1,66 @@
+"""The two sides of a change to many records: which of them are meant, and what they become.
+
+In "set the status to gone for all products with stock 0", either value could be given to a filter
+or to the write, and would match its words there. On the wrong side, it changes all or none.
+"""
+
+from itertools import takewhile
+
+from guidenav.language.lexicon import intents_of
+from guidenav.language.words import vocabulary
+from guidenav.planning.coverage.given.doings import Doing
+from guidenav.planning.coverage.given.settings import Setting
+from guidenav.planning.coverage.matching.actions import UPDATING, says_verb
+from guidenav.planning.coverage.wanted.asks import Ask
+from guidenav.planning.coverage.wanted.terms import Term
+
+_RESULTING = vocabulary("to as")
+_RESTRICTING = vocabulary("whose where that which who having with without")
+_ENDING = vocabulary("for on of in if when unless except ,") | _RESTRICTING
+_NO_RESULTS = vocabulary("equal prior up next close due")
+"""After one of these, "to" compares."""
+_BARE_VERBS = vocabulary("update edit patch modify")
+"""These say nothing of the change, so what follows "with" may be the change itself."""
+
+
+def new_values(ask: Ask) -> set[Term]:
+    """Give the terms that say what the records become, which no filter may take."""
+    if ask.may_read or "update" not in intents_of(ask.verb):
+        return set()
+    leads = _leads_of_results(ask)
+    later = (term for term in ask.terms if leads and term.place > leads[-1].place)
+    return set(takewhile(lambda term: term.plain not in _ENDING, later))
+
+
+def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
+    """Give the terms that say which records are meant, which this new value may not take."""
+    is_edit = doing.writes and doing.is_repeated and doing.wording.verbs & UPDATING
+    if not (is_edit and setting.field.content) or any(
+        says_verb(setting, v) for v in ask.verb_terms
+    ):
+        return set()
+    leads, found, is_within = _leads_of_results(ask), set(), False
+    for term in ask.terms:
+        if term.plain in _RESTRICTING:
+            is_within = term.plain != "with" or bool(leads) or ask.verb not in _BARE_VERBS
+        is_within &= term not in leads and term not in ask.verb_terms
+        if is_within:
+            found.add(term)
+    return found
+
+
+def _leads_of_results(ask: Ask) -> list[Term]:
+    """Find each "to" or "as" that gives a new value, unlike that of "assigned to Kim"."""
+    return [
+        term
+        for before, term in zip(ask.terms, ask.terms[1:], strict=False)
+        if term.plain in _RESULTING and not term.is_value
+        if before.is_value or not (before.plain in _NO_RESULTS or _is_a_link(before, ask))
+    ]
+
+
+def _is_a_link(word: Term, ask: Ask) -> bool:
+    """Tell "those assigned to Kim" from the "closed" of "set those that are closed to open"."""
+    is_only = sum(term.plain in _RESULTING for term in ask.terms) == 1
+    is_participle = word.plain.endswith(("ed", "ing", "sent")) or word.plain.startswith("belong")
+    return is_participle and not (is_only and ask.verb in ("set", "change", "move"))
