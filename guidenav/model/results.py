@@ -110,6 +110,12 @@ def items_in(value: Json, items: str) -> list[Json]:
     return [item for m in matches if m is not None for item in as_list(m)]
 
 
+def says_none(rows: Sequence[Json]) -> bool:
+    """A search that finds nothing may say so in its one row, which must not pass for an item."""
+    text = rows[0].replace("_", " ").strip() if len(rows) == 1 and type(rows[0]) is str else ""
+    return bool(re.fullmatch(r"no (\w+ ){0,2}(found|match(es|ed)?|results)\.?", text, re.I))
+
+
 def redact(item: Json, shape: Shape) -> Json:
     """Gives a copy of an item without its private fields, and with handles for opaque ids."""
     for path in shape.private:

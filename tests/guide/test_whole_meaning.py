@@ -104,13 +104,11 @@ def test_a_skill_asks_which_year_a_month_that_is_still_to_come_is_of(shop_api):
     assert shop_api.run("idle", "last_activity_not_during=January")["status"] == "completed"
 
 
-PRODUCT = obj(
-    id="integer", stock="integer", status="string", due={"type": "string", "format": "date"}
-)
+PRODUCT = obj(id="integer", stock="integer", status="string", price="integer")
 PRODUCTS = {
     "GET /products": operation("List products", many(PRODUCT)),
     "PATCH /products/{id}": operation(
-        "Update a product", PRODUCT, obj(stock="integer", status="string", due="string")
+        "Update a product", PRODUCT, obj(stock="integer", status="string", price="integer")
     ),
 }
 
@@ -141,3 +139,36 @@ def test_a_condition_is_no_new_value_nor_the_reverse(shop_api, goal, filters, va
     player.say("each")
     player.take("PATCH /products/{id}")
     assert player.say(*(f"set {name}={v}" for name, v in values.items())).covered == is_covered
+
+
+@pytest.mark.parametrize("which", ["with stock 0", "with status odd", "whose status is odd"])
+def test_the_draft_writes_only_to_those_that_a_bare_value_describes(shop_api, which):
+    rows = [{"id": 1, "stock": 0, "status": "odd"}, {"id": 2, "stock": 5, "status": "new"}]
+    player = shop_api.open(PRODUCTS, lambda seen: rows if seen.target == "/products" else {})
+    player.say(f"goal set price to 9 for all products {which}")
+    player.take("GET /products")
+    assert player.say("1").covered
+    player.say("run", "confirm")
+    assert shop_api.writes() == ["PATCH /products/1"]
+    assert shop_api.bodies() == [{"price": 9}]
+
+
+def test_a_list_of_names_is_filtered_by_the_column_that_it_shows(shop_api):
+    player = shop_api.open(
+        {"GET /tags": operation("List tags", many("string"))}, lambda _: ["a", "b"]
+    )
+    player.take("GET /tags")
+    player.say("Keep only some of them", "set column=value", "set operator=is", "set value=b")
+    assert player.say("run").result.rows == [["b"]]
+
+
+def test_a_link_to_an_unset_input_of_the_same_name_takes_the_replys_field(shop_api):
+    operations = {
+        "GET /notes": operation("Get notes", ids=many("string")),
+        "POST /purges": operation("Purge notes", body=obj("ids", ids=many("string"))),
+    }
+    player = shop_api.open(operations, lambda _: {"ids": ["a"], "texts": ["x"]})
+    player.take("GET /notes")
+    player.take("POST /purges")
+    player.say("link ids={1.ids}", "run", "confirm")
+    assert shop_api.bodies() == [{"ids": ["a"]}]

@@ -176,7 +176,8 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
     columns = [column.name for column in shape.columns]
     nested = name.partition(".")[0] in {column.partition(".")[0] for column in columns}
     may_be_a_column = step.role == "shaping" and not columns  # rows of text have one named `value`
-    if name in inputs and not (nested or may_be_a_column):
+    is_unset = name not in step.args and not columns and step != slot.step  # so it is the reply's
+    if name in inputs and not (nested or may_be_a_column or is_unset):
         return input_ref(step.id, name)
     if columns and not nested:
         hint = suggest_instead(name, [*columns, *inputs])

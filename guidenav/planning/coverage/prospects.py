@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from guidenav.language.goal import Goal
 from guidenav.language.values import coerce
-from guidenav.language.words import split
+from guidenav.language.words import QUOTES, split
 from guidenav.model.errors import UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -140,6 +140,7 @@ def traits_said(
                 values = ["0" if column.kind == "integer" else EMPTY] if asked is False else named
                 tests = [(operator, value) for value in values for operator in ("is", "is not")]
             yield from ({"column": column.name, "operator": o, "value": v} for o, v in tests)
+    yield from _values_after_names(goal, coverage, columns)
     for cue, _ in tally.cues("number"):  # "not updated for 90 days"
         is_age = cue.unit in ("day", "week", "month", "year") and coverage.is_open_at(cue.start)
         changed = (c for c in columns if Setting(c, "is", None).is_a("change"))
@@ -147,6 +148,24 @@ def traits_said(
             time = f"{cue.number:g} {cue.unit}{'s' * (cue.number != 1)}"
             yield {"column": column.name, "operator": "before", "value": f"{time} ago"}
             yield {"column": column.name, "operator": "not during", "value": f"last {time}"}
+
+
+def _values_after_names(
+    goal: Goal, coverage: Coverage, columns: Sequence[Field]
+) -> Iterator[dict[str, str]]:
+    """Give the filters for "with status discontinued" and "whose stock is 0"."""
+    tally = _blank_tally(goal)
+    signs = {term for _, terms in tally.cues(*_CUES_OF_OPERATIONS["filter"]) for term in terms}
+    for name in _open_terms(goal, coverage):
+        lead = tally.at(name.place - 1)
+        value = next(
+            (t for t in tally.terms[name.place + 1 :] if t.plain not in ("is", "of")), None
+        )
+        is_test = lead and lead.plain in ("with", "whose", "where")
+        if is_test and value and not (value.is_silent or value in signs):
+            text = goal.text[value.start : value.end].strip(QUOTES)
+            own = (column for column in columns if senses(column.name) == name.senses)
+            yield from ({"column": c.name, "operator": "is", "value": text} for c in own)
 
 
 def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:

@@ -375,7 +375,7 @@ class Bindings:
         step = self.workflow.step(ref.step)
         name = input_at(ref, step)
         field = self.mesh.tool(step.tool).input(name)
-        if field is None:
+        if field is None or name not in step.args:
             return _ABSENT
         cursors = self._seen_from(step, cursor)
         if cursors is None:

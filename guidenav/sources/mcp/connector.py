@@ -14,7 +14,7 @@ from guidenav.model import paths
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import MAX_ERROR_CHARACTERS, CallError
-from guidenav.model.results import Reply, text_of
+from guidenav.model.results import Reply, says_none, text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.sources.access.credentials import Secrets
 from guidenav.sources.base import Connector, Context, Request
@@ -22,6 +22,7 @@ from guidenav.sources.mcp.calls import McpCall, McpSource
 from guidenav.sources.mcp.session import McpSession
 from guidenav.sources.replies.controls import Control, Paging
 from guidenav.sources.replies.default_limits import why_limited
+from guidenav.sources.replies.envelope import find_list, list_at
 from guidenav.sources.replies.failures import check_result
 from guidenav.sources.replies.pager import ListPage, Turn
 from guidenav.sources.replies.pages import (
@@ -104,6 +105,8 @@ class McpConnector(Connector):
             said = secrets.scrub(text_of(value))[:MAX_ERROR_CHARACTERS]
             raise CallError("tool_error", said or "The tool failed without saying why.")
         flaw = check_result(value, tool, secrets, args)
+        if (items := find_list(value)) and says_none(list_at(items, value) or ()):
+            value = paths.with_value(value, paths.steps_of(items), [])
         if isinstance(value, list) and (remark := _remark_on_more(result)):
             value = [part for part in value if not isinstance(part, str)] or value
             value = value[0] if len(value) == 1 and isinstance(value[0], list) else value

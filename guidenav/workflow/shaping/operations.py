@@ -14,16 +14,23 @@ def measure_name(by: str, aggregate: str, column: str) -> str:
 
 def column_of(rows: Sequence[Json], column: str) -> list[Json]:
     """A name that no row has is a mistake, and must not pass for a column of empty cells."""
+    if _are_values(rows, column):
+        return list(rows)
     head = column.partition(".")[0]
     if rows and not any(isinstance(row, dict) and (column in row or head in row) for row in rows):
         raise CallError("unknown_column", f'No row has a column "{column}".')
     return [cell(row, column) for row in rows]
 
 
+def _are_values(rows: Sequence[Json], column: str) -> bool:
+    """A list of names or numbers is shown as one column, which is called `value`."""
+    return column == "value" and not any(isinstance(row, dict) for row in rows)
+
+
 def require_nested(rows: Sequence[Json], columns: Iterable[str]) -> None:
     """Refuses a nested name that none of the objects on its way has. Empty ones prove nothing."""
     for column in columns:
-        if any(isinstance(row, dict) and column in row for row in rows):
+        if _are_values(rows, column) or any(isinstance(r, dict) and column in r for r in rows):
             continue
         holders = rows
         for name in column.split("."):

@@ -12,12 +12,11 @@ import msgspec
 from guidenav.model import paths
 from guidenav.model.data import Json, decode_json
 from guidenav.model.errors import CallError
+from guidenav.model.results import says_none
 from guidenav.model.types import Shape
 
 _TAGGED = re.compile(r"\[([A-Z]+)\] (.+)")
 """A listing may put each entry's kind before it, as in `[FILE] notes.txt`."""
-_NOTHING = re.compile(r"no (\w+ ){0,2}(found|match(es|ed)?|results)\.?", re.I)
-"""A search that finds nothing says so in a line, which must not pass for an item."""
 _ID = re.compile(r"id|uuid|key|.+(_id|Id)")
 
 
@@ -51,7 +50,7 @@ def rows_in(text: Json) -> list[Json]:
     if not isinstance(text, str | None):
         raise CallError("no_list", "The result is neither lines of text nor a JSON array.")
     lines = [line for line in re.split(r"\r?\n", text or "") if line.strip()]
-    if len(lines) == 1 and _NOTHING.fullmatch(lines[0].strip()):
+    if says_none(lines):
         return []
     tagged = [found for line in lines if (found := _TAGGED.fullmatch(line))]
     if len(tagged) == len(lines):

@@ -279,3 +279,31 @@ def test_an_overlong_tool_list_is_refused(monkeypatch, limit, value):
     monkeypatch.setattr(f"guidenav.sources.mcp.tool_list.{limit}", value)
     with pytest.raises(CallError, match="past the limit"):
         list_tools(ROUGH, Deadline(30), Secrets())
+
+
+EARLY_SERVER = """
+import json, sys
+for line in sys.stdin:
+    asked = json.loads(line)
+    if "id" in asked:
+        result = {
+            "initialize": {
+                "protocolVersion": "2024-11-05",
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "early", "version": "1"},
+            },
+            "tools/list": {"tools": [{"name": "names", "inputSchema": {"type": "object"}}]},
+            "tools/call": {"content": [], "structuredContent": {"result": ["__NO_NAMES_FOUND__"]}},
+        }[asked["method"]]
+        print(json.dumps({"jsonrpc": "2.0", "id": asked["id"], "result": result}), flush=True)
+"""
+
+
+def test_a_server_that_exits_at_a_method_it_does_not_know_is_started_again():
+    tools = list_tools(McpSource(sys.executable, ("-c", EARLY_SERVER)), Deadline(30), Secrets())
+    assert [each["name"] for each in tools] == ["names"]
+
+
+def test_a_row_that_only_says_that_there_are_none_is_no_row(connect):
+    connector = connect(McpSource(sys.executable, ("-c", EARLY_SERVER)), tool("names"))
+    assert call(connector, "names") == {"result": []}

@@ -15,9 +15,9 @@ from guidenav.planning.coverage.wanted.asks import Ask
 from guidenav.planning.coverage.wanted.terms import Term
 
 _RESULTING = vocabulary("to as")
-_RESTRICTING = vocabulary("whose where that which who having with without")
+_RESTRICTING = vocabulary("whose where that which who having with without named called titled")
 _ENDING = vocabulary("for on of in if when unless except ,") | _RESTRICTING
-_NO_RESULTS = vocabulary("equal prior up next close due")
+_NO_RESULTS = vocabulary("equal prior up next")
 """After one of these, "to" compares."""
 _BARE_VERBS = vocabulary("update edit patch modify")
 """These say nothing of the change, so what follows "with" may be the change itself."""
@@ -34,13 +34,11 @@ def new_values(ask: Ask) -> set[Term]:
 
 def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
     """Give the terms that say which records are meant, which this new value may not take."""
-    is_edit = doing.writes and doing.is_repeated and doing.wording.verbs & UPDATING
-    if not (is_edit and setting.field.content) or any(
-        says_verb(setting, v) for v in ask.verb_terms
-    ):
+    is_edit = doing.writes and doing.wording.verbs & UPDATING and setting.field.content
+    if not is_edit or any(says_verb(setting, verb) for verb in ask.verb_terms):
         return set()
     leads, found, is_within = _leads_of_results(ask), set(), False
-    for term in ask.terms:
+    for term in ask.terms if leads or doing.is_repeated else ():
         if term.plain in _RESTRICTING:
             is_within = term.plain != "with" or bool(leads) or ask.verb not in _BARE_VERBS
         is_within &= term not in leads and term not in ask.verb_terms
