@@ -76,8 +76,10 @@ def failed(reader, platform, prefect):
     address = str(prefect.base_url).rstrip("/")
     reader.env |= {"GITEA": platform.url, "GITEA_TOKEN": platform.token, "PREFECT": address}
     reader.init("ops.yaml")
-    for earlier in prefect.post("/api/flow_runs/filter").json():
-        prefect.delete(f"/api/flow_runs/{earlier['id']}")
+    for _ in range(5):  # a busy Prefect may refuse a deletion
+        for earlier in prefect.post("/api/flow_runs/filter").json():
+            prefect.delete(f"/api/flow_runs/{earlier['id']}")
+    assert prefect.post("/api/flow_runs/count").json() == 0
     add_run(prefect, "etl", "calm-owl", "COMPLETED")
     add_run(prefect, "report", "calm-elk", "COMPLETED")
     runs = [("etl", "red-fox"), ("etl", "red-fox"), ("etl", "odd-yak"), ("backup", "shy-emu")]

@@ -52,7 +52,7 @@ def test_the_installed_game_goes_from_a_goal_to_a_skill(tmux, home, tmp_path):
     sees("What is your goal?")
     tmux("send-keys", GOAL, "Enter")
     sees("signpost")
-    tmux("send-keys", "write the query", "Enter")
+    tmux("send-keys", "open the draft", "Enter")
     sees("No mistakes")
     tmux("send-keys", "C-r")
     sees("read just now")
