@@ -10,6 +10,8 @@ _FLAG_SAMPLE = 200
 
 def flag_values(attribute: Attribute, probe: Probe) -> tuple[Json, Json] | None:
     """Give the values for yes and for no, where the field's first rows hold nothing else."""
+    if attribute.kind == "boolean":
+        return True, False
     rows = probe.rows(Selection(attribute.entity, (attribute,), limit=_FLAG_SAMPLE)) or ()
     held = {row[0] for row in rows if not isinstance(row[0], list | dict)} - {None}
     return next((pair for pair in _FLAG_VALUES if held == {*pair}), None)

@@ -249,6 +249,8 @@ class NameIndex:
         )
         if field.kind in ("date", "datetime") and words[1:] and words[-1] in ("time", "timestamp"):
             ways = _cheapest([*ways, (frozenset(words[:-1]), _WITHOUT_UNSPOKEN)])
+        if field.name.lower().endswith(("_on", "_at")) and len(words) == 2:  # "the due date"
+            ways = _cheapest([*ways, (frozenset({words[0], "date"}), _WITHOUT_UNSPOKEN)])
         if (field.name,) == records.key:
             ways = _cheapest([*ways, (frozenset({"id"}), 0 if "id" in words else _IN_PART)])
         for roots, cost in ways:
@@ -406,7 +408,7 @@ def _ways_to_name_field(
         yield frozenset({said}), _WITHOUT_HEAD
     if own and own[-1].endswith("ment") and rest and rest[-1] in MONEY:  # "the amount paid"
         yield frozenset({*rest, root(own[-1].removesuffix("ment"))}), 0
-    if rest and UNIT_WORDS.issuperset(rest):  # `Milliseconds` is a track's length
+    if len(rest) == 1 and rest[0] in UNIT_WORDS:  # `Milliseconds` is a track's length
         for said in SECTIONS["measures"].get(_UNIT_ROOTS[rest[-1]][0], "").split():
             yield frozenset({root(said)}), _HEAD_ALONE
     if words[1:2] in (("up",), ("out",)):  # "signups" for `signed_up_on`
@@ -415,6 +417,8 @@ def _ways_to_name_field(
         yield frozenset({"sign", "up"}), _WITHOUT_UNSPOKEN
     if rest[1:] and rest[-1] in _LEFT_OFF:  # `satisfaction_score` is the satisfaction
         yield frozenset(rest[:-1]), _IN_PART
+    if rest[1:] and rest[0] in _EXTRAS and rest[-1] == "cost":  # `freight_cost` is the freight
+        yield frozenset(rest[:1]), _IN_PART
     if words and words[-1] in _SAID_IN_FULL:
         yield frozenset({*rest, _SAID_IN_FULL[words[-1]]}), 0
     if rest[:1] == [root("duration")]:
@@ -468,7 +472,7 @@ def column_prefix(records: RecordSet) -> tuple[str, ...]:
 
 
 def _holds_people(records: RecordSet) -> bool:
-    is_personal = any(has_word(field.name, _PERSONAL) for field in records.fields)
+    is_personal = any(has_word(field.name, _PERSONAL | {"join"}) for field in records.fields)
     spelt = (SECTIONS["abbreviations"].get(word, word) for word in singulars(records.name.name))
     words = [word for word in spelt if root(word) not in _UNSPOKEN and word != "account"]
     is_personal &= any(has_word(field.name, ["name"]) for field in records.fields)

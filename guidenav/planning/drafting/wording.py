@@ -30,6 +30,8 @@ def describe_part(part: Part, today: date) -> str:
     values = listed(map(describe_expression, part.expressions))
     if part.entity and values == "the count":
         values = f"the number of {_noun(part.entity)}"
+    if part.role_word == "share":
+        values = "that percentage"
     tests = describe_tests(part.tests, today)
     if part.alternatives:
         tests = listed((describe_part(each, today) for each in part.alternatives), "or")

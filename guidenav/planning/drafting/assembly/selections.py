@@ -167,6 +167,8 @@ class _Assembly:
         is_popular = any(part.role_word == "popularity" for part in self._of_kind("marker"))
         if is_popular and not any(map(is_aggregated, ranks)):
             raise NoSenseError  # what sells best is not the one largest sale
+        if self.share and any(rank.role_word != "share" for rank in ranks):
+            raise NoSenseError
         if len(ranks) > 1 or is_relative or (self.rank and self.sorts):
             raise NoSenseError
         whole = [part for part in parts if all(part is not each for each in self.share)]
@@ -432,6 +434,8 @@ class _Assembly:
             keys,
             tuple(having),
         )
+        if self.rank and self.rank.role_word == "share":
+            return self._limited(selection, self.rank, tuple(values))
         if self.rank:
             none = self._those_with_none(self.rank, base)
             return none or self._limited(selection, self.rank, settled[id(self.rank)])
@@ -469,7 +473,7 @@ class _Assembly:
                 if a.name in (*self.sets[a.entity].naming, *self.sets[a.entity].key)
                 and a.entity != base
             )
-            entities = list(named)
+            entities = list(named) * self._are_told_apart(fields)
             keys = fields
         if base in entities or set(
             self.reader.schema.attributes(base, self.sets[base].key) or [None]
@@ -494,6 +498,17 @@ class _Assembly:
         return tuple(
             dict.fromkeys([*(a for e in entities for a in self._identity(e)), *keys, *fields])
         )
+
+    def _are_told_apart(self, fields: Sequence[Expression]) -> bool:
+        """The top "job titles" may be titles, where several jobs have the same one."""
+        match fields:
+            case [Attribute() as name] if (name.name,) == self.sets[name.entity].naming:
+                shared = (FieldTest(Aggregate("count"), ">", 1),)
+                twice = Selection(name.entity, (name,), groups=(name,), having=shared, limit=1)
+                if self.plain[0].is_plural and self.reader.probe.rows(twice):
+                    ways = [Option(True, "each record"), Option(False, f"each {name.name}", 0.1)]
+                    return self.reader.pick(self.plain[0], ways)
+        return True
 
     def _check_trade(self, base: SetName) -> None:
         """Doubt "how many tracks were sold", which may mean copies as well as titles."""
@@ -585,9 +600,9 @@ class _Assembly:
             outputs = list(dict.fromkeys(outputs))[
                 : max(MAX_COLUMNS, len(keys) + len(asked) + len(by))
             ]
-        if not (is_distinct or rank or keys) and all(map(is_number, asked)):
+        if not (is_distinct or rank or keys) and all(is_number(v) or is_time(v) for v in asked):
             naming = self.reader.schema.attributes(root, self.sets[root].naming)
-            outputs += naming  # a column of bare prices tells nobody whose they are
+            outputs += naming  # a column of bare prices or dates tells nobody whose they are
         rooted = tree.rooted(root, tuple(dict.fromkeys(outputs)))
         selection = Selection(
             root, rooted, self._where(root, rooted), distinct=is_distinct and not rank

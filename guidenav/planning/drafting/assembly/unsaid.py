@@ -21,7 +21,12 @@ from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Option
-from guidenav.planning.drafting.grammar.states import dates_of, tests_of_ending, tests_of_state
+from guidenav.planning.drafting.grammar.states import (
+    dates_of,
+    ends_of,
+    tests_of_ending,
+    tests_of_state,
+)
 from guidenav.planning.drafting.grammar.times import PAST
 from guidenav.planning.drafting.names import MONEY, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import Part, is_verb_form
@@ -93,11 +98,20 @@ def _candidates(
             and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING))
         ):
             yield deed, entity, tests_of_state(reader, entity, _VOID)
-        if is_timeless and entity == start and _has_them(reader, entity):
+        elif entity == start and (lack := _lack_of_an_end(reader, entity, parts)):
+            yield lack, entity, tests_of_state(reader, entity, _VOID)
+        is_staff = entity in reader.schema.names.people and is_present and deed
+        if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
             yield head, entity, tests_of_state(reader, entity, _LEAVING)
         is_link = is_event and not own and is_present and (deed or is_about_one)
         if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
             yield deed or head, entity, _tests_of_being_over(reader, entity)
+
+
+def _lack_of_an_end(reader: GoalReader, entity: SetName, parts: Sequence[Part]) -> Part | None:
+    """Find "not returned", which a cancelled rental is too."""
+    lacks = {(FieldTest(end, "empty"),) for end in ends_of(reader, entity)}
+    return next((part for part in parts if part.tests in lacks and not part.is_negated), None)
 
 
 def _has_them(reader: GoalReader, entity: SetName) -> bool:
@@ -137,6 +151,7 @@ def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -
 def _with_test(parts: list[Part], entity: SetName, test: Part) -> list[Part]:
     """Put a test behind its set's noun, so that a "not" before that covers it too."""
     for place, part in enumerate(parts):
-        if part.kind == "entity" and part.entity == entity:
+        is_denial = part.kind == "test" and part.is_negated and entity_of(part.tests) == entity
+        if (part.kind == "entity" and part.entity == entity) or is_denial:
             return [*parts[: place + 1], replace(test, near=entity), *parts[place + 1 :]]
     return [*parts, Part("and", test.span), test]

@@ -161,6 +161,13 @@ def _rate_of_event(reader: GoalReader, event: Part, word: Part) -> list[Part] | 
     return _rate(reader, event.as_test([has_happened]), word)
 
 
+@AGGREGATES.on("entity test rate")
+def _rate_of_noun(reader: GoalReader, noun: Part, test: Part, word: Part) -> list[Part] | None:
+    """Read "the offer acceptance rate"."""
+    is_compound = test.is_adjacent and not noun.is_plural and entity_of(test.tests) == noun.entity
+    return _rate(reader, test.merged(noun), word) if is_compound else None
+
+
 @AGGREGATES.on("test rate")
 def _rate(reader: GoalReader, test: Part, word: Part) -> list[Part] | None:
     """Read "the win rate" as a share, of all records or of the finished ones."""
@@ -366,7 +373,7 @@ def _tally(reader: GoalReader, noun: Part, word: Part) -> Part | None:
 @AGGREGATES.on("field|entity aggregate")
 def _aggregate_last(reader: GoalReader, noun: Part, word: Part) -> Part | None:
     """Read "order count" and "price average"."""
-    is_totals = reader.said(word) == ["totals"]
+    is_totals = reader.said(word) == ["totals"] or (word.text == "sum" and noun.is_plural)
     if word.gap not in ((), (",",)) or (
         (word.text == "count") != bool(noun.entity) and not is_totals
     ):

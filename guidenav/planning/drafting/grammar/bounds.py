@@ -81,6 +81,11 @@ def _or_more(reader: GoalReader, number: Part, end: Part) -> Part:
     return number.merged(end, kind="bound", text=end.text, dimension=end.dimension)
 
 
+@NUMBERS.on("bound times")
+def _or_more_times(reader: GoalReader, bound: Part, word: Part) -> Part | None:
+    return _so_many_times(reader, bound, word)
+
+
 @NUMBERS.on("number field|entity open_end")
 def _noun_or_more(reader: GoalReader, number: Part, noun: Part, end: Part) -> list[Part]:
     """Read "3 orders or more"."""
@@ -376,6 +381,8 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
         return None
     quantity = reader.quantity(field)
     value = quantity.expression
+    if quantity.is_total and _is_a_year(bound):  # "revenue 2026"
+        return None
     if isinstance(value, Attribute) and is_time(value) and (bound.unit or not is_year(value)):
         if bound.unit in CALENDAR_UNITS:
             return field.as_test(aged(reader, bound, value), bound)
@@ -402,7 +409,11 @@ def _is_of_their_total(reader: GoalReader, field: Part, value: Expression, is_to
     entity = entity_of(value)
     # "Litres of fuel" names no one purchase.
     named = (m for m in reader.mentions if m.span < field.span or m.gap != ("of",))
-    nouns = [m.entity for m in named if m.kind == "entity" and m.entity]
+    nouns = [
+        m.entity
+        for m in named
+        if m.entity and (m.kind == "entity" or (m.span < field.span and not is_total))
+    ]
     if entity in nouns or not nouns or not reader.has_many(nouns[0], entity):
         return is_total and bool(nouns) and entity not in nouns
     options = [Option(True, "in all"), Option(False, "in any one record", 0.1)]
@@ -419,6 +430,8 @@ def _count_threshold(reader: GoalReader, bound: Part, noun: Part) -> Part | None
     """Read "with more than 3 orders"."""
     if bound.unit or bound.dimension or not noun.is_adjacent or bound.is_asked:
         return None
+    if _is_a_year(bound):  # "on 2026 events"
+        return None
     count = Aggregate("count")
     tests = _compared(reader, bound, count)
     return noun.merged(bound, kind="threshold", expressions=(count,), tests=tests, is_asked=False)
@@ -431,6 +444,9 @@ def _numbered_record(reader: GoalReader, noun: Part, number: Part) -> list[Part]
     key = reader.schema.sets[noun.entity].key
     if noun.is_plural or len(key) != 1 or number.gap or number.unit or number.text in NUMBER_WORDS:
         return None
+    leads = (cue.kind for cue in reader.goal.cues if cue.after == noun.span.first)
+    if _is_a_year(number) and not {"each", "by"}.isdisjoint(leads):
+        return None  # "visits per vet 2026"
     return [
         noun,
         number.as_test(_compared(reader, number, reader.schema.attribute(noun.entity, key[0]))),
@@ -549,5 +565,9 @@ def _total_in_total(reader: GoalReader, threshold: Part, word: Part) -> Part | N
 
 @COMPARISONS.on("number")
 def _bare_year(reader: GoalReader, number: Part) -> Part | None:
-    is_a_year = not number.unit and number.text.isdigit() and number.numbers[0] in _YEARS
-    return bare_period(reader, number) if is_a_year else None
+    return bare_period(reader, number) if _is_a_year(number) else None
+
+
+def _is_a_year(number: Part) -> bool:
+    is_bare = number.kind == "number" and not number.unit and number.text.isdigit()
+    return is_bare and number.numbers[0] in _YEARS

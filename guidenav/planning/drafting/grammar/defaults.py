@@ -11,7 +11,7 @@ from itertools import takewhile
 from guidenav.dialects.selection import Attribute, SetName
 from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.language.words import vocabulary
+from guidenav.language.words import name_words, vocabulary
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.names import (
     GLUE,
@@ -64,6 +64,8 @@ def dates(
     says_trade = any(root(word) in TRADING for word in part.gap)
     verbs = {root(verb.text) for verb in reader.verbs if verb.text in part.gap}
     every = [attribute for attribute in reader.attributes() if is_time(attribute)]
+    if "collect" in verbs and any(has_word(day.name, [root("paid")]) for day in every):
+        event = event or root("paid")
     usual = {
         e: _usual_date(reader, part, [a for a in every if a.entity == e])
         for e in {a.entity for a in every}
@@ -113,7 +115,7 @@ def dates(
         if event and has_word(attribute.name, [event]):
             cost, is_sure = min(cost, 0.2), entity == part.owner or entity in reader.mentioned()
         elif event:
-            is_sure = False
+            is_sure, cost = False, cost + 0.3 * any(has_word(a.name, [event]) for a in every)
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
 
@@ -202,7 +204,10 @@ def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribu
                 return own[own.index(option.value.expression)]
     is_event = not reader.schema.sets[own[0].entity].naming
     if is_event and len(own) == 1 and not has_word(own[0].name, _ENDING | _BOOKKEEPING):
-        return own[0]  # a timesheet's `work_date`
+        # That is a timesheet's `work_date`, but not a ticket's `scanned_at`, which may never come.
+        is_later = any(map(is_verb_form, name_words(own[0].name))) and reader.is_ever_empty(own[0])
+        if not is_later:
+            return own[0]
     beginnings = [a for a in own if has_word(a.name, _BEGINNING)]
     # A deal is reported by the day that it closes, unlike a ticket.
     endings = _ENDING - {"close"} if is_sale(reader, own[0].entity) else _ENDING

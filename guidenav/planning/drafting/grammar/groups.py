@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from guidenav.dialects.selection import Aggregate, Attribute, Derived, Expression, SetName
 from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import of_noun
@@ -95,6 +96,8 @@ def as_output(reader: GoalReader, field: Part) -> Part | None:
     quantity = reader.quantity(field)
     if not (field.is_asked or quantity.is_total):
         return None
+    if _only_shares_a_root(reader, field, quantity.expression):
+        return None
     made, how = (
         (quantity.expression, *quantity.beside),
         "total" if quantity.is_total else field.role_word,
@@ -102,6 +105,14 @@ def as_output(reader: GoalReader, field: Part) -> Part | None:
     return replace(
         field, kind="output", expressions=made, tests=quantity.where, role_word=how, text=""
     )
+
+
+def _only_shares_a_root(reader: GoalReader, field: Part, value: Expression) -> bool:
+    """In "open jobs", the adjective does not ask to see `opened_on`."""
+    is_adjective = any(m.span.first == field.span.after and m.entity for m in reader.mentions)
+    if not (is_adjective and isinstance(value, Attribute) and is_time(value)):
+        return False
+    return not field.is_plural and reader.said(field)[-1] not in name_words(value.name)
 
 
 @OUTPUTS.on("aggregate")

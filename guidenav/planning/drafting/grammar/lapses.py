@@ -10,7 +10,7 @@ from guidenav.language.cues import UNITS
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import compared_dates, dates_of, ends_of, has_clock
-from guidenav.planning.drafting.names import has_word, label_of, word_class
+from guidenav.planning.drafting.names import has_word, label_of, unit_of, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, is_time
 from guidenav.planning.drafting.terms import Quantity
@@ -55,7 +55,7 @@ def _time_to(reader: GoalReader, word: Part, event: Part) -> Part | None:
     return _as_lapse(reader, word.merged(event), ends) if word.text == "until" else None
 
 
-@LAPSES.on("lapse field|value|entity field|value")
+@LAPSES.on("lapse field|value|entity field|value|entity")
 def _time_from_to(reader: GoalReader, word: Part, one: Part, other: Part) -> Part | None:
     """Read "the days from order to despatch"."""
     starts, ends = (_dates_named(reader, event) for event in (one, other))
@@ -106,6 +106,21 @@ def _time_to_do_it(reader: GoalReader, lapse: Part, noun: Part) -> Part | None:
     """Read "the time to close a ticket"."""
     is_its_own = _is_lapse(lapse) and noun.entity == lapse.owner
     return lapse.merged(noun) if is_its_own and noun.gap in ((), ("a",), ("an",)) else None
+
+
+@LAPSES.on("bound")
+def _lasting(reader: GoalReader, bound: Part) -> Part | None:
+    """Read "longer than 14 days" of a record that has no length but that between its dates."""
+    ends = ends_of(reader, bound.near)
+    if bound.dimension != "length" or bound.unit not in ("day", "week") or not ends:
+        return None
+    own = (unit_of(each.name) for each in reader.numbers() if each.entity == bound.near)
+    if any(unit and unit[0] == "time" for unit in own):
+        return None
+    if not (lapse := _as_lapse(reader, bound, ends)):
+        return None
+    days = bound.numbers[0] * UNITS[bound.unit][1] / UNITS["day"][1]
+    return bound.as_test([FieldTest(lapse.options[0].value.expression, bound.text, days)])
 
 
 @LAPSES.on("field in_unit")

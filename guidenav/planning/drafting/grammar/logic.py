@@ -38,6 +38,16 @@ def _left_out(reader: GoalReader, part: Part, word: Part) -> Part:
     return part.merged(word, is_negated=True, is_asked=False)
 
 
+@LOGIC.on("negation field or field")
+def _neither(
+    reader: GoalReader, word: Part, one: Part, joint: Part, other: Part
+) -> list[Part] | None:
+    """Read "with no phone or email"."""
+    second = replace(word, span=joint.span, gap=())
+    is_lack = word.text == "not" and reader.said(word)[0] != "missing" and not one.is_verb
+    return [word, one, Part("and", joint.span), second, other] if is_lack else None
+
+
 @LOGIC.on("negation|out_of field")
 def _missing(reader: GoalReader, word: Part, field: Part) -> Part | None:
     """Read "without an email". "No stock" may be 0 as well as unknown."""

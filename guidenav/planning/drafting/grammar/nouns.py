@@ -318,7 +318,8 @@ def _first_adjective(reader: GoalReader, parts: Sequence[Part], place: int) -> i
 def _value_as_noun(reader: GoalReader, word: Part, test: Part) -> list[Part] | None:
     """Read "how many dogs", where a value stands for the records that hold it."""
     takes_noun = word.text in ("count", "share") if word.kind == "aggregate" else not word.unit
-    if test.gap or not takes_noun or (word.kind == "bound" and word.dimension):
+    is_rate = any(c.kind == "rate" and c.first == test.span.after for c in reader.goal.cues)
+    if test.gap or is_rate or not takes_noun or (word.kind == "bound" and word.dimension):
         return None
     entity = test.owner or entity_of(test.tests)
     is_in_text = any(getattr(each, "operator", "") == "contains" for each in test.tests)

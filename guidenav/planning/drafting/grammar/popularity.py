@@ -106,7 +106,7 @@ def _several_most_popular(reader: GoalReader, number: Part, word: Part) -> Part 
 @POPULARITY.on("popularity entity|field")
 def _most_popular(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
     """Read "the busiest hotel" as "the hotel with the most ..."."""
-    if not noun.is_adjacent:
+    if noun.gap not in ((), ("also",)):  # an idiom, as in "pieces of"
         return None
     moved = replace(noun, gap=word.gap, is_asked=word.is_asked or noun.is_asked)
     return _is_most_popular(reader, moved, replace(word, gap=("with",)))

@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from guidenav.dialects.selection import Aggregate, Attribute, Expression, parts_of
+from guidenav.dialects.selection import (
+    Aggregate,
+    Attribute,
+    Expression,
+    FieldTest,
+    Selection,
+    Test,
+    parts_of,
+)
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
@@ -10,12 +18,21 @@ from guidenav.planning.drafting.grammar.aggregates import MOST_AND_LEAST
 from guidenav.planning.drafting.grammar.groups import as_output
 from guidenav.planning.drafting.grammar.popularity import takings_below
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.names import has_word, is_among, label_of, spoken_words, word_class
-from guidenav.planning.drafting.parts import Part
-from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
+from guidenav.planning.drafting.names import (
+    adds_up,
+    has_word,
+    is_among,
+    label_of,
+    spoken_words,
+    unit_of,
+    word_class,
+)
+from guidenav.planning.drafting.parts import Part, is_verb_form
+from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 from guidenav.planning.drafting.terms import Quantity
 
 SORTS, RANKS = Rules(), Rules()
+_LATEST = ("last", "latest", "recent", "recently")
 _FLIPPED = {"ascending": "descending", "descending": "ascending"}
 _BEGINNING, _PEOPLE, _RATINGS = map(word_class, ("beginning", "people", "ratings"))
 _PLACINGS, _PAYMENTS, _KINDS = map(word_class, ("placings", "payments", "kinds"))
@@ -199,6 +216,24 @@ def _most_common(reader: GoalReader, word: Part, field: Part) -> list[Part] | No
     return [replace(output, gap=word.gap), replace(_ranked(reader, word, count), gap=("with",))]
 
 
+@RANKS.on("extreme output")
+def _highest_rate(reader: GoalReader, word: Part, share: Part) -> list[Part] | None:
+    """In "the highest failure rate", the share is shown, and the rank goes by it."""
+    if share.text != "share":
+        return None
+    key = {"expressions": share.expressions, "entity": share.entity, "is_asked": False}
+    return [word.merged(kind="rank", role_word="share", **key), share]
+
+
+@RANKS.on("field extreme field")
+def _earned_most_in(reader: GoalReader, verb: Part, word: Part, key: Part) -> list[Part] | None:
+    """In "earned the most in tips", the last word says which money."""
+    is_earning = all(option.value.is_total for option in verb.options) and word.after("the")
+    if not (is_earning and key.gap == ("in",) and not verb.is_asked):
+        return None
+    return [word.merged(verb), key]
+
+
 @RANKS.on("extreme|superlative field|output")
 def _rank(reader: GoalReader, word: Part, key: Part) -> Part | None:
     """Read "with the highest price". In "the oldest name", the field is only what is shown."""
@@ -248,7 +283,28 @@ def _rank_by_count(reader: GoalReader, word: Part, noun: Part) -> Part | None:
         return None
     assert noun.entity
     measure: Expression = reader.count_or_sum(noun, is_money=has_word(noun.entity.name, _PAYMENTS))
+    if not noun.is_plural and noun.entity not in reader.schema.names.people:
+        # "The most downtime" is an amount of it, and not so many records.
+        sizes = (n for n in reader.numbers() if n.entity == noun.entity and adds_up(n))
+        ways = [
+            Option[Expression](Aggregate("sum", size), f"the sum of {label_of(size)}")
+            for size in sizes
+            if (unit_of(size.name) or ("money",))[0] != "money"
+        ]
+        measure = (
+            reader.pick(noun, [*ways, Option(measure, "their number", 0.1)]) if ways else measure
+        )
     return _ranked(reader, word, replace(noun, expressions=(measure,)))
+
+
+@RANKS.on("entity extreme")
+def _billed_most(reader: GoalReader, verb: Part, word: Part) -> Part | None:
+    """Read "who billed the most" as the largest sum of bills."""
+    sums = reader.sums_of(verb.entity) if verb.entity else []
+    is_verb = is_verb_form(reader.said(verb)[-1]) and word.gap == ("the",)
+    if not (sums and is_verb) or reader.said(word)[-1] not in MOST_AND_LEAST:
+        return None
+    return _ranked(reader, word, replace(verb, expressions=(reader.pick(verb, sums),)))
 
 
 @RANKS.on("extreme entity")
@@ -304,7 +360,19 @@ def _bare_rank(reader: GoalReader, word: Part) -> Part | None:
         return None
     attribute = reader.pick(word, options)
     key = replace(word, expressions=(reader.ordered(word, attribute),), entity=attribute.entity)
+    key = replace(key, tests=_so_far(reader, word, attribute))
     return replace(_ranked(reader, word, key), role_word="adjective")
+
+
+def _so_far(reader: GoalReader, word: Part, day: Attribute) -> tuple[Test, ...]:
+    """The "last" visit is seldom one that is only booked, so ask where the data has such."""
+    if reader.said(word)[-1] not in _LATEST or not is_time(day) or is_year(day):
+        return ()
+    ahead = FieldTest(day, "during", "after today")
+    if not reader.probe.rows(Selection(day.entity, (day,), (ahead,), limit=1)):
+        return ()
+    ways = [Option(True, "up to today"), Option(False, "even if it is still to come", 0.1)]
+    return (FieldTest(day, "during", "until today"),) * reader.pick(word, ways)
 
 
 def sort_by_figure(reader: GoalReader, parts: list[Part]) -> list[Part]:

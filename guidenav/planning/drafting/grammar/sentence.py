@@ -19,6 +19,8 @@ _DETERMINERS = ("the", "a", "an", "our", "their", "its", "of")
 _PAYING = word_class("paying") - word_class("linking")
 _SUBJECTS = ("we", "they", "you", "i")
 _WITHIN_A_LIST = frozenset({",", "the", "a", "an", "all", "also", "'s", "corresponding"})
+_RANKING = frozenset({"extreme", "superlative", "top", "sort", "comparison", "popularity"})
+_CLAUSE_OPENERS = ("with", "whose", "their", "its", "who", "that", "which")
 _ENDS_THE_ASKING = ("by", "each", "sort", "comparison", "negation", "text", "between")
 
 
@@ -98,11 +100,18 @@ def _is_not_grouping(reader: GoalReader, gap: Sequence[str], rest: Sequence[Part
 
 
 def _count_first(parts: list[Part]) -> list[Part]:
-    """Read "orders last month, how many" as "how many orders last month"."""
-    if not parts[1:] or (parts[-1].kind, parts[-1].text) != ("aggregate", "count"):
+    """Read "open orders count" and "orders last month, how many" with the count in front."""
+    if not parts[1:] or parts[-1].kind != "aggregate" or parts[-1].text not in ("count", "sum"):
         return parts
-    is_grouped = any(part.kind in ("each", "by", "and", "aggregate") for part in parts[:-1])
-    if is_grouped or not parts[-1].after(",", ":", "-", *_STOPS):
+    kinds = [part.kind for part in parts[:-1]]
+    if not {"each", "by", "and", "aggregate"}.isdisjoint(kinds):
+        return parts
+    is_terse = parts[-1].is_adjacent and not parts[0].gap and _RANKING.isdisjoint(kinds)
+    is_terse &= kinds.count("entity") == 1 and not any(p.after(*_CLAUSE_OPENERS) for p in parts)
+    if parts[-1].text == "sum":  # "the order total" is a field
+        if not is_terse or kinds[-1] not in ("value", "period"):
+            return parts
+    elif not (is_terse or parts[-1].after(",", ":", "-", *_STOPS)):
         return parts
     return [replace(parts[-1], gap=()), replace(parts[0], gap=()), *parts[1:-1]]
 

@@ -5,6 +5,7 @@ guess from its name, and is put to the navigator.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from guidenav.dialects.selection import (
     Attribute,
@@ -83,6 +84,16 @@ def _past_its_date(reader: GoalReader, word: Part, field: Part) -> Part | None:
     return word.as_test(during(reader, word, reader.pick(field, days).expression, PAST), field)
 
 
+@STATES.on("overdue field")
+def _overdue_for(reader: GoalReader, word: Part, field: Part) -> Part | None:
+    """In "overdue for inspection", the last word says which day has passed."""
+    days = reader.fitting(field, lambda found: is_time(found.expression))
+    days = [replace(day, doubt="") for day in days if has_word(day.label, _PLANNED)]
+    if not (field.gap[:1] == ("for",) and days):
+        return None
+    return word.as_test(during(reader, word, reader.pick(field, days).expression, PAST), field)
+
+
 @STATES.on("overdue")
 def _overdue(reader: GoalReader, word: Part) -> Part | None:
     """Read "overdue" where no term defines it, as past its date and maybe also unfinished."""
@@ -112,8 +123,9 @@ def unsettled(reader: GoalReader, entity: SetName) -> list[Test]:
         case [Not([FieldTest(left=Attribute() as status, operator="in", right=ends)]), *_]:
             said = {word for end in ends for word in spoken_words(end)}
             said |= set(map(_joined, ends))
-            # A bill that is `disputed` may or may not be owed.
-            others = (v for v in _statuses(reader, status) if v not in ends and said & _PAID)
+            # A bill that is `disputed` may or may not be owed, nor a `received` order be due.
+            is_unsure = said & _PAID or not said & _OVER
+            others = (v for v in _statuses(reader, status) if v not in ends and is_unsure)
             odd = tuple(value for value in others if not has_word(value, _UNSETTLED))
             tests = tests[:1] if said & _OVER and said & _VOID else tests
             return [*tests, *[Not((FieldTest(status, "in", ends + odd),))] * bool(odd)]
@@ -220,12 +232,12 @@ def _one_date_after_another(reader: GoalReader, one: Part, word: Part, other: Pa
 
 @STATES.on("field late")
 def _ended_late(reader: GoalReader, verb: Part | None, word: Part) -> Part | None:
-    """Read "returned late", and "on time" with the cue's other value."""
+    """Read "returned late", and "on time" and "early" with the cue's other values."""
     ends = ends_of(reader, word.near)
     if verb:
         named = (option.value.expression for option in reader.placed(verb, verb.options))
         ends = [day for day in named if day in ends_of(reader, entity_of(day))]
-    sign = ">" if word.text == "yes" else "<="
+    sign = {"yes": ">", "no": "<=", "early": "<"}[word.text]
     pairs = [
         (e, due) for e in ends for due in dates_of(reader, e.entity) if has_word(due.name, _PLANNED)
     ]

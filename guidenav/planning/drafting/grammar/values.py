@@ -180,6 +180,14 @@ def _adjective_of_noun(reader: GoalReader, value: Part, noun: Part) -> list[Part
     return [replace(value, options=own), noun] if own and is_beside else None
 
 
+@TEXTS.on("extreme value")
+def _most_of_a_kind(reader: GoalReader, word: Part, value: Part) -> list[Part] | None:
+    """In "the vet with the most surgeries", they are visits, though a vet's field is surgery."""
+    head = reader.mentions[0].entity if reader.mentions else None
+    own = tuple(o for o in value.options if head and reader.has_many(head, entity_of(o.value)))
+    return [word, replace(value, options=own)] if own and value.is_plural else None
+
+
 @TEXTS.on("comparison value")
 def _under_a_status(reader: GoalReader, word: Part, value: Part) -> Part | None:
     """Read "under maintenance"."""

@@ -67,7 +67,9 @@ def guessed_words(
 ) -> list[Edge]:
     """Guess at the words whose places are not among the `sure` ones."""
     words, index = goal.words, schema.names
-    others = dict.fromkeys(_other_words(words, index, sure))
+    # Where a status is `cancelled`, "cancellations" need no word that is only akin.
+    statuses = {p.span.first for _, p in edges if p.kind == "value" and _is_a_form(words, p)}
+    others = dict.fromkeys(_other_words(words, index, {*sure, *statuses}))
     runs = (run for other in others for run in runs_of_roots(words, other))
     loose = [_as_guess(e) for e in named_words(goal, schema, probe, runs) if e[0] < WEAK_NAME]
     named = [edge for edge in edges if edge[1].options and edge[0] < SURE_NAME]
@@ -81,7 +83,7 @@ def guessed_words(
     return [
         *_pooled(loose),
         *_kindred_verbs(words, index, sure),
-        *_people(words, schema, named, sure),
+        *_people(words, schema, [e for e in named if not _is_in_a_period(goal, e[1])], sure),
         *_money(words, index),
         *_other_units(words, schema, sure),
         *_longer_names(words, named, sure),
@@ -89,6 +91,18 @@ def guessed_words(
         *_what(words, schema, named),
         *_nouns_by_place(words, schema, named, {*sure, *meant}),
     ]
+
+
+def _is_a_form(words: Sequence[Word], value: Part) -> bool:
+    word = words[value.span.first].plain
+    is_noun = singular(word).endswith("ion")
+    return is_noun and any(word[:KIN] in option.label.partition(" ")[2] for option in value.options)
+
+
+def _is_in_a_period(goal: Goal, part: Part) -> bool:
+    """The "last" of "last year" says nothing of those who have a last name."""
+    periods = (WordSpan(cue.first, cue.after) for cue in goal.cues if cue.kind == "period")
+    return any(map(part.span.overlaps, periods))
 
 
 def _pooled(edges: Iterable[Edge]) -> Iterator[Edge]:

@@ -40,6 +40,8 @@ _FEW = 3
 _FLAGGING, _STOCK = map(word_class, ("flagging", "stock"))
 _MOVING = TRADING - {"order", "book"} | {"use"}
 _LONGEST_NAME = 6
+_BEFORE_ITS_VERB = ("did", "do", "have", "we", "were", "was", "been")
+"""The "units did we produce" are `qty_produced`."""
 _OWNING = ("their", "its", "his", "her")
 """Those who "verified their email" have `email_verified`."""
 
@@ -56,7 +58,11 @@ def named_words(
             continue  # "activity in the last" is no name in "activity in the last 30 days"
         word, is_one_word = words[span.after - 1].plain, span.after == span.first + 1
         following = words[span.after].plain if span.after < len(words) else ""
-        fields = [*index.fields.get(key, ()), *index.takings * (len(key) == 1 and key <= _TAKINGS)]
+        fields = [*index.fields.get(key, ())]
+        # "The average income" is that field, where there is one, and no average of payments.
+        is_mean = any(cue.value == "average" and cue.after == span.first for cue in goal.cues)
+        if len(key) == 1 and key <= _TAKINGS and not (is_mean and fields):
+            fields += index.takings
         if key and key <= _SPENDING:  # what "we spend" is seldom among the takings
             known = {option.label for option in fields}
             fields += [replace(o, cost=1 + o.cost / 2) for o in index.money if o.label not in known]
@@ -64,10 +70,13 @@ def named_words(
         fields = _spelt_first(_likeliest(_held_or_sold(goal, fields)), word)
         values = [_as_spelt(option, word) for option in index.values.get(key, ())]
         flags = [] if values else _flags(goal, span, fields, probe, is_on=True)
-        if is_one_word and word.startswith(("un", "inactive")) and not (values or fields):
+        is_unsure = not fields and all(option.doubt for option in values)
+        if is_one_word and word.startswith(("un", "inactive")) and is_unsure:
             opposite = index.fields.get(frozenset({root(word[2:])}), ())
-            flags = _flags(goal, span, opposite, probe, is_on=False)
-            values = [] if flags else index.gaps.get(root(word[2:])[:5], [])
+            flags = [] if values else _flags(goal, span, opposite, probe, is_on=False)
+            flags = [_as_possibility(flag, word) for flag in flags]
+            if all(flag.doubt for flag in flags):
+                values += index.gaps.get(root(word[2:])[:5], [])
         meanings: dict[str, Sequence[Option[Any]]] = {
             "entity": _nouns(index.nouns.get(key, []), word, is_verb=following in ("to", "by")),
             "field": fields,
@@ -157,7 +166,9 @@ def runs_of_roots(
             word = words[after - 1].plain
             if not within.first < after <= within.after:
                 is_its_object = word in _OWNING and is_verb_form(words[first].plain)
-                if roots and (word in JOINERS or word == "our" or is_its_object):
+                is_its_verb = word in _BEFORE_ITS_VERB and roots[-1:] == [root("unit")]
+                is_due = word == "for" and roots == ["due"]
+                if roots and (word in (*JOINERS, "our") or is_its_object or is_its_verb or is_due):
                     continue
                 cannot_start = not roots and word in (*JOINERS, "by", "per", "no")
                 if cannot_start or not word[0].isalnum() or root(word) in roots:
@@ -273,4 +284,10 @@ def _as_spelt(option: ValueOption, word: str) -> ValueOption:
     is_other_form = singular(word).replace("l", "") not in spelt and word not in _IRREGULAR
     if is_other_form and option.cost >= 0 and root(word) in map(root, split(option.label)):
         return replace(option, cost=option.cost + 0.8, doubt="guess")
-    return option
+    return _as_possibility(option, word)
+
+
+def _as_possibility(flag: ValueOption, word: str) -> ValueOption:
+    """Doubt a flag that only says what can be done: "unbilled" time may well be billable."""
+    is_other = word.endswith("ed") and re.search(r"[ai]ble = ", flag.label) and flag.cost >= 0
+    return replace(flag, cost=flag.cost + 0.3, doubt="guess") if is_other else flag

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from guidenav.dialects.selection import Attribute, SetName, parts_of
+from guidenav.language.cues import ARTICLES
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import WordSpan
@@ -68,6 +69,10 @@ def is_ruled_out(
             return is_range and any(f.span.after == first and _is_an_amount(f) for _, f in fields)
         case "verb":  # "in design" is a department
             return part.span in in_data and goal.words[first - 1].plain == "in"
+    before = [word.plain for word in goal.words[:first] if word.plain not in ARTICLES][-2:]
+    if before in (["overdue", "for"], ["due", "for"]):  # it names the day, and no past event
+        days = (o for _, f in fields if f.span == part.span for o in f.options)
+        return any(is_time(day.value.expression) for day in days)
     # No status says how many days overdue.
     return "overdue" in cues and any(cue.unit and cue.after == first for cue in goal.cues)
 

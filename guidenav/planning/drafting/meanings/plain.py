@@ -29,6 +29,7 @@ _BOUND_GLUE = {
     "single": {"a", "largest", "biggest", "highest"},
     "well": {"as"},
     "one": {"each"},
+    "back": {"due"},
     "out": {"paid", "pay", "sent", "send"},
 }
 """Words that mean nothing after certain others, as in "details about" and "each one"."""
@@ -96,6 +97,8 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
         return 0.9  # "with no mechanic assigned"
     if word in _NEVER_FIRST and before in ".?!;":
         return 0.9 * (word == "who")
+    if word == "out" and following == "on":  # "out on loan"
+        return 0.9
     if word in _BOUND_GLUE:
         return 0.9 * (before in _BOUND_GLUE[word])
     if word == "list" and before == "a" and following == "of":

@@ -1,0 +1,105 @@
+"""Questions in a few words, whose word order or whose silence once led to the wrong rows."""
+
+import pytest
+
+from tests.planning.drafting.test_drafter import Library
+from tests.planning.drafting.test_own_words import answers, firsts
+from tests.planning.drafting.test_trade import sure_answers
+
+YARD = """
+CREATE TABLE branches (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE employees (id INTEGER PRIMARY KEY, name TEXT, branch_id INTEGER, left_on DATE);
+CREATE TABLE customers (id INTEGER PRIMARY KEY, name TEXT, phone TEXT, email TEXT);
+CREATE TABLE machines (id INTEGER PRIMARY KEY, name TEXT, status TEXT, activated_on DATE,
+    next_inspection_due DATE);
+CREATE TABLE downtime (id INTEGER PRIMARY KEY, machine_id INTEGER, kind TEXT, minutes INTEGER);
+CREATE TABLE rentals (id INTEGER PRIMARY KEY, customer_id INTEGER, branch_id INTEGER, status TEXT,
+    start_date DATE, due_date DATE, returned_date DATE);
+INSERT INTO branches VALUES (1, 'York'), (2, 'Hull');
+INSERT INTO employees VALUES (1, 'Dee Fox', 1, NULL), (2, 'Eli Roe', 1, '2024-01-01');
+INSERT INTO customers VALUES (1, 'Oak', NULL, NULL), (2, 'Elm', NULL, 'e@example.com'),
+    (3, 'Ash', '555', NULL);
+INSERT INTO machines VALUES (1, 'Saw', 'active', '2020-01-01', '2024-12-01'),
+    (2, 'Lathe', 'active', '2021-01-01', '2025-06-01'),
+    (3, 'Saw', 'idle', '2021-01-01', '2024-11-01');
+INSERT INTO downtime VALUES (1, 1, 'inspection', 5), (2, 1, 'fault', 5), (3, 2, 'fault', 90),
+    (4, 3, 'fault', 1), (5, 3, 'fault', 1), (6, 3, 'fault', 1);
+INSERT INTO rentals VALUES (1, 1, 1, 'done', '2024-12-01', '2024-12-30', '2024-12-21'),
+    (2, 2, 1, 'cancelled', '2024-12-05', '2024-12-09', NULL),
+    (3, 1, 1, 'cancelled', '2023-01-05', '2023-01-09', NULL),
+    (4, 1, 1, 'booked', '2025-03-01', '2025-03-09', NULL),
+    (5, 1, 1, 'done', '2023-03-01', '2023-03-02', '2023-03-03'),
+    (6, 3, 2, 'cancelled', '2023-03-01', '2023-03-02', NULL);
+"""
+WORKS = """
+CREATE TABLE purchase_orders (id INTEGER PRIMARY KEY, status TEXT, order_date DATE, due_on DATE);
+CREATE TABLE po_lines (id INTEGER PRIMARY KEY, purchase_order_id INTEGER, qty INTEGER);
+CREATE TABLE batches (id INTEGER PRIMARY KEY, qty_produced INTEGER, batch_date DATE);
+CREATE TABLE invoices (id INTEGER PRIMARY KEY, status TEXT, amount NUMERIC);
+CREATE TABLE payments (id INTEGER PRIMARY KEY, invoice_id INTEGER, amount NUMERIC, paid_on DATE);
+CREATE TABLE charges (id INTEGER PRIMARY KEY, is_billable INTEGER, billed_on DATE);
+CREATE TABLE bookings (id INTEGER PRIMARY KEY, booked_at DATE);
+CREATE TABLE tickets (id INTEGER PRIMARY KEY, booking_id INTEGER, price NUMERIC, scanned_at DATE);
+INSERT INTO purchase_orders VALUES (1, 'open', '2024-12-01', '2024-12-09'),
+    (2, 'received', '2024-12-01', '2024-12-09'), (3, 'cancelled', '2024-12-01', '2024-12-09');
+INSERT INTO po_lines VALUES (1, 1, 500);
+INSERT INTO batches VALUES (1, 7, '2024-12-02'), (2, 4, '2024-12-03'), (3, 9, '2024-01-03');
+INSERT INTO invoices VALUES (1, 'unpaid', 100), (2, 'paid', 10);
+INSERT INTO payments VALUES (1, 1, 40, '2024-12-01'), (2, 2, 10, '2024-12-01');
+INSERT INTO charges VALUES (1, 1, NULL), (2, 0, '2024-01-01');
+INSERT INTO bookings VALUES (1, '2024-12-05'), (2, '2024-10-05');
+INSERT INTO tickets VALUES (1, 1, 5, NULL), (2, 1, 5, NULL), (3, 2, 5, '2024-12-20');
+"""
+
+
+@pytest.mark.parametrize(
+    ("script", "goal", "column"),
+    [
+        (YARD, "active machines count", [2]),
+        (YARD, "rentals per branch 2024", [1]),
+        (YARD, "machines overdue for inspection", [1, 3]),
+        (YARD, "customers with no phone or email", [1]),
+        (YARD, "rentals returned early", [1]),
+        (WORKS, "how many units did we produce last month", [11]),
+    ],
+)
+def test_it_is_answered_without_a_question(opened, script, goal, column):
+    with opened(script) as world:
+        assert sure_answers(world, [goal]) == {goal: column}
+
+
+@pytest.mark.parametrize(
+    ("script", "goal", "column"),
+    [
+        (YARD, "which machine had the most downtime", [2]),
+        (YARD, "which branch has the highest cancellation rate", [2]),
+        (YARD, "how many rentals have not been returned", [1]),
+        (YARD, "customers who have not rented anything in the last 6 months", [2, 3]),
+        (YARD, "when was the last rental", [2]),
+        (YARD, "rentals longer than 14 days", [1]),
+        (WORKS, "which purchase orders are overdue", [1]),
+        (WORKS, "unbilled charges", [1]),
+        (WORKS, "how many tickets did we sell last month", [2]),
+    ],
+)
+def test_the_right_reading_is_among_those_offered(opened, script, goal, column):
+    with opened(script) as world:
+        assert not Library(world).draft(goal).is_complete
+        assert column in map(firsts, answers(Library(world), goal))
+
+
+def test_those_who_left_need_not_be_counted_as_working(opened):
+    with opened(YARD) as world:
+        found = answers(Library(world), "how many employees work at each branch")
+        assert [rows[0][-1] for rows in found] == [2, 1]
+
+
+def test_a_name_that_two_records_share_may_be_one_group(opened):
+    with opened(YARD) as world:
+        found = answers(Library(world), "top 2 machine names by number of downtime")
+        assert [["Saw", 5], ["Lathe", 1]] in found
+
+
+def test_a_bill_that_is_partly_paid_is_not_owed_in_full(opened):
+    with opened(WORKS) as world:
+        assert [[100]] not in answers(Library(world), "how much are we owed")
