@@ -13,6 +13,8 @@ from guidenav.model.results import text_of
 from guidenav.model.types import Field
 
 _INTRODUCTION = re.compile(r"\b(\w+):? (?:to |is |of )?$", re.IGNORECASE)
+_CODE = r"\b[A-Z][A-Z_]+\b"
+_LISTED = re.compile(rf"(?:{_CODE}['\"`]?,? (?:or )?['\"`]?){{2,}}{_CODE}")
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
 _WIDEST = vocabulary("all any both everything")
@@ -40,6 +42,8 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
     if field.kind in ("date", "datetime"):
         days = _DAY.finditer(goal.text)
         return _only([day[0] for day in days if _may_bound(goal.text[: day.start()], words)])
+    if listed := _only([value for value in _values_in_prose(field) if goal.says(value)]):
+        return listed
     if "email" in nouns:
         return _only(values_in(goal.text, "email"))
     if "url" in nouns:
@@ -56,6 +60,12 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
     said = goal.names if words[-1] in _NAMING else goal.quotations
     fresh = (text for text in said if text not in used)
     return next(chain(_introduced(goal, words[-1]), fresh), "")
+
+
+def _values_in_prose(field: Field) -> list[str]:
+    """Finds the choices that only a description lists, as in "Values: OK, ERROR, UNSET"."""
+    lists = _LISTED.findall(field.description) if field.kind == "string" and not field.key else []
+    return [value for each in lists for value in re.findall(_CODE, each)]
 
 
 def choice_for_all(field: Field, about_its_tool: str = "") -> str:

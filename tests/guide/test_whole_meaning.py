@@ -172,3 +172,38 @@ def test_a_link_to_an_unset_input_of_the_same_name_takes_the_replys_field(shop_a
     player.take("POST /purges")
     player.say("link ids={1.ids}", "run", "confirm")
     assert shop_api.bodies() == [{"ids": ["a"]}]
+
+
+SPANS = {
+    "GET /spans": operation(
+        "List spans",
+        many(obj(id="string", name="string", status_code="string")),
+        name="string",
+        status_code={"type": "string", "description": "Values: OK, ERROR, UNSET"},
+    )
+}
+
+
+@pytest.mark.parametrize("goal", ["list the ERROR spans", "list the spans that have status ERROR"])
+def test_a_value_that_a_description_lists_goes_to_that_input(shop_api, goal):
+    player = shop_api.open(SPANS)
+    player.say(f"goal {goal}")
+    player.take("GET /spans")
+    assert player.labels[0] == "Set status_code to ERROR"
+    assert not player.say("set name=ERROR").covered
+
+
+def test_the_text_of_a_new_note_is_no_filter(shop_api):
+    player = shop_api.open(SPANS)
+    player.say('goal add a note "check this" to every span')
+    player.take("GET /spans")
+    assert not any(label.startswith("Set name") for label in player.labels)
+    phrases = player.say("set name=check this").phrases
+    assert all(phrase.state == "open" for phrase in phrases if "check this" in phrase.text)
+
+
+def test_a_name_with_a_hyphen_is_offered_whole(shop_api):
+    player = shop_api.open({"GET /projects/{project}/users": operation("List users", many(USER))})
+    player.say("goal list the users in project support-bot")
+    player.take("GET /projects/{project}/users")
+    assert player.labels[0] == "support-bot"

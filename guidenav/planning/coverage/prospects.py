@@ -1,5 +1,6 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import pairwise, takewhile
@@ -23,6 +24,7 @@ from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
 from guidenav.workflow.shaping.calls import EMPTY
 
+_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _CUES_OF_OPERATIONS = {
     "filter": {"period", "comparison", "open_end", "negation", "text"},
     "group": {"aggregate", "each"},
@@ -108,14 +110,15 @@ def values_said(
         is_verb |= tuple(s for term in objects[0] for s in term.senses) == senses(field.name)
     found, dated = [], {term for _, terms in tally.cues("period") for term in terms}
     for run in _value_runs(terms, tally):
-        before = tally.before(run[0])
+        before = tally.before(run[0], skipping=("#",))
         is_result = is_verb and before is not None and before.plain in ("to", "as")
         is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
         is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
         is_named = is_value and surroundings_of(run, setting, tally).has_field
         if run[0] in dated and field.kind not in DATES:
             continue
-        text = goal.text[run[0].start : run[-1].end]
+        has_mark = field.content and not field.key and goal.text[: run[0].start].endswith("#")
+        text = goal.text[run[0].start - has_mark : run[-1].end]  # as the colour #888888 has
         if is_result or is_named:
             found.append(text[1:-1] if run[0].quotation else text)
     return [text for text in dict.fromkeys(found) if _fits(text, field)]
@@ -256,6 +259,7 @@ def _value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:
     """Join the terms of one name, number or period. The parts of a slug go to several inputs."""
     spans = [(m.start, m.end) for m in tally.goal.mentions]
     spans += [(cue.start, cue.end) for cue, _ in tally.cues("period")]
+    spans += [found.span() for found in _HYPHENATED.finditer(tally.goal.text)]
     runs: list[list[Term]] = []
     for term in (term for term in terms if term.slug_part < 0):
         if runs and any(start <= runs[-1][0].start and term.end <= end for start, end in spans):

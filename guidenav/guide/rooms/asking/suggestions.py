@@ -109,12 +109,12 @@ def gain_from_inputs(nav: Navigator, start: Trial, slots: Iterable[Slot]) -> Gai
     gain, said = Gain({}, start), set(singulars(nav.goal.text))
     unset = [s for s in slots if not (s.binding or s.field.hidden or s.field.sensitive)]
 
-    def is_named_in_part(slot: Slot) -> bool:
-        """Such an input comes last, or it would take the value of one that is named in full."""
+    def vagueness(slot: Slot) -> int:
+        """An input named in part would take the value of one named in full, and a name any."""
         words = set(singulars(slot.field.name))
-        return bool(words & said) and not words <= said
+        return 0 if words <= said else 1 if words & said else 2 * (words == {"name"})
 
-    for slot in sorted(unset, key=is_named_in_part):
+    for slot in sorted(unset, key=vagueness):
         name, workflow = slot.field.name, start.workflow
         trials = ({**gain.values, name: text} for text in _candidates(nav, start, slot))
         if best := _best(nav, workflow, slot.step, trials, gain.after):

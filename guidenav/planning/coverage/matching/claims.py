@@ -5,19 +5,20 @@ clause is about, the number of a rank, or a word by which the same rows are narr
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting, joined_by
 from guidenav.planning.coverage.matching import sides
 from guidenav.planning.coverage.matching.surroundings import speaks_of
-from guidenav.planning.coverage.wanted.asks import Ask
+from guidenav.planning.coverage.wanted.asks import EVERY, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.planning.prefill import is_match_mode
 from guidenav.workflow.steps import Workflow
 
 _RANKS = ("superlative", "extreme", "top")
+_OWN_NAMES = (senses("name"), senses("names"), senses("title"))
 _MOST_COUNTED = 100
 """A larger number before a plural is more likely a year or a code, as in "the 404 errors"."""
 
@@ -44,7 +45,7 @@ class Claims:
             for term, other, by in self._taken
             if by.origin is doing.origin and not _are_alike(setting, other)
         }
-        taken |= sides.new_values(self._ask)
+        taken |= sides.new_values(self._ask) | set(self._kinds(setting, doing))
         is_flag = setting.field.kind == "boolean"  # "the forks" are those with `fork`
         return (set() if is_flag else acted_on) | taken | set(self._counts(setting, doing))
 
@@ -77,6 +78,16 @@ class Claims:
         modes = (f for f in doing.tool.inputs if is_match_mode(f) and f.name not in step.args)
         unset = [f.name for f in modes if joined_by(f, step, doing.tool, workflow)]
         return f"any of them, or all: {unset[0]} is not set" if unset else ""
+
+    def _kinds(self, setting: Setting, doing: Doing) -> Iterator[Term]:
+        """Yield the words that say which kind of rows: "the ERROR spans" are not named so."""
+        if setting.operator == "is" and senses(setting.field.name) in _OWN_NAMES:
+            for term, noun in pairwise(self._tally.terms):
+                if noun.sense in doing.origin.wording.heads and (noun.is_plural or self._is_each()):
+                    yield term
+
+    def _is_each(self) -> bool:
+        return any(term.plain in EVERY for term in self._tally.terms)
 
     def _counts(self, setting: Setting, doing: Doing) -> Iterator[Term]:
         """Yield the numbers that say how many rows are wanted: "top 3", "the 3 largest pools"."""

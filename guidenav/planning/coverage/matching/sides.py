@@ -17,6 +17,7 @@ from guidenav.planning.coverage.wanted.terms import Term
 _RESULTING = vocabulary("to as")
 _RESTRICTING = vocabulary("whose where that which who having with without named called titled")
 _ENDING = vocabulary("for on of in if when unless except ,") | _RESTRICTING
+_TOWARDS = vocabulary("to on in for of from")
 _NO_RESULTS = vocabulary("equal prior up next")
 """After one of these, "to" compares."""
 _BARE_VERBS = vocabulary("update edit patch modify")
@@ -25,11 +26,24 @@ _BARE_VERBS = vocabulary("update edit patch modify")
 
 def new_values(ask: Ask) -> set[Term]:
     """Give the terms that say what the records become, which no filter may take."""
-    if ask.may_read or "update" not in intents_of(ask.verb):
+    if ask.may_read:
         return set()
+    if (text := _text_to_send(ask)) or "update" not in intents_of(ask.verb):
+        return text
     leads = _leads_of_results(ask)
     later = (term for term in ask.terms if leads and term.place > leads[-1].place)
     return set(takewhile(lambda term: term.plain not in _ENDING, later))
+
+
+def _text_to_send(ask: Ask) -> set[Term]:
+    """Find the quotation in `add a note "checked" to`, which belongs to the new record."""
+    words = [term for term in ask.terms if term not in ask.verb_terms]
+    first = next((place for place, term in enumerate(words) if term.quotation), None)
+    if first is None:
+        return set()
+    lead = [term.plain for term in words[:first]]
+    is_its_own = lead[:1] in (["a"], ["an"]) and _TOWARDS.isdisjoint(lead)
+    return {words[first]} if is_its_own and _RESTRICTING.isdisjoint(lead) else set()
 
 
 def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
