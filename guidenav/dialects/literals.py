@@ -73,6 +73,12 @@ def replacements(
             raise UsageError("bad_value", f'{name} cannot be "{value}".') from None
 
 
+def compared_column(literal: Field) -> str:
+    """Names the column that this input must equal, or differ from. Any other input gives ""."""
+    column, operator, _ = ("", "", *literal.description.rsplit(" ", 2))[-3:]
+    return column if operator in ("=", "!=") and literal.kind == "string" else ""
+
+
 def overshoot(operator: str, bound: str) -> timedelta:
     """Tells how far a bound lies from the first or the last day that it lets through.
 

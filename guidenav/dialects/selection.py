@@ -61,6 +61,10 @@ class RecordSet(Data, frozen=True):
         return next(field for field in self.fields if field.name == name)
 
 
+LONGEST_VALUE = 100
+"""A look among a set's values passes over texts of more characters than this."""
+
+
 class FoundTexts(NamedTuple):
     """What a look among one set's values found."""
 

@@ -9,10 +9,11 @@ from functools import cached_property
 from itertools import takewhile
 
 from guidenav.dialects.base import Dialect
+from guidenav.dialects.literals import compared_column
 from guidenav.model import paths
 from guidenav.model.data import Json, as_list
 from guidenav.model.deadline import Deadline, Progress
-from guidenav.model.errors import CallError, ForeseenError, RefusedError
+from guidenav.model.errors import CallError, ForeseenError, RefusedError, did_you_mean
 from guidenav.model.flow import PreviewLine
 from guidenav.model.results import Reply, table_of, text_of
 from guidenav.model.text import listed, shortened
@@ -24,6 +25,7 @@ from guidenav.running.ignored_filters import emptied, why_not_stored
 from guidenav.running.keeping.secrecy import Value, concealed, redact_reply
 from guidenav.running.preparing import check_query
 from guidenav.running.values.bindings import Cursor, Later, key_of, spans
+from guidenav.running.values.spellings import spellings_held
 from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Request
 from guidenav.sources.kit.retrying import USUAL_RETRY, retried
@@ -328,12 +330,34 @@ class StepCall:
         }
         bound = text
         if changed := {name: value for name, value in stated.items() if value is not None}:
+            if shown == text and self.connector.is_database:
+                changed = {n: self._as_held(text, held.get(n), v) for n, v in changed.items()}
             bound = dialect.bind(text, changed)
             warnings = check_query(bound, dialect)
         if shown != text:
             return values | {field.name: Value(bound, shown)}
         self._bindings.warnings += warnings
         return values | {field.name: Value(bound, bound)}
+
+    def _as_held(self, query: str, literal: Field | None, value: Json) -> Json:
+        """Warns of a text that no record holds. A run that only reads takes it in the data's case.
+
+        A write must not, since `V1` may be all that is left once `v1` has been deleted.
+        """
+        column = compared_column(literal) if literal else ""
+        if not (literal and column and isinstance(value, str)) or value == literal.default:
+            return value
+        binding, workflow = self.step.literals[literal.name], self._bindings.workflow
+        is_typed = isinstance(binding, Hole)  # and not an earlier step's value
+        held = spellings_held(self.connector, self.tool, query, column, value) if is_typed else None
+        if held is None or value in held:
+            return value
+        if len(held) == 1 and not any(writes(step.effect) for step in workflow.steps):
+            self._bindings.warnings.append(f'"{value}" was taken for "{min(held)}".')
+            return min(held)
+        hint = did_you_mean(value, held or [literal.default])
+        self._bindings.warnings.append(f'No record has the {column} "{value}".{hint}')
+        return value
 
     def _fact(self, fact: PreviewLine) -> Json:
         if argument := fact.argument:

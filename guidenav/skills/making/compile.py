@@ -206,11 +206,18 @@ def _open_args(
 def _open_literals(
     step: Step, literals: Sequence[Field], holes: _Holes
 ) -> Iterator[tuple[str, Binding]]:
-    """A walk that was opened from a skill may hold that skill's own value for a literal."""
+    """A walk that was opened from a skill may hold that skill's own value for a literal.
+
+    A test that a subquery makes again is one input, or else the two would part on the next run.
+    """
+    opened: dict[tuple[str, str], Hole] = {}
     for field in literals:
         held = step.literals.get(field.name, Const(field.default, given=True))
         if isinstance(held, Const) and held.given:
-            yield field.name, holes.open(step.id, replace(field, default=held.value))
+            test = field.description, repr(held.value)
+            if test not in opened:
+                opened[test] = holes.open(step.id, replace(field, default=held.value))
+            yield field.name, opened[test]
 
 
 def _open_pick(source: Items, workflow: Workflow, mesh: Mesh, holes: _Holes) -> Pick:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
-from guidenav.dialects.selection import FoundTexts
+from guidenav.dialects.selection import LONGEST_VALUE, FoundTexts
 from guidenav.dialects.sql.tokens import Engine, lowered, quoted
 from guidenav.model.data import Json
 from guidenav.model.results import Table
@@ -11,7 +11,6 @@ from guidenav.model.results import Table
 MAX_ROWS_SEARCHED = 50_000
 """Of each table. Reading so many is quick, and finds every value that is at all common."""
 _MAX_COLUMNS = 40
-_LONGEST_VALUE = 100
 _MAX_COMBINATIONS = 2_000
 Read = Callable[[str, Mapping[str, Json], int], Table]
 
@@ -24,7 +23,7 @@ def find_texts(
     if engine == "sqlite":  # whose lower() leaves every letter outside ASCII as it is
         texts = list({*texts, *(lowered(text.title()) for text in texts if not text.isascii())})
     hits = {
-        f"hit{place}": f"CASE WHEN length(CAST({name} AS text)) <= {_LONGEST_VALUE} "
+        f"hit{place}": f"CASE WHEN length(CAST({name} AS text)) <= {LONGEST_VALUE} "
         f"AND lower(CAST({name} AS text)) IN (:texts) THEN CAST({name} AS text) END"
         for place, name in enumerate(names)
     }
