@@ -55,6 +55,9 @@ def locate_world(name_or_path: str) -> str:
         if os.path.isfile(file):  # noqa: PTH113  (pathlib raises on a name that is too long)
             bundled = file == _BUNDLED.resolve() / file.parent.name / "world.yaml"
             return file.parent.name if bundled else str(file)
+    if name_or_path.startswith(("postgres://", "postgresql://")):  # it may hold a password
+        message = "A database server needs a world. Give its address to guidenav init first."
+        raise UsageError("unknown_world", message)
     hint = did_you_mean(name_or_path, names) or f" The bundled worlds are {', '.join(names)}."
     raise UsageError("unknown_world", f'There is no world or file "{name_or_path}".{hint}')
 

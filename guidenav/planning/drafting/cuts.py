@@ -38,7 +38,7 @@ from guidenav.planning.drafting.names import (
     is_superior,
     word_class,
 )
-from guidenav.planning.drafting.parts import Edge, Part, edge_of
+from guidenav.planning.drafting.parts import Edge, Part, edge_of, is_verb_form
 from guidenav.planning.drafting.reader import entity_of
 from guidenav.planning.drafting.schema import DraftSchema, Probe
 
@@ -47,6 +47,8 @@ OPEN_COST = 10.0
 _LAST_RESORTS = (
     "popularity",
     "repeat",
+    "unused",
+    "next",
     "upcoming",
     "ongoing",
     "late",
@@ -86,7 +88,8 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     near = [o.value.entity for _, part in names if part.kind == "entity" for o in part.options]
     in_data = values_in_data(goal, schema, probe, near)
     in_data = {s: v for s, v in in_data.items() if not are_of_another_set(s, v, names, schema)}
-    own = {*in_data, *(p.span for cost, p in names if cost < SURE_NAME and _is_own(words, p))}
+    own = {span for span, values in in_data.items() if not all(v.doubt for v in values)}
+    own |= {p.span for cost, p in names if cost < SURE_NAME and _is_own(words, p)}
     cues = [edge for edge in cued_words(goal) if not _gives_way(edge[1], own)]
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
@@ -206,14 +209,19 @@ def _is_role_in_data(noun: Part, values: Sequence[ValueOption]) -> bool:
 
 
 def _is_own(words: Sequence[Word], name: Part) -> bool:
-    """A column `rating` does not make "the cancellation rate" a field, nor `base_rate` after it."""
-    is_after_event = name.span.first and words[name.span.first - 1].plain.endswith("ion")
-    if name.is_verb and words[name.span.first - 1].plain == "most":
-        return name.kind != "field"  # "most prescribed" names no date
-    return name.kind != "field" or not (is_after_event and words[name.span.first].plain == "rate")
+    """Tell whether the schema has the very word, which no cue need then guess at.
+
+    A column `rating` does not make "the failure rate" a field, nor `opened_on` "open calls".
+    """
+    said, before = words[name.span.first].plain, words[name.span.first - 1].plain
+    if before == "most" and is_verb_form(said):  # "most prescribed" names no date
+        return False
+    if name.kind == "field" and said in ("rate", "open"):
+        return _is_spelt(words, name) and not (name.span.first and before.endswith("ion"))
+    return True
 
 
 def _gives_way(cue: Part, own: Collection[WordSpan]) -> bool:
     """Tell whether this cue would guess at a word that the schema or the data has itself."""
-    is_guess = cue.kind in _LAST_RESORTS
+    is_guess = cue.kind in _LAST_RESORTS and cue.text != "taken"
     return is_guess and any(span.after == cue.span.after for span in own)

@@ -223,6 +223,7 @@ class RememberingProbe(Probe):
 
     def __init__(self, inner: Probe) -> None:
         self.find, self.has_searched = inner.find, inner.has_searched  # type: ignore[method-assign]
+        self.can_say = inner.can_say  # type: ignore[method-assign]
         self.rows = cache(inner.rows)  # type: ignore[method-assign]
 
 

@@ -239,7 +239,8 @@ class NameIndex:
             )
             self.gaps["".join(words[:1])[:5]].append(empty)
             if is_reference and has_word(field.name, _WORKERS):
-                self.gaps["assigned"[:5]].append(empty)
+                is_only = sum(has_word(r.columns[0], _WORKERS) for r in records.references) == 1
+                self.gaps["assigned"[:5]].append(replace(empty, doubt="") if is_only else empty)
             if is_reference and words[0].startswith("assign"):  # it says so in its own word
                 self.gaps["assigned"[:5]].append(replace(empty, cost=-0.6, doubt=""))
         # `hourly_rate` holds no hours.
@@ -421,6 +422,10 @@ def _ways_to_name_field(
         yield frozenset(rest[:1]), _IN_PART
     if words and words[-1] in _SAID_IN_FULL:
         yield frozenset({*rest, _SAID_IN_FULL[words[-1]]}), 0
+    if rest == ["total", "price"]:
+        yield from ((frozenset({word}), _SYNONYM) for word in _WORTH)
+    if rest == ["star"]:
+        yield frozenset({root("rating")}), _HEAD_ALONE
     if rest[:1] == [root("duration")]:
         yield frozenset({"length"}), _HEAD_ALONE
     if rest[1:] and rest[0] in _MEASURES:  # `capacity_pallets` is a capacity

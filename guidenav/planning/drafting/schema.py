@@ -59,6 +59,10 @@ class Probe:
         """Tell whether `find` read all of that set, so that what it missed is not there."""
         return False
 
+    def can_say(self, selection: Selection) -> bool:
+        """Tell whether one query of its source can say it."""
+        return False
+
     def rows(self, selection: Selection) -> Sequence[Sequence[Json]] | None:
         """Give all of a selection's rows, or None where they cannot be had quickly."""
         return None

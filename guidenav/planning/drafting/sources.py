@@ -263,6 +263,9 @@ class _SourceProbe(Probe):
     def has_searched(self, entity: SetName) -> bool:
         return entity._replace(role="") in self._searched
 
+    def can_say(self, selection: Selection) -> bool:
+        return bool(self._drafter.query(selection))
+
     def rows(self, selection: Selection) -> Sequence[Sequence[Json]] | None:
         if selection.entity.source not in self._tools or not (
             query := self._drafter.query(selection)

@@ -31,6 +31,25 @@ INSERT INTO rentals VALUES (1, 1, 1, 'done', '2024-12-01', '2024-12-30', '2024-1
     (5, 1, 1, 'done', '2023-03-01', '2023-03-02', '2023-03-03'),
     (6, 3, 2, 'cancelled', '2023-03-01', '2023-03-02', NULL);
 """
+DESKS = """
+CREATE TABLE members (id INTEGER PRIMARY KEY, name TEXT, kind TEXT);
+CREATE TABLE checkins (id INTEGER PRIMARY KEY, member_id INTEGER, checked_in_at DATE);
+CREATE TABLE categories (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE courses (id INTEGER PRIMARY KEY, title TEXT, category_id INTEGER, level TEXT,
+    price NUMERIC);
+CREATE TABLE orders (id INTEGER PRIMARY KEY, member_id INTEGER, course_id INTEGER, total NUMERIC);
+CREATE TABLE invoices (id INTEGER PRIMARY KEY, order_id INTEGER, method TEXT, status TEXT,
+    amount NUMERIC, issued_on DATE, paid_on DATE);
+INSERT INTO members VALUES (1, 'Maya Patel', 'student'), (2, 'Bo Elm', 'student');
+INSERT INTO checkins VALUES (1, 1, '2024-01-01'), (2, 1, '2024-02-01'), (3, 2, '2024-03-01');
+INSERT INTO categories VALUES (1, 'Design'), (2, 'Sums');
+INSERT INTO courses VALUES (1, 'Ink', 1, 'beginner', 9), (2, 'Type', 1, 'hard', 7),
+    (3, 'Add', 2, 'hard', 1);
+INSERT INTO orders VALUES (1, 1, 1, 9);
+INSERT INTO invoices VALUES (1, 1, 'check', 'paid', 10, '2024-01-01', '2024-01-03'),
+    (2, 1, 'card', 'paid', 20, '2024-01-01', '2024-01-05'),
+    (3, 1, 'card', 'sent', 5, '2024-01-01', NULL);
+"""
 WORKS = """
 CREATE TABLE purchase_orders (id INTEGER PRIMARY KEY, status TEXT, order_date DATE, due_on DATE);
 CREATE TABLE po_lines (id INTEGER PRIMARY KEY, purchase_order_id INTEGER, qty INTEGER);
@@ -60,8 +79,15 @@ INSERT INTO tickets VALUES (1, 1, 5, NULL), (2, 1, 5, NULL), (3, 2, 5, '2024-12-
         (YARD, "machines overdue for inspection", [1, 3]),
         (YARD, "customers with no phone or email", [1]),
         (YARD, "rentals returned early", [1]),
+        (YARD, "which branches cancelled a rental", [1, 2]),
+        (DESKS, "latest check-in for Maya Patel", [2]),
+        (DESKS, "how many times did Maya Patel check in", [2]),
+        (DESKS, "the cheapest design course", [2]),
+        (DESKS, "which students have bought beginner courses", [1]),
+        (DESKS, "on average, how many days does it take for an invoice to get paid", [3]),
         (WORKS, "how many units did we produce last month", [11]),
     ],
+    ids=lambda each: each if isinstance(each, str) and "\n" not in each else "",
 )
 def test_it_is_answered_without_a_question(opened, script, goal, column):
     with opened(script) as world:
@@ -78,9 +104,13 @@ def test_it_is_answered_without_a_question(opened, script, goal, column):
         (YARD, "when was the last rental", [2]),
         (YARD, "rentals longer than 14 days", [1]),
         (WORKS, "which purchase orders are overdue", [1]),
+        (YARD, "the next rental", [4]),
+        (DESKS, "unused courses", [2, 3]),
+        (DESKS, "paid invoices total", [30]),
         (WORKS, "unbilled charges", [1]),
         (WORKS, "how many tickets did we sell last month", [2]),
     ],
+    ids=lambda each: each if isinstance(each, str) and "\n" not in each else "",
 )
 def test_the_right_reading_is_among_those_offered(opened, script, goal, column):
     with opened(script) as world:
@@ -103,3 +133,8 @@ def test_a_name_that_two_records_share_may_be_one_group(opened):
 def test_a_bill_that_is_partly_paid_is_not_owed_in_full(opened):
     with opened(WORKS) as world:
         assert [[100]] not in answers(Library(world), "how much are we owed")
+
+
+def test_a_skill_keeps_the_ties_that_come_later(opened):
+    with opened(DESKS) as world:
+        assert Library(world).draft("the cheapest course").selection.keeps_ties

@@ -304,5 +304,6 @@ def _implied_output(
         is_one_figure = adds_up(value) and (
             said in ("value", "how") or ((said == "total" or is_dated) and not has_noun)
         )
+        is_one_figure |= said == "how" and output.is_plural and is_dated  # "how many crates"
         return _summed(reader, replace(output, role_word="total"), each * (not is_one_figure))
     return output

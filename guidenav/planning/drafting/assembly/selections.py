@@ -105,6 +105,7 @@ def _with_head(parts: Sequence[Part]) -> list[Part]:
     # In "excavators at the Riverside depot", a value stands for the records that are asked for.
     is_value = parts[0].kind == "test" and parts[0].is_asked and not parts[0].is_negated
     is_subject = is_value and not head.is_asked and head.after(*_PLACING)
+    is_subject |= is_value and not head.is_asked and parts[0].after("which", "what")
     if is_subject and (entity := parts[0].owner or entity_of(parts[0].tests)) != _set_of(head):
         return [Part("entity", parts[0].span, entity=entity, is_asked=True), *parts]
     return [evolve(part, is_asked=True) if part is head else part for part in parts]
@@ -310,8 +311,10 @@ class _Assembly:
         values = self.reader.probe.rows(replace(first, outputs=(order[0].by,), limit=2)) or ()
         if len(values) == 2 and values[0] == values[1]:
             return self.reader.pick(rank, [tied, Option(first, "only one of those", 0.1)])
-        # Two counts that differ today may well be equal when a skill runs.
-        return tied.value if getattr(order[0].by, "function", "") == "count" else first
+        # What differs today may be equal when a skill runs. That is likely only of counts, so for
+        # the rest it is not worth a second step, which a source that cannot keep ties would need.
+        is_count = getattr(order[0].by, "function", "") == "count"
+        return tied.value if is_count or self.reader.probe.can_say(tied.value) else first
 
     def _aggregated(self, root: SetName, part: Part, value: tuple[Any, ...]) -> tuple[Any, ...]:
         """Root a part's aggregates. Where its records come up in several rows, each counts once."""

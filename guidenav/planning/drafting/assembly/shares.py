@@ -10,7 +10,7 @@ from guidenav.planning.drafting.choices import NoSenseError
 from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader
 
-_VERBS = ("is", "are", "was", "were", "has", "have", "had", "do", "does", "did")
+_VERBS = ("is", "are", "was", "were", "has", "have", "had", "do", "does", "did", "get", "got")
 _RELATIVES = ("that", "who", "which", "whose", "where")
 
 

@@ -137,6 +137,8 @@ def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
     ends = (day for day in dates_of(reader, entity) if has_word(day.name, _ENDS))
     passed: list[Test] = [FieldTest(day, "during", PAST) for day in ends]
     states = tests_of_ending(reader, entity)
+    if entity in reader.schema.names.people:  # whose licence has run out has not left
+        return [*tests_of_state(reader, entity, _LEAVING), *states]
     return [test for test in states if isinstance(test, FieldTest)] + passed + states
 
 

@@ -30,6 +30,7 @@ _PASSES = (
     debts.read_debts,
     read_nouns,
     bounds.NUMBERS,
+    lapses.gather_lapse,
     lapses.LAPSES,
     values.TEXTS,
     times.PERIODS,

@@ -388,8 +388,10 @@ def gather_sum(reader: GoalReader, parts: list[Part]) -> list[Part]:
     for place, (part, following) in enumerate(zip_longest(parts, parts[1:])):
         is_compared = following and following.kind in ("bound", "number", "comparison")
         if part.kind == "field" and _may_be_number(part) and not is_compared:
-            if place > 1 and part.after("in", "on"):
-                return [parts[0], replace(part, gap=()), *parts[1:place], *parts[place + 1 :]]
+            is_spent = part.is_verb and all(option.value.is_total for option in part.options)
+            if place > 1 and (part.after("in", "on") or is_spent):
+                money = replace(part, gap=(), is_verb=False)
+                return [parts[0], money, *parts[1:place], *parts[place + 1 :]]
             break
     return parts
 

@@ -381,7 +381,9 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
         return None
     quantity = reader.quantity(field)
     value = quantity.expression
-    if quantity.is_total and _is_a_year(bound):  # "revenue 2026"
+    if (
+        adds_up(value) and bound.is_adjacent and _is_a_year(bound) and not is_time(value)
+    ):  # "revenue 2026"
         return None
     if isinstance(value, Attribute) and is_time(value) and (bound.unit or not is_year(value)):
         if bound.unit in CALENDAR_UNITS:
@@ -445,12 +447,13 @@ def _numbered_record(reader: GoalReader, noun: Part, number: Part) -> list[Part]
     if noun.is_plural or len(key) != 1 or number.gap or number.unit or number.text in NUMBER_WORDS:
         return None
     leads = (cue.kind for cue in reader.goal.cues if cue.after == noun.span.first)
-    if _is_a_year(number) and not {"each", "by"}.isdisjoint(leads):
-        return None  # "visits per vet 2026"
-    return [
-        noun,
-        number.as_test(_compared(reader, number, reader.schema.attribute(noun.entity, key[0]))),
-    ]
+    id_ = reader.schema.attribute(noun.entity, key[0])
+    tests = _compared(reader, number, id_)
+    if _is_a_year(number):  # "visits per vet 2026", "hours booked 2025"
+        is_other = is_verb_form(reader.said(noun)[-1]) or not {"each", "by"}.isdisjoint(leads)
+        if is_other or reader.probe.rows(Selection(noun.entity, (id_,), tests, limit=1)) == []:
+            return None
+    return [noun, number.as_test(tests)]
 
 
 @COMPARISONS.on("test or|and number|bound")

@@ -4,7 +4,7 @@ Each function lists the candidates. One is sure only where the schema's own name
 other is a guess, and so is put to the navigator.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
@@ -114,10 +114,16 @@ def dates(
             is_sure, cost = False, cost + _SECOND_BEST
         if event and has_word(attribute.name, [event]):
             cost, is_sure = min(cost, 0.2), entity == part.owner or entity in reader.mentioned()
-        elif event:
+        elif event and not _is_all_that_dates_it(attribute, last, every):
             is_sure, cost = False, cost + 0.3 * any(has_word(a.name, [event]) for a in every)
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
+
+
+def _is_all_that_dates_it(day: Attribute, status: Part | None, every: Sequence[Attribute]) -> bool:
+    """A visit that was "cancelled in May" was one of May's, where a visit has no other date."""
+    own = [each for each in every if status and each.entity == status.entity]
+    return own == [day]
 
 
 def _follows_its_events(reader: GoalReader, entity: SetName, dated: Collection[SetName]) -> bool:

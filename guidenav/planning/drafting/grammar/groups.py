@@ -132,7 +132,7 @@ def _bare_aggregate(reader: GoalReader, word: Part) -> Part | None:
         return None  # "the average order total" is one figure
     entity = reader.mentions[0].entity
     if reader.said(word)[-1] == "times" and entity:  # what happened to it is counted, and not it
-        names = [name for name in names if reader.has_many(entity, name)]
+        names = [name for name in names if reader.has_many(entity, name)] or _events(reader, entity)
     if word.text == "count" and (names[1:] or names != [entity]):
         entity = reader.pick(word, [Option(name, f"the number of {name.name}") for name in names])
     if word.text == "sum":
@@ -142,6 +142,13 @@ def _bare_aggregate(reader: GoalReader, word: Part) -> Part | None:
     if word.text == "sum" and entity and not defaults.is_sale(reader, entity):
         return _money_of(reader, word, entity)
     return of_noun(reader, word, replace(word, kind="entity", entity=entity, gap=()))
+
+
+def _events(reader: GoalReader, entity: SetName) -> list[SetName]:
+    """List what may be counted of a lone set: a coupon's uses, or the visits themselves."""
+    if all(value.entity != entity for value in reader.values):
+        return [entity] * (not reader.schema.sets[entity].naming)
+    return [join.end for join in reader.schema.joins[entity] if join.fans_out]
 
 
 def _has_pay(reader: GoalReader, entity: SetName) -> bool:

@@ -49,6 +49,27 @@ def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | N
     return replace(word, kind="field", options=(only,), owner=end.entity, is_verb=False)
 
 
+def gather_lapse(reader: GoalReader, parts: list[Part]) -> list[Part]:
+    """Read "how long does it take, on average, for a bill to be paid", whose words lie apart."""
+    word = next((part for part in parts if (part.kind, part.text) == ("lapse", "taken")), None)
+    mean = next(
+        (part for part in parts if (part.kind, part.text) == ("aggregate", "average")), None
+    )
+    events = [p for p in parts if p.kind in ("field", "value") and _dates_named(reader, p)]
+    if not (word and mean and 0 < len(events) < 3):
+        return parts
+    if events[1:]:
+        lapse = _time_from_to(reader, replace(word, text="from"), *events)
+    else:
+        lapse = _as_lapse(reader, replace(word, text="until"), _dates_named(reader, events[0]))
+    if not lapse:
+        return parts
+    said = [p for p in parts if p in events or (p.kind, p.unit) == ("in_unit", "day")]
+    rest = [replace(p, is_asked=False) for p in parts if p not in (word, mean, *said)]
+    figure = lapse.merged(*said, gap=(), is_asked=True)
+    return [replace(mean, gap=(), is_asked=True), figure, *rest]
+
+
 @LAPSES.on("lapse field|value")
 def _time_to(reader: GoalReader, word: Part, event: Part) -> Part | None:
     ends = [day for day in _dates_named(reader, event) if word.near in (None, day.entity)]

@@ -9,11 +9,13 @@ from guidenav.dialects.selection import (
     FieldTest,
     Not,
     Selection,
+    SetName,
     Test,
     parts_of,
 )
 from guidenav.language.lexicon import root
 from guidenav.language.periods import parse_period
+from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
@@ -95,6 +97,12 @@ def _never(reader: GoalReader, word: Part | None, verb: Part) -> Part | None:
     return noun
 
 
+@LOGIC.on("unused entity")
+def _unused(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
+    lack = _never(reader, word, replace(word, near=noun.entity, gap=()))
+    return [replace(noun, gap=word.gap), lack] if lack and noun.is_adjacent else None
+
+
 @LOGIC.on("verb")
 def _ever(reader: GoalReader, verb: Part) -> Part | None:
     """Read "that were sold". Of an unknown verb, that would be a guess upon a guess."""
@@ -119,11 +127,17 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
     assert isinstance(value, Attribute)
     if not is_had and has_word(value.name, _EXPIRING):  # the day is known before it comes
         return field.as_test(during(reader, field, value, PAST))
+    held = value.entity
     # Every prescription has its `prescribed_on`, so the verb only says that there is one.
     is_its_making = value.entity.name.lower()[:KIN] == reader.said(field)[-1][:KIN]
-    if not (is_had or is_its_making):
+    is_its_word = name_words(value.name)[:1] == (reader.said(field)[-1],) and held == field.near
+    if not (is_had or is_its_making or (is_its_word and not _has_status(reader, held))):
         reader.pick(field, [Option(None, f"{label_of(value)} is filled in", 1, "guess")])
     return field.as_test([Not((FieldTest(value, "empty"),))])
+
+
+def _has_status(reader: GoalReader, entity: SetName) -> bool:
+    return any(has_word(field.name, _STATUS) for field in reader.schema.sets[entity].fields)
 
 
 def _is_a_number(quantity: Quantity) -> bool:

@@ -31,6 +31,7 @@ _MODIFIERS = (
     "top",
     "new",
     "upcoming",
+    "next",
     "ongoing",
     "late",
     "period",
@@ -39,7 +40,7 @@ _GROUPING = ("each", "by")
 _FARTHEST = 8
 """A set that is linked to no other mention costs as much as one that lies this far away."""
 _CLEARLY_NEARER = 1.2
-_SORTS = word_class("sorts")
+_SORTS, _PAYMENTS = word_class("sorts"), word_class("payments")
 _WHICH = (("what",), ("which",))
 _COMPOUNDS, _IMPLIED = Rules(), Rules()
 
@@ -318,6 +319,8 @@ def _first_adjective(reader: GoalReader, parts: Sequence[Part], place: int) -> i
 def _value_as_noun(reader: GoalReader, word: Part, test: Part) -> list[Part] | None:
     """Read "how many dogs", where a value stands for the records that hold it."""
     takes_noun = word.text in ("count", "share") if word.kind == "aggregate" else not word.unit
+    if word.text == "sum" and test.is_plural:  # "total deposits", where they are some payments
+        takes_noun = has_word(entity_of(test.tests).name, _PAYMENTS)
     is_rate = any(c.kind == "rate" and c.first == test.span.after for c in reader.goal.cues)
     if test.gap or is_rate or not takes_noun or (word.kind == "bound" and word.dimension):
         return None

@@ -12,12 +12,13 @@ from guidenav.dialects.selection import (
     parts_of,
 )
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.planning.drafting.choices import NoSenseError, Option
+from guidenav.planning.drafting.choices import Doubt, NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import MOST_AND_LEAST
 from guidenav.planning.drafting.grammar.groups import as_output
 from guidenav.planning.drafting.grammar.popularity import takings_below
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.states import days_ahead
 from guidenav.planning.drafting.names import (
     adds_up,
     has_word,
@@ -373,6 +374,19 @@ def _so_far(reader: GoalReader, word: Part, day: Attribute) -> tuple[Test, ...]:
         return ()
     ways = [Option(True, "up to today"), Option(False, "even if it is still to come", 0.1)]
     return (FieldTest(day, "during", "until today"),) * reader.pick(word, ways)
+
+
+@RANKS.on("next")
+def _next(reader: GoalReader, word: Part) -> Part | None:
+    """Read "the next departure" as the earliest of those that are still to come."""
+    ahead = {day: FieldTest(day, "during", "after yesterday") for day in days_ahead(reader, word)}
+    if not ahead:
+        return None
+    doubt: Doubt = "guess" if len(ahead) > 1 else ""
+    day = reader.pick(word, [Option(day, label_of(day), 0, doubt) for day in ahead])
+    reader.require_dates(word, day)
+    key = {"expressions": (day,), "entity": day.entity, "tests": (ahead[day],), "is_asked": False}
+    return word.merged(kind="rank", text="ascending", role_word="adjective", **key)
 
 
 def sort_by_figure(reader: GoalReader, parts: list[Part]) -> list[Part]:

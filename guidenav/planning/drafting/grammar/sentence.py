@@ -7,7 +7,7 @@ from guidenav.language.lexicon import root
 from guidenav.planning.drafting.choices import NOTHING_OF_ITS_OWN, Option
 from guidenav.planning.drafting.meanings.plain import OPENERS
 from guidenav.planning.drafting.names import word_class
-from guidenav.planning.drafting.parts import Part
+from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, is_time
 
 _NOUNS = ("entity", "field", "value")
@@ -20,6 +20,7 @@ _PAYING = word_class("paying") - word_class("linking")
 _SUBJECTS = ("we", "they", "you", "i")
 _WITHIN_A_LIST = frozenset({",", "the", "a", "an", "all", "also", "'s", "corresponding"})
 _RANKING = frozenset({"extreme", "superlative", "top", "sort", "comparison", "popularity"})
+_TIMES = ("period", "number")
 _CLAUSE_OPENERS = ("with", "whose", "their", "its", "who", "that", "which")
 _ENDS_THE_ASKING = ("by", "each", "sort", "comparison", "negation", "text", "between")
 
@@ -100,20 +101,20 @@ def _is_not_grouping(reader: GoalReader, gap: Sequence[str], rest: Sequence[Part
 
 
 def _count_first(parts: list[Part]) -> list[Part]:
-    """Read "open orders count" and "orders last month, how many" with the count in front."""
-    if not parts[1:] or parts[-1].kind != "aggregate" or parts[-1].text not in ("count", "sum"):
+    """Read "open orders count last month" and "orders, how many" with the figure in front."""
+    figures = [place for place, part in enumerate(parts) if part.kind == "aggregate"]
+    if len(figures) != 1 or not figures[0] or parts[figures[0]].text not in ("count", "sum"):
         return parts
-    kinds = [part.kind for part in parts[:-1]]
-    if not {"each", "by", "and", "aggregate"}.isdisjoint(kinds):
+    before, (figure, *after) = parts[: figures[0]], parts[figures[0] :]
+    kinds = [part.kind for part in before]
+    if not {"each", "by", "and"}.isdisjoint(kinds) or any(p.kind not in _TIMES for p in after):
         return parts
-    is_terse = parts[-1].is_adjacent and not parts[0].gap and _RANKING.isdisjoint(kinds)
-    is_terse &= kinds.count("entity") == 1 and not any(p.after(*_CLAUSE_OPENERS) for p in parts)
-    if parts[-1].text == "sum":  # "the order total" is a field
-        if not is_terse or kinds[-1] not in ("value", "period"):
-            return parts
-    elif not (is_terse or parts[-1].after(",", ":", "-", *_STOPS)):
+    is_terse = figure.is_adjacent and not before[0].gap and _RANKING.isdisjoint(kinds)
+    is_terse &= kinds.count("entity") <= 1 and not any(p.after(*_CLAUSE_OPENERS) for p in parts)
+    is_terse &= kinds[-1] != "field" or before[-1].is_verb
+    if not (is_terse or (not after and figure.after(",", ":", "-", *_STOPS))):
         return parts
-    return [replace(parts[-1], gap=()), replace(parts[0], gap=()), *parts[1:-1]]
+    return [replace(figure, gap=()), replace(before[0], gap=()), *before[1:], *after]
 
 
 def _with_measuring_verbs(parts: list[Part]) -> list[Part]:
@@ -155,6 +156,8 @@ def _mark_asked(reader: GoalReader, parts: Sequence[Part]) -> list[Part]:
         is_theirs = part.after("their", "its", "his", "her") and not is_object
         if (part.after(*OPENERS) and not is_relative) or is_theirs:
             is_asking = True
+        elif marked and part.gap in (("a",), ("an",)) and is_verb_form(reader.said(marked[-1])[-1]):
+            is_asking = False  # "which sites failed an inspection" asks for sites alone
         elif marked and not _WITHIN_A_LIST.issuperset(part.gap):
             is_asking = False
         elif part.after(",") and marked and marked[0].kind == "each":

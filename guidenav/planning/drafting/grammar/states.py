@@ -139,10 +139,15 @@ def _statuses(reader: GoalReader, field: Attribute) -> list[str]:
     return [value for value in known if isinstance(value, str)]
 
 
+def days_ahead(reader: GoalReader, word: Part) -> list[Attribute]:
+    """Give the dates that may lie in the future, of the set that the word stands by."""
+    days = [d for d in dates_of(reader, word.near) if not has_word(d.name, _BOOKKEEPING)]
+    return [d for d in days if not has_word(d.name, _BEGINNING) or has_word(d.name, ["start"])]
+
+
 @STATES.on("upcoming")
 def _upcoming(reader: GoalReader, word: Part) -> Part | None:
-    days = [d for d in dates_of(reader, word.near) if not has_word(d.name, _BOOKKEEPING)]
-    days = [d for d in days if not has_word(d.name, _BEGINNING) or has_word(d.name, ["start"])]
+    days = days_ahead(reader, word)
     periods = ("after yesterday", "after today")
     ways = [during(reader, word, day, period) for period in periods for day in days]
     return _guessed(reader, word, ways, doubt="guess" if days[1:] else "")

@@ -5,12 +5,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from guidenav.dialects.selection import Attribute, Expression, FieldTest, Not, Selection, Test
+from guidenav.dialects.selection import (
+    Attribute,
+    Expression,
+    FieldTest,
+    Not,
+    Selection,
+    SetName,
+    Test,
+)
 from guidenav.language.words import QUOTES, is_plural
 from guidenav.planning.drafting.choices import AS_FAIR, Option
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import tests_of_ending, unsettled
-from guidenav.planning.drafting.names import GLUE, has_word, is_superior, label_of, word_class
+from guidenav.planning.drafting.names import (
+    GLUE,
+    has_word,
+    is_superior,
+    label_of,
+    spoken_words,
+    word_class,
+)
 from guidenav.planning.drafting.parts import HAVING, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of
 from guidenav.planning.drafting.wording import describe_tests
@@ -274,6 +289,10 @@ def _value(reader: GoalReader, value: Part) -> Part:
             else option
             for option in options
         ]
+    if value.near and _has_field_for(reader, value.near, value):
+        options = [
+            o if entity_of(o.value) == value.near else replace(o, doubt="guess") for o in options
+        ]
     options += [each for option in options for each in _nor_otherwise_ended(reader, option)]
     if reader.said(value) == ["unpaid"] and value.near and all(o.doubt for o in options):
         owing = unsettled(reader, value.near)
@@ -291,6 +310,13 @@ def _value(reader: GoalReader, value: Part) -> Part:
     tests = _among_namesakes(reader, value, _in_a_list(reader, value, reader.pick(value, options)))
     reader.values.append(replace(value, entity=entity_of(tuple(tests))))
     return replace(value.as_test(tests), is_asked=value.is_asked)
+
+
+def _has_field_for(reader: GoalReader, entity: SetName, value: Part) -> bool:
+    """A deal "with a trade-in" may be one with a `trade_in_value`, whatever a vehicle's source."""
+    said = set(reader.roots(value))
+    fields = reader.schema.plain_attributes(entity)
+    return value.after("a", "an") and any(said < set(spoken_words(f.name)) for f in fields)
 
 
 def _in_a_list(reader: GoalReader, value: Part, tests: Sequence[Test]) -> Sequence[Test]:

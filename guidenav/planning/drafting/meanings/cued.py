@@ -17,7 +17,7 @@ from guidenav.planning.drafting.parts import TIMES, Edge, Part
 
 _YEAR = re.compile(r"20\d\d")
 _HYPHENATED = re.compile(r"\w+(?:-\w+)+")
-_CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1}
+_CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1, "next": 1.3}
 """These give way to a name of the schema's."""
 _BEFORE_ORDERED = (*RELATIVES, "only", "ever", "never", "not")
 _WITHIN_A_FIELD = (["in", "the"], ["in", "their"], ["in", "its"])
@@ -47,6 +47,9 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
         is_last = {"?", ".", "of"}.issuperset(said[cue.after :])
         if cue.kind == "extreme" and is_last:  # "who gave the most"
             yield 1.5, replace(part, kind="popularity", dimension="any")
+        is_most = cue.kind == "extreme" and said[cue.first] in ("most", "least")
+        if is_most and "".join(said[cue.after : cue.after + 1]).endswith("ed"):  # "most performed"
+            yield 2.4, replace(part, kind="popularity", span=WordSpan(cue.first, cue.after + 1))
         if cue.kind in ("text", "naming"):
             for place in range(cue.after, min(cue.after + 2, len(goal.words))):
                 word = goal.words[place]

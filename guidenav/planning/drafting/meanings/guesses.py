@@ -141,7 +141,7 @@ def _is_spelt_alike(word: str, name: str) -> bool:
     from rapidfuzz.distance import OSA
 
     said = root(word)
-    if said == name or said[0] != name[0] or len(name) < 3:
+    if name in (said, f"{said}ly", f"{said}li") or said[0] != name[0] or len(name) < 3:
         return False
     is_kin = said[:KIN] == name[:KIN] or said.startswith(name)
     is_clipped = len(said) >= _SHORT_WORD and name.startswith(said)  # "techs"

@@ -164,9 +164,14 @@ def runs_of_roots(
         roots: list[str] = []
         for after in range(first + 1, min(first + _LONGEST_NAME, len(words)) + 1):
             word = words[after - 1].plain
+            if not other and after == first + 2 and word.removesuffix("s") in (*PARTICLES, "in"):
+                joined = root(words[first].plain) + word.removesuffix("s")
+                yield WordSpan(first, after), frozenset({root(joined)})  # "check-in" for `checkins`
             if not within.first < after <= within.after:
                 is_its_object = word in _OWNING and is_verb_form(words[first].plain)
                 is_its_verb = word in _BEFORE_ITS_VERB and roots[-1:] == [root("unit")]
+                if word in ("a", "an") and is_verb_form(words[first].plain):
+                    break  # whoever "booked a room" is no room booking
                 is_due = word == "for" and roots == ["due"]
                 if roots and (word in (*JOINERS, "our") or is_its_object or is_its_verb or is_due):
                     continue
@@ -235,7 +240,8 @@ def _nouns(options: Sequence[Option[Noun]], word: str, *, is_verb: bool) -> list
     """Doubt "items" where both `menu_items` and `order_items` have the word, and neither is it."""
     plain = [option for option in options if not (option.value.role or option.value.entity.role)]
     is_shared = [option.cost for option in plain if option.cost <= 0.5][:2] == [0.5, 0.5]
-    if is_shared:  # "orders" are then no `order_lines`
+    if is_shared or (word.endswith("s") and any(o.cost == 0.5 and not o.doubt for o in plain)):
+        # "Orders" are then no `order_lines`.
         options = [option for option in options if option.cost <= 0.5]
     return [
         replace(option, doubt="guess")

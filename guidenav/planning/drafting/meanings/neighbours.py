@@ -10,8 +10,8 @@ from guidenav.planning.drafting.choices import WordSpan
 from guidenav.planning.drafting.meanings.data_values import ValueOption
 from guidenav.planning.drafting.meanings.named import WEAK_NAME
 from guidenav.planning.drafting.names import has_word, word_class
-from guidenav.planning.drafting.parts import Edge, Part
-from guidenav.planning.drafting.reader import is_number, is_time
+from guidenav.planning.drafting.parts import Edge, Part, is_verb_form
+from guidenav.planning.drafting.reader import entity_of, is_number, is_time
 from guidenav.planning.drafting.schema import DraftSchema
 
 _STATUS, _PERSONAL = word_class("statuses"), word_class("personal")
@@ -44,7 +44,7 @@ def are_of_another_set(
 def is_ruled_out(
     part: Part, goal: Goal, names: Sequence[Edge], in_data: Collection[WordSpan]
 ) -> bool:
-    if part.kind not in ("entity", "field", "aggregate", "period", "verb", "value"):
+    if part.kind not in ("entity", "field", "aggregate", "period", "verb", "value", "ongoing"):
         return False
     first, after = part.span
     said = [word.plain for word in goal.words[first:after]]
@@ -53,6 +53,8 @@ def is_ruled_out(
     match part.kind:
         case "entity":  # what is "in stock" has more than a record in the table `stock`
             is_held = said == ["stock"] and goal.words[first - 1].plain in ("in", "of")
+            if said[1:] and is_verb_form(said[0]) and goal.words[first - 1].plain == "most":
+                return True  # "the most booked room" is a room
             return is_held and any(field.span == part.span for _, field in fields)
         case "field":
             # "Total nights" is a sum, though a column is called `total`. "Second" is an ordinal,
@@ -60,6 +62,7 @@ def is_ruled_out(
             is_sum = "aggregate" in cues and any(f.span.first == after for _, f in fields)
             is_other = _spends_time(goal, part) or _is_doer(said, part)
             is_other |= _is_a_means(goal, part, in_data)
+            is_other |= said == ["total"] and _is_total_of_others(part, names)
             return is_sum or said == ["second"] or is_other
         case "aggregate":  # "the phone numbers of the owners" counts nothing
             whole = (field.span for cost, field in fields if cost <= 1)
@@ -67,14 +70,27 @@ def is_ruled_out(
         case "period":  # "a premium between 2000 and 2500" names no years
             is_range = said[0] == "between" and all(w == "and" or w.isdigit() for w in said[1:])
             return is_range and any(f.span.after == first and _is_an_amount(f) for _, f in fields)
-        case "verb":  # "in design" is a department
-            return part.span in in_data and goal.words[first - 1].plain == "in"
+        case "verb":  # "in design" is a department, and "the cheapest design course" a kind
+            leads = {cue.kind for cue in goal.cues if cue.after == first}
+            is_noun = goal.words[first - 1].plain in ("in", *ARTICLES) or "superlative" in leads
+            return part.span in in_data and is_noun
+        case "ongoing":  # "how much is outstanding" asks what is owed
+            is_sum = [word.plain for word in goal.words[:3]] == ["how", "much", "is"]
+            return said == ["outstanding"] and is_sum
     before = [word.plain for word in goal.words[:first] if word.plain not in ARTICLES][-2:]
     if before in (["overdue", "for"], ["due", "for"]):  # it names the day, and no past event
         days = (o for _, f in fields if f.span == part.span for o in f.options)
         return any(is_time(day.value.expression) for day in days)
     # No status says how many days overdue.
     return "overdue" in cues and any(cue.unit and cue.after == first for cue in goal.cues)
+
+
+def _is_total_of_others(total: Part, names: Sequence[Edge]) -> bool:
+    """In "invoices total", the invoices are summed, though only an order has such a field."""
+    nouns = [n for cost, n in names if n.kind == "entity" and n.span.after == total.span.first]
+    sets = {option.value.entity for noun in nouns for option in noun.options if not option.doubt}
+    holders = {entity_of(option.value) for option in total.options}
+    return bool(sets) and (sets.isdisjoint(holders) or all(noun.is_plural for noun in nouns))
 
 
 def _spends_time(goal: Goal, verb: Part) -> bool:
