@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import chain, pairwise
 
+from guidenav.language.filter_inputs import choice_for_all, is_match_mode
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS
 from guidenav.language.mentions import values_in
@@ -17,7 +18,6 @@ _CODE = r"\b[A-Z][A-Z_]+\b"
 _LISTED = re.compile(rf"(?:{_CODE}['\"`]?,? (?:or )?['\"`]?){{2,}}{_CODE}")
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
-_WIDEST = vocabulary("all any both everything")
 _PARTICIPLES = ("ing", "ed")
 _BEFORE_A_VERB = vocabulary("that which who not still")
 _EVERY = vocabulary(SECTIONS["evidence"]["goal"]["every"])
@@ -66,21 +66,6 @@ def _values_in_prose(field: Field) -> list[str]:
     """Finds the choices that only a description lists, as in "Values: OK, ERROR, UNSET"."""
     lists = _LISTED.findall(field.description) if field.kind == "string" and not field.key else []
     return [value for each in lists for value in re.findall(_CODE, each)]
-
-
-def choice_for_all(field: Field, about_its_tool: str = "") -> str:
-    """Gives the choice by which a filter lets everything through, or "" where it has none."""
-    is_status = split(field.name)[-1:] in (("status",), ("state",)) and not field.required
-    if is_status and not field.choices:  # they may be in prose: "open" (default), "done" or "all"
-        return "all" * bool(re.search(r"[\"'`]all[\"'`]", f"{field.description} {about_its_tool}"))
-    choices = map(text_of, () if field.content or is_match_mode(field) else field.choices)
-    return next((choice for choice in choices if choice.lower() in _WIDEST), "")
-
-
-def is_match_mode(field: Field) -> bool:
-    """Tell whether it only says how another input's values are joined: any of them, or all."""
-    choices = {text_of(choice).lower() for choice in field.choices}
-    return not field.content and (choices >= {"any", "all"} or choices == {"and", "or"})
 
 
 def may_mean_state(word: str, before: str, state: str) -> bool:

@@ -1,5 +1,6 @@
 """The calls of one step: what each sends, how it is previewed, and how they are made."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -41,6 +42,10 @@ CONCURRENCY = 4
 """A loop has this many calls under way: enough to hide latency, and gentle on a rate limit."""
 ROWS_PREVIEWED = 20
 """A preview lists this many of the records in one argument, which is about a screenful."""
+_OVERWRITING = re.compile(
+    r"[^.\n]{0,200}\b(?:overwrite|replace)s? (?:any|all)\b[^.\n]{0,200}", re.IGNORECASE
+)
+"""A tool that sets a whole list may say so only in prose, and "add" then loses the rest."""
 
 
 class StepCall:
@@ -111,6 +116,8 @@ class StepCall:
             facts["sent again unchanged"] = ", ".join(rest)
         if unsent:
             facts["not sent, so the source may erase"] = ", ".join(unsent)
+        if writes(self.tool.effect) and (said := _OVERWRITING.search(self.tool.description)):
+            facts["its description warns"] = shortened(said[0].strip(), 200)
         facts |= self._guards()
         known = (
             change

@@ -207,3 +207,58 @@ def test_a_name_with_a_hyphen_is_offered_whole(shop_api):
     player.say("goal list the users in project support-bot")
     player.take("GET /projects/{project}/users")
     assert player.labels[0] == "support-bot"
+
+
+STATUS = {"type": "string", "description": 'One of "pending" (default), "done" or "all".'}
+TASK = obj(
+    id="integer",
+    title="string",
+    priority="string",
+    completed_at={"type": "string", "format": "date"},
+)
+TASKS = {
+    "GET /tasks": operation("List tasks", many(TASK), status=STATUS),
+    "POST /tasks": operation(
+        "Add a task", TASK, body=obj(title="string") | {"required": ["title"]}
+    ),
+    "PUT /seen": operation("Set read status", body=obj(read="boolean")),
+}
+
+
+def test_what_was_completed_is_not_sought_among_the_pending(shop_api):
+    player = shop_api.open(TASKS)
+    player.say("goal list the tasks completed today")
+    player.take("GET /tasks")
+    test = "set column=completed_at", "set operator=during", "set value=today"
+    assert not player.say("Keep only some of them", *test).covered
+    assert player.say("at 1", "set status=all").covered
+
+
+def test_a_guard_looks_among_the_records_of_every_status(shop_api):
+    player = shop_api.open(TASKS)
+    player.say("goal add a task Pay unless it already exists")
+    player.take("POST /tasks")
+    assert "status: all" in player.say("set title=Pay", "Only if it is missing").read_back
+
+
+def test_grades_in_words_are_not_ranked_by_their_letters(shop_api):
+    player = shop_api.open(TASKS)
+    player.say("goal show the 3 tasks with the highest priority")
+    player.take("GET /tasks")
+    assert not player.say("search top few", "1", "set count=3", "set column=priority").covered
+
+
+def test_a_label_does_not_set_the_flag_that_it_names(shop_api):
+    player = shop_api.open(TASKS)
+    player.say("goal mark it as read")
+    phrases = player.take("PUT /seen").phrases
+    assert all(phrase.state == "open" for phrase in phrases if "read" in phrase.text)
+    assert player.labels[0] == "yes"
+
+
+def test_a_preview_repeats_that_a_tool_overwrites(shop_api):
+    tagging = operation("Set tags", body=obj(tags=many("string")))
+    warning = "This will overwrite any existing tags"
+    player = shop_api.open({"PUT /tags": tagging | {"description": f"Sets them. {warning}."}})
+    player.take("PUT /tags")
+    assert warning in str(player.say("set tags=a", "run").preview)

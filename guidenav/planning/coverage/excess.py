@@ -7,6 +7,7 @@ likes, so neither counts.
 
 from collections.abc import Iterator, Sequence
 
+from guidenav.language.filter_inputs import choice_for_all, is_state
 from guidenav.language.goal import Goal
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -15,10 +16,11 @@ from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.shaping import READERS
 from guidenav.planning.coverage.wanted.terms import sense, senses, terms_of
-from guidenav.planning.prefill import choice_for_all, wants_all
+from guidenav.planning.prefill import wants_all
 from guidenav.workflow.control.conditions import own_name_sought
 from guidenav.workflow.steps import lookups_of
 
+_ENDINGS = frozenset(senses("completed closed resolved finished done merged cancelled"))
 _STATES = frozenset(senses("open closed active pending failed running unread"))
 
 
@@ -48,7 +50,13 @@ class Excess:
         """
         filters = (d for d in self._doings if d.origin is doing and d.operation == "filter")
         filtered = {each.settings[0].field.name for each in filters}
-        unset = (f for f in doing.left_to_source if self._wants_all or f.name in filtered)
+        # Whatever has a `completed_at` is not among the pending ones.
+        is_of_ended = any(not _ENDINGS.isdisjoint(senses(name)) for name in filtered)
+        unset = (
+            f
+            for f in doing.left_to_source
+            if self._wants_all or f.name in filtered or (is_of_ended and is_state(f))
+        )
         return [f"{field.name} is not set to {choice_for_all(field) or 'all'}" for field in unset]
 
     def note(self, doing: Doing, unasked: str) -> None:

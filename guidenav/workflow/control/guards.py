@@ -4,16 +4,15 @@ The check is worth nothing unless its list is the one that the write adds to. So
 parents from one place, and `with_guards_following` restores that after every change to a walk.
 """
 
-import re
 from itertools import dropwhile
 
+from guidenav.language.filter_inputs import choice_for_all, is_state
 from guidenav.language.words import distinct, name_words
 from guidenav.model import paths
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.text import regular_plural
-from guidenav.model.types import Field
 from guidenav.workflow.combining import binding_of, names_by_id
 from guidenav.workflow.control.conditions import Presence, own_name_sought, presence_in
 from guidenav.workflow.control.sameness import LookUp, input_path, look_up_for
@@ -192,14 +191,9 @@ def _following(
 
 def _widest(look_up: LookUp) -> dict[str, Const]:
     """A list often leaves out the closed records unless it is asked for all."""
-    states = (field for field in look_up.tool.inputs if field.name in ("state", "status"))
-    return {f.name: Const("all") for f in states if "all" in (f.choices or _named_in(f))}
-
-
-def _named_in(field: Field) -> list[str]:
-    """Some documents give an input's values only in its description."""
-    words = re.findall(r"\w+", field.description.lower())
-    return words if {"open", "closed"} <= {*words} else []
+    tool = look_up.tool
+    widest = {f.name: choice_for_all(f, tool.description) for f in tool.inputs if is_state(f)}
+    return {name: Const(choice) for name, choice in widest.items() if choice}
 
 
 def _is_whole(read: Step, look_up: LookUp) -> bool:

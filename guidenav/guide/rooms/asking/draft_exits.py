@@ -16,10 +16,10 @@ from guidenav.guide.rooms.asking.suggestions import (
 from guidenav.guide.rooms.menu import Choice, answer
 from guidenav.guide.verdict import in_words
 from guidenav.guide.walk.moves import WorkflowMove
+from guidenav.language.filter_inputs import choice_for_all
 from guidenav.model.text import listed, uncapitalized
 from guidenav.model.tools import writes
 from guidenav.planning.coverage import Coverage, has_open_trait, plural_to_write, shaping_asked
-from guidenav.planning.prefill import choice_for_all
 from guidenav.skills.cautions import quoted
 
 

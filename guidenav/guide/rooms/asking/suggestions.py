@@ -18,6 +18,7 @@ from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
 from guidenav.guide.walk.state import State
+from guidenav.language.filter_inputs import choice_for_all
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
@@ -36,7 +37,7 @@ from guidenav.planning.coverage import (
     values_said,
     would_overwrite,
 )
-from guidenav.planning.prefill import choice_for_all, names_of_existing, prefill
+from guidenav.planning.prefill import names_of_existing, prefill
 from guidenav.workflow.combining import numbered_steps
 from guidenav.workflow.shaping.calls import ALL_ROWS, COMBINE, FILTER
 from guidenav.workflow.steps import Binding, Const, Step, Workflow, refs

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from guidenav.language.filter_inputs import choice_for_all
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
@@ -18,7 +19,6 @@ from guidenav.planning.coverage.given.settings import (
 from guidenav.planning.coverage.given.wording import Wording, wording_of
 from guidenav.planning.coverage.phrases import Evidence
 from guidenav.planning.coverage.wanted.terms import sense, senses
-from guidenav.planning.prefill import choice_for_all
 from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.dataflow import sources
 from guidenav.workflow.shaping.calls import FILTER

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from guidenav.language.filter_inputs import is_match_mode
 from guidenav.model.data import Json, replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -16,7 +17,6 @@ from guidenav.model.text import shortened
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
 from guidenav.planning.coverage.wanted.terms import WORDS, sense, senses, senses_listed
-from guidenav.planning.prefill import is_match_mode
 from guidenav.workflow.shaping.calls import ShapeCall
 from guidenav.workflow.steps import (
     Binding,

@@ -349,6 +349,7 @@ def meant_for_others(
             return True
         if field.content and (named := tally.before(term, skipping=("to", "as", "is", ":"))):
             is_rivals = not named.is_value and any(speaks_of(named, words) for words in rivals)
+            is_rivals &= not (field.kind == "boolean" and speaks_of(term, setting.words))
             if is_rivals and not speaks_of(named, setting.words):
                 return True  # "set the title to X" gives no body
         before = tally.before(term)

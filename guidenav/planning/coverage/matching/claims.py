@@ -7,6 +7,7 @@ clause is about, the number of a rank, or a word by which the same rows are narr
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from guidenav.language.filter_inputs import is_match_mode
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting, joined_by
 from guidenav.planning.coverage.matching import sides
@@ -14,7 +15,6 @@ from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.asks import EVERY, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
-from guidenav.planning.prefill import is_match_mode
 from guidenav.workflow.steps import Workflow
 
 _RANKS = ("superlative", "extreme", "top")

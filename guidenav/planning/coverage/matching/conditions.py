@@ -8,6 +8,7 @@ nothing at all. A word there that the setting does not explain is simply left op
 import re
 from collections.abc import Iterator, Set
 
+from guidenav.language.filter_inputs import choice_for_all, is_match_mode
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
@@ -32,7 +33,7 @@ from guidenav.planning.coverage.wanted.terms import (
     senses_listed,
     spelling,
 )
-from guidenav.planning.prefill import choice_for_all, is_match_mode, may_mean_state
+from guidenav.planning.prefill import may_mean_state
 from guidenav.workflow.shaping.calls import EDGE_OPERATORS, EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])

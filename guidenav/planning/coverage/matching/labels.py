@@ -1,5 +1,8 @@
 """What the words of a tool account for, beyond its verb."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from guidenav.language.lexicon import NOUN_SYNONYMS
 from guidenav.language.words import stem
 from guidenav.planning.coverage.given.doings import Doing
@@ -28,6 +31,7 @@ def account_for_label(doing: Doing, tally: Tally, *, is_whole: bool) -> None:
         if f" {' '.join(s for term in terms for s in term.senses)} " in label:
             tally.claim(terms, step.label, step.id)
         barred.update(terms)
+    barred.update(_flags_to_send(doing, tally))
     keyed = (setting for setting in doing.settings if setting.nouns and not setting.field.many)
     single = {s.nouns[-1] for s in keyed if not s.source or s.source.take == "one"}
     if not doing.is_repeated:
@@ -60,6 +64,14 @@ def account_for_label(doing: Doing, tally: Tally, *, is_whole: bool) -> None:
             and (" count " in label or " number of " in label)
         ):
             tally.claim(terms, step.label, step.id)
+
+
+def _flags_to_send(doing: Doing, tally: Tally) -> Iterator[Term]:
+    """Yield the "read" of "mark it as read", which "Set read status" does only with its flag."""
+    flags = {senses(f.name) for f in doing.tool.inputs if f.kind == "boolean" and doing.writes}
+    for lead, term in pairwise(tally.terms):
+        if lead.plain in ("as", "to") and term.senses in flags:
+            yield term
 
 
 def account_for_restriction(narrowing: set[Term], heads: frozenset[str], tally: Tally) -> None:

@@ -21,6 +21,7 @@ from guidenav.workflow.shaping.calls import ALL_ROWS
 from guidenav.workflow.steps import Workflow
 
 _RANKING = ("superlative", "extreme", "top", "direction", "alphabetical")
+_GRADES = frozenset(senses("priority severity urgency importance risk tier"))
 _ORDERS = {"asc": "ascending", "desc": "descending"}
 
 
@@ -35,6 +36,14 @@ class Shaping(NamedTuple):
     """The senses of the noun for its rows."""
     is_cut: bool
     is_sorted: bool
+    numbers: frozenset[str]
+    """The columns that are known to hold numbers."""
+
+    @property
+    def goes_by_grades(self) -> bool:
+        """Whether its column may hold words such as low and high, which sort by their letters."""
+        column = self.text("column")
+        return column not in self.numbers and not _GRADES.isdisjoint(senses(column)[-1:])
 
     def text(self, name: str) -> str:
         return text_of(self.values.get(name))
@@ -51,6 +60,7 @@ def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) ->
         frozenset(senses(mesh.noun(own)) if own else ()),
         is_cut,
         is_sorted=bool(doing.rows and doing.rows.operation == "sort"),
+        numbers=frozenset(c.name for c in rows.columns if c.kind in ("integer", "number")),
     )
 
 
@@ -83,14 +93,15 @@ def account_for_group(group: Shaping, tally: Tally) -> str:
 
 def account_for_sort(sort: Shaping, tally: Tally) -> str:
     order = sort.text("order") or "ascending"
-    _account_for_order(sort.text("column"), order, tally, sort.step, is_cut=sort.is_cut)
+    if not _doubts_grades(sort, tally):
+        _account_for_order(sort.text("column"), order, tally, sort.step, is_cut=sort.is_cut)
     return ""
 
 
 def account_for_top(top: Shaping, tally: Tally) -> str:
     count, column = top.text("count"), top.text("column")
     by = f"the top {count} by {column}" if column else f"the first {count or 'few'}"
-    if column:
+    if column and not _doubts_grades(top, tally):
         _account_for_order(column, "descending", tally, top.step, is_cut=True)
     for cue, terms in tally.cues("number"):
         if f"{cue.number:g}" == count and not cue.unit and all(map(tally.is_free, terms)):
@@ -105,6 +116,15 @@ def account_for_top(top: Shaping, tally: Tally) -> str:
     is_ranked = any(terms[0].place in tally.done for _, terms in tally.cues(*_RANKING))
     is_last = any(term.plain == "last" and term.place in tally.done for term in tally.terms)
     return "" if count == "1" and (is_last or is_ranked or is_single) else f"only {by}"
+
+
+def _doubts_grades(shaping: Shaping, tally: Tally) -> bool:
+    """Leave a ranking by grades open, with the reason, and tell whether this is one."""
+    if shaping.goes_by_grades:
+        terms = _naming(shaping.text("column"), tally)
+        why = "if it holds words, they sort by their letters: rank them with CASE in a `combine`"
+        tally.objections |= {term.place: why for term in terms}
+    return shaping.goes_by_grades
 
 
 def account_for_columns(picking: Shaping, tally: Tally) -> str:

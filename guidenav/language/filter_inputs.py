@@ -1,0 +1,29 @@
+"""What the choices of a list's input say about the rows that it lets through."""
+
+import re
+
+from guidenav.language.words import split, vocabulary
+from guidenav.model.results import text_of
+from guidenav.model.types import Field
+
+_WIDEST = vocabulary("all any both everything")
+
+
+def is_state(field: Field) -> bool:
+    return split(field.name)[-1:] in (("status",), ("state",))
+
+
+def choice_for_all(field: Field, about_its_tool: str = "") -> str:
+    """Gives the choice by which a filter lets everything through, or "" where it has none."""
+    if is_state(field) and not (field.required or field.choices):
+        # They may be in prose, as in: "open" (default), "done" or "all".
+        is_quoted = re.search(r"[\"'`]all[\"'`]", f"{field.description} {about_its_tool}")
+        return "all" * bool(is_quoted or {"open", "closed", "all"} <= {*split(field.description)})
+    choices = map(text_of, () if field.content or is_match_mode(field) else field.choices)
+    return next((choice for choice in choices if choice.lower() in _WIDEST), "")
+
+
+def is_match_mode(field: Field) -> bool:
+    """Tells whether it only says how another input's values are joined: any of them, or all."""
+    choices = {text_of(choice).lower() for choice in field.choices}
+    return not field.content and (choices >= {"any", "all"} or choices == {"and", "or"})
