@@ -221,6 +221,7 @@ TASKS = {
     "POST /tasks": operation(
         "Add a task", TASK, body=obj(title="string") | {"required": ["title"]}
     ),
+    "GET /tasks/{id}": operation("Get a task", TASK),
     "PUT /seen": operation("Set read status", body=obj(read="boolean")),
 }
 
