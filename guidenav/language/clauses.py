@@ -18,8 +18,9 @@ MAX_WORDS = 150
 """Each costs a run of the model and a row over all tools. Past this, clauses lose their last."""
 
 _JOINT = re.compile(
-    r"(?:[,;:.?!](?: |$)| (?:and|then|so|but|after that|afterwards|finally|after|before|while)\b"
-    r"| [&–—-] )(?:[ ,]|\b(?:and|then|so|but|also|finally|while|after that|after|next(?=,))\b)*",
+    r"(?:[,;:.?!](?: |$)| [&–—-] "
+    r"| (?:and|then|so(?! far)|but|after that|afterwards|finally|after|before|while)\b)"
+    r"(?:[ ,]|\b(?:and|then|so|but|also|finally|while|after that|after|next(?=,))\b)*",
     re.I,
 )
 _PREAMBLE = re.compile(

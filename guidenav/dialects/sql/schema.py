@@ -83,10 +83,11 @@ class Relation(Data, frozen=True):
         texts = [c.name for c in self.columns if c.textual and c.name not in self.referring]
         named = [name for name in texts if set(singulars(name)[-1:]) & set(_NAMING_WORDS)]
 
-        def standing(name: str) -> tuple[bool, int]:
+        def standing(name: str) -> tuple[bool, int, bool]:
             *qualifiers, last = singulars(name)
-            personal = {"first", "last", "full", "display"}
-            return bool(set(qualifiers) - own - personal), _NAMING_WORDS.index(last)
+            others = set(qualifiers) - own - {"first", "last", "full", "display"}
+            # A customer's `company_name` comes after its own name, but before its email address.
+            return bool(others - {"company", "business"}), _NAMING_WORDS.index(last), bool(others)
 
         return sorted(named, key=standing)
 

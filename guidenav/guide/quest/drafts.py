@@ -44,7 +44,9 @@ def _may_ask(goal: Goal) -> bool:
     is_plain_order = (
         bool(goal.clauses[0].verb) and goal.words[1:2] and goal.words[1].plain in OBJECTS
     )
-    return is_question(goal) or not (is_plain_order or goal.clauses[1:])
+    # In "number of click and collect orders", the second verb is part of a value.
+    is_figure = any(cue.kind == "aggregate" and not cue.first for cue in goal.cues)
+    return is_question(goal) or is_figure or not (is_plain_order or goal.clauses[1:])
 
 
 def _evidence(goal: Goal, plan: "DraftedPlan", step: str) -> list[Evidence]:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from guidenav.guide.quest.drafts import proposal_for
+from guidenav.language.goal import read_goal
 from tests.planning.drafting.test_drafter import Library
 from tests.planning.drafting.test_own_words import answers, firsts
 from tests.planning.drafting.test_trade import sure_answers
@@ -138,3 +140,44 @@ def test_a_bill_that_is_partly_paid_is_not_owed_in_full(opened):
 def test_a_skill_keeps_the_ties_that_come_later(opened):
     with opened(DESKS) as world:
         assert Library(world).draft("the cheapest course").selection.keeps_ties
+
+
+PRESS = """
+CREATE TABLE customers (id INTEGER PRIMARY KEY, company_name TEXT, email TEXT);
+CREATE TABLE books (id INTEGER PRIMARY KEY, title TEXT, pub_date DATE);
+CREATE TABLE sales (id INTEGER PRIMARY KEY, book_id INTEGER, customer_id INTEGER, channel TEXT,
+    copies INTEGER, net_amount NUMERIC, sold_on DATE, thanked_on DATE);
+CREATE TABLE returns (id INTEGER PRIMARY KEY, sale_id INTEGER, copies INTEGER);
+INSERT INTO customers VALUES (1, 'Oak Books', 'o@example.com'), (2, 'Elm Books', 'e@example.com');
+INSERT INTO books VALUES (1, 'Old', '2020-01-01'), (2, 'New', '2024-01-01');
+INSERT INTO sales VALUES (1, 1, 1, 'click and collect', 9, 90, '2024-03-01', '2025-01-02'),
+    (2, 2, 1, 'post', 2, 20, '2024-03-01', NULL), (3, 2, 2, 'post', 50, 500, '2025-01-03', NULL);
+INSERT INTO returns VALUES (1, 1, 1);
+"""
+
+
+@pytest.mark.parametrize(
+    ("goal", "row"),
+    [
+        ("which book sold the most copies last year", [1, "Old", 9]),
+        ("what were our net sales in 2024", [110]),
+        ("customers with more than 1 sale", [1, "Oak Books", 2]),
+    ],
+)
+def test_the_figure_and_its_period_are_those_of_the_sales(opened, goal, row):
+    with opened(PRESS) as world:
+        assert answers(Library(world), goal)[0] == [row]
+
+
+def test_a_record_with_no_name_is_shown_with_its_parents(opened):
+    with opened(PRESS) as world:
+        ((row,),) = answers(Library(world), "sales with more than 10 copies")
+        assert {"New", "Elm Books"} <= {*row}
+
+
+@pytest.mark.parametrize(
+    "goal", ["how many sales so far this year", "number of click and collect sales"]
+)
+def test_a_question_is_not_split_into_orders(opened, goal):
+    with opened(PRESS) as world:
+        assert proposal_for(world.terrain, read_goal(goal), {}).is_complete

@@ -304,6 +304,7 @@ def _implied_output(
         is_one_figure = adds_up(value) and (
             said in ("value", "how") or ((said == "total" or is_dated) and not has_noun)
         )
-        is_one_figure |= said == "how" and output.is_plural and is_dated  # "how many crates"
+        # "How many crates" and "copies sold last month" ask for one number.
+        is_one_figure |= output.is_plural and (said == "how" or is_dated) and not is_about_one
         return _summed(reader, replace(output, role_word="total"), each * (not is_one_figure))
     return output

@@ -46,6 +46,7 @@ from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, 
 
 MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
+_MAX_PARENTS = 2
 _PLACING = ("at", "on", "in", "from", "for", "by", "to", "with")
 _OPPOSITES = {"<": ">=", "<=": ">", "=": ">"}
 
@@ -569,6 +570,19 @@ class _Assembly:
             raise NoSenseError
         return tests
 
+    def _names_of_parents(self) -> list[Attribute]:
+        """A record with no name, such as an invoice, is known by whose it is."""
+        schema = self.reader.schema
+        own = (
+            j for j in schema.joins[self.head] if not j.down and j.end.source == self.head.source
+        )
+        named = [join for join in own if self.sets[join.end].naming and not join.end.role]
+        return [
+            replace(name, path=(join,))
+            for join in (() if self.sets[self.head].naming else named[:_MAX_PARENTS])
+            for name in schema.attributes(join.end, self.sets[join.end].naming)
+        ]
+
     def _listing(self) -> Selection:
         tree, rank = self.tree, self.rank
         keys = tuple(
@@ -607,9 +621,10 @@ class _Assembly:
             naming = self.reader.schema.attributes(root, self.sets[root].naming)
             outputs += naming  # a column of bare prices or dates tells nobody whose they are
         rooted = tree.rooted(root, tuple(dict.fromkeys(outputs)))
-        selection = Selection(
-            root, rooted, self._where(root, rooted), distinct=is_distinct and not rank
-        )
+        where = self._where(root, rooted)
+        if root == self.head and not (is_distinct or self.plain[0].expressions):
+            rooted = tuple(dict.fromkeys([*rooted[:2], *self._names_of_parents(), *rooted[2:]]))
+        selection = Selection(root, rooted, where, distinct=is_distinct and not rank)
         if rank and keys:
             return _first_of_each(
                 selection,

@@ -217,8 +217,17 @@ def _usual_date(reader: GoalReader, part: Part, own: list[Attribute]) -> Attribu
     beginnings = [a for a in own if has_word(a.name, _BEGINNING)]
     # A deal is reported by the day that it closes, unlike a ticket.
     endings = _ENDING - {"close"} if is_sale(reader, own[0].entity) else _ENDING
-    are_ends = all(has_word(a.name, endings | _BOOKKEEPING) for a in own if a not in beginnings)
-    speaks_of_end = any(root(word.plain) in _ENDING for word in reader.goal.words)
+    # A date that some records lack, such as that of dispatch or of thanks, came after they began.
+    later = [a for a in own if a not in beginnings and own[1:] and reader.is_ever_empty(a)]
+    rest = [a for a in own if a not in later and not has_word(a.name, endings | _BOOKKEEPING)]
+    if is_event and later and not beginnings:
+        beginnings = rest
+    are_ends = all(a in beginnings for a in rest) and not any(
+        has_word(a.name, ["close"]) and "close" not in endings for a in later
+    )
+    said = {root(word.plain) for word in reader.goal.words}
+    speaks_of_end = any(has_word(a.name, said - name - _PLAIN_DATE) for a in later)
+    speaks_of_end |= not _ENDING.isdisjoint(said)
     is_ahead = part.text.startswith(("next", "coming", "tomorrow"))
     is_its_making = any(has_word(a.name, name) for a in beginnings)  # a booking's `booked_on`
     is_clear = len(beginnings) == 1 and (are_ends or is_its_making)
@@ -252,8 +261,9 @@ def measures(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
         is_amount = has_word(attribute.name, SUMS & MONEY)
         is_sure = is_named or (not names and (is_amount or is_alone or bool(wanted)))
         is_sure &= not is_extra(attribute)
-        priced = (n.entity for n in numbers if has_word(n.name, ["price"]))
-        if part.dimension == "price" and "cost" in words and attribute.entity in priced:
+        priced = (n.entity for n in numbers if has_word(n.name, ["price"]) and n != attribute)
+        is_price = part.dimension == "price" or (part.kind == "bound" and wanted == "money")
+        if is_price and "cost" in words and attribute.entity in priced:
             continue  # what is cheap has a low price, whatever it costs to make
         # Work that "took 20 days" is seldom 480 in a column of hours.
         if unit and part.unit in UNITS and unit[0] == "time":

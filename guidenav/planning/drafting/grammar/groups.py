@@ -96,6 +96,10 @@ def as_output(reader: GoalReader, field: Part) -> Part | None:
     quantity = reader.quantity(field)
     if not (field.is_asked or quantity.is_total):
         return None
+    if _stands_for_records(reader, field, quantity.expression):
+        held = entity_of(quantity.expression)
+        reader.pick(field, [Option(None, held.name, 0, "guess")])
+        return replace(field, kind="entity", entity=held, options=(), is_asked=False)
     if _only_shares_a_root(reader, field, quantity.expression):
         return None
     made, how = (
@@ -105,6 +109,14 @@ def as_output(reader: GoalReader, field: Part) -> Part | None:
     return replace(
         field, kind="output", expressions=made, tests=quantity.where, role_word=how, text=""
     )
+
+
+def _stands_for_records(reader: GoalReader, field: Part, value: Expression) -> bool:
+    """In "the total value of bookings", they are the records that have a `booked_date`."""
+    if not (field.is_plural and isinstance(value, Attribute) and is_time(value)):
+        return False
+    is_summed = any(cue.value in ("sum", "average") for cue in reader.goal.cues)
+    return is_summed and reader.said(field)[-1].endswith("ings")
 
 
 def _only_shares_a_root(reader: GoalReader, field: Part, value: Expression) -> bool:

@@ -1,5 +1,6 @@
 """Which sets the goal mentions, and which of them each other part stands by."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -36,11 +37,12 @@ _MODIFIERS = (
     "late",
     "period",
 )
+_JOINTS = ("or", "and", "versus")
 _GROUPING = ("each", "by")
 _FARTHEST = 8
 """A set that is linked to no other mention costs as much as one that lies this far away."""
 _CLEARLY_NEARER = 1.2
-_SORTS, _PAYMENTS = word_class("sorts"), word_class("payments")
+_SORTS, _PAYMENTS, _TAKINGS = map(word_class, ("sorts", "payments", "takings"))
 _WHICH = (("what",), ("which",))
 _COMPOUNDS, _IMPLIED = Rules(), Rules()
 
@@ -151,9 +153,10 @@ def _stands_for_its_set(reader: GoalReader, parts: Sequence[Part], place: int) -
         # In "lawyers by hours last year", the year is that of the hours.
         held, head = entity_of(best), reader.mentions[0].entity if reader.mentions else None
         is_dated = any(later.kind == "period" for later in parts[place:])
-        is_one = all(entity_of(o.value) == held for o in part.options if o.cost < 0.5)
-        if is_dated and is_one and is_number(best.expression) and head:
-            return held not in reader.mentioned() and reader.has_many(head, held)
+        holders = {entity_of(o.value) for o in part.options if o.cost < 0.5} | {held}
+        if is_dated and is_number(best.expression) and head:
+            is_below = all(reader.has_many(head, each) for each in holders)
+            return is_below and holders.isdisjoint(reader.mentioned())
     elif part.after("a", "an") and following and following[0].after("that", "which", "who"):
         return True
     if any(m.kind == "implied" or not _is_grouping(parts, m.span) for m in reader.mentions):
@@ -249,6 +252,19 @@ def _field_of_noun(reader: GoalReader, noun: Part, field: Part) -> Part | None:
 
 
 @_COMPOUNDS.on("field entity")
+def _kind_of_takings(reader: GoalReader, field: Part, noun: Part) -> Part | None:
+    """Read "net sales" as the sum of that field."""
+    own = [o for o in field.options if entity_of(o.value) == noun.entity]
+    sums = tuple(
+        replace(o, value=o.value._replace(is_total=True))
+        for o in own
+        if is_number(o.value.expression) and adds_up(o.value.expression)
+    )
+    is_money = noun.is_adjacent and noun.is_plural and reader.roots(noun)[-1] in _TAKINGS
+    return field.merged(noun, options=sums) if is_money and sums and not field.is_verb else None
+
+
+@_COMPOUNDS.on("field entity")
 def _kind_of_field(reader: GoalReader, field: Part, noun: Part) -> Part | None:
     """Read "type of pet", where no particular pet is meant."""
     is_own = (
@@ -274,6 +290,7 @@ def _field_and_its_verb(reader: GoalReader, noun: Part, verb: Part) -> Part | No
 def _new_records(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     """In "new customers by month", "new" says which of their dates is meant."""
     is_dated = any(cue.kind in ("period", "bucket") for cue in reader.goal.cues)
+    is_dated |= bool(re.fullmatch(r"20\d\d", reader.goal.words[-1].plain))
     if not (is_dated or {"month", "quarter", "year"} & {w.plain for w in reader.goal.words}):
         return None
     reader.is_about_new_records = True
@@ -303,16 +320,14 @@ def _first_adjective(reader: GoalReader, parts: Sequence[Part], place: int) -> i
         is_own = before.kind == "test" and (
             before.near == (noun.entity or noun.near)
             or entity_of(before.tests) == noun.owner
-            or (parts[start].kind in ("or", "and") and entity_of(before.tests) == noun.entity)
+            or (parts[start].kind in _JOINTS and entity_of(before.tests) == noun.entity)
         )
-        is_joint = (
-            before.kind in ("or", "and") and start < place and parts[start - 2].kind == "test"
-        )
+        is_joint = before.kind in _JOINTS and start < place and parts[start - 2].kind == "test"
         is_both = before.kind == "both" and start < place - 1
         if not (is_own or is_joint or is_both or reader.said(before) == ["non"]):
             break
         start -= 1
-    return start + (parts[start].kind in ("or", "and"))
+    return start + (parts[start].kind in _JOINTS)
 
 
 @_IMPLIED.on("aggregate|superlative|extreme|bound test")

@@ -119,6 +119,10 @@ def _period_of_field(reader: GoalReader, field: Part, period: Part) -> Part | No
     """Read "closing this quarter". In "the dates of last year", the field is what is asked for."""
     options = reader.fitting(field, lambda found: is_time(found.expression))
     is_noun = not field.is_verb and has_word(" ".join(reader.said(field)), _DATE_NOUNS)
+    if any(
+        cue.kind == "sequence" and 0 <= field.span.first - cue.after < 2 for cue in reader.goal.cues
+    ):
+        return None  # in "paid after their due date in 2026", the dates are compared first
     if not options or period.after(",") or (field.is_asked and is_noun and period.gap):
         return None
     attribute = reader.pick(field, options).expression

@@ -44,6 +44,9 @@ def are_of_another_set(
 def is_ruled_out(
     part: Part, goal: Goal, names: Sequence[Edge], in_data: Collection[WordSpan]
 ) -> bool:
+    if part.kind == "popularity":  # "sold the most copies" names its own measure
+        is_open_ended = goal.words[part.span.after - 1].plain in ("most", "least")
+        return is_open_ended and any(name.span.first == part.span.after for _, name in names)
     if part.kind not in ("entity", "field", "aggregate", "period", "verb", "value", "ongoing"):
         return False
     first, after = part.span

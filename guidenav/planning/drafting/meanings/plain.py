@@ -45,6 +45,8 @@ def plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
         yield _UNKNOWN, Part("unknown", span, text=word, is_verb=is_verb_form(word))
         if said[place + 1 : place + 2] and said[place + 1] in PARTICLES and word not in GLUE:
             yield _UNKNOWN, Part("unknown", WordSpan(place, place + 2), text=word, is_verb=True)
+        if said[place + 1 : place + 2] == ["after"] and root(word) == "look":
+            yield 1.7, Part("verb", WordSpan(place, place + 2), text=word)
         if cost := _gap_cost(said, place):
             is_name = place > 0 and words[place].text[0].isupper() and said[place - 1] not in ".?!"
             yield cost + is_name * (word != "i"), Part("gap", span, text=word)
@@ -95,6 +97,8 @@ def _gap_cost(said: Sequence[str], place: int) -> float:
         return 0.9
     if word == "assigned" and following in ".?" and {"no", "without"} & {*said[:place][-3:]}:
         return 0.9  # "with no mechanic assigned"
+    if word == "whose" and not place:  # it asks for people
+        return 0
     if word in _NEVER_FIRST and before in ".?!;":
         return 0.9 * (word == "who")
     if word == "out" and following == "on":  # "out on loan"
