@@ -151,7 +151,10 @@ def draft(
     settled, (found, is_exhaustive) = _as_chosen(read, keys)
     if not found:
         return None
-    best = found[0]
+    # A guess needs no question where a reading that guesses nothing comes to the same.
+    same = (each for each in found if each.selection == found[0].selection and each.is_whole)
+    best = next((each for each in same if not each.guessed), found[0])
+    found = [best, *(each for each in found if each is not best)]
     doubts = list(best.guessed)
     may_be_elsewhere = bool(schema.elsewhere) and best.is_mostly_guessed and not settled
     if not best.is_whole or may_be_elsewhere:

@@ -26,7 +26,7 @@ from guidenav.dialects.selection import (
 from guidenav.language.cues import UNITS
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS, root
-from guidenav.language.words import name_words, singulars, unaccented, vocabulary
+from guidenav.language.words import is_plural, name_words, singulars, unaccented, vocabulary
 from guidenav.model.types import Field
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.terms import Quantity, parse_term
@@ -56,6 +56,7 @@ GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
 _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].items()}
+_NO_GOODS = word_class("ratings") | {"year", "month"}
 _WORTH = (root("value"), root("worth"))
 _LEFT_OFF = word_class("left_off")
 _PERSONAL = word_class("personal")
@@ -126,7 +127,12 @@ def converted(value: Expression, own: float, wanted: float) -> Expression:
 
 def adds_up(value: Expression) -> bool:
     """Tell whether a number is of a kind that people sum, unlike an age or a rating."""
-    return not isinstance(value, Attribute) or has_word(value.name, SUMS | _ADDITIVE)
+    if not isinstance(value, Attribute) or has_word(value.name, SUMS | _ADDITIVE):
+        return True
+    # A column that is named for things, as `bags` and `litres` are, holds how many were moved.
+    *others, things = name_words(value.name) or ("",)
+    is_a_count = is_plural(things) and not (others or has_word(things, _NO_GOODS))
+    return is_a_count and is_trade(value.entity.name, TRADING | _PAYMENTS | {"line"})
 
 
 def is_identifier(records: RecordSet, field: Field) -> bool:
@@ -212,6 +218,12 @@ class NameIndex:
                 and not is_among(role, (*spoken_words(parent.name.name), *column_prefix(parent)))
             ):
                 label = f"{name.name}.{reference.role}"
+                if len(role) == 1 and parent.name.name.lower().startswith(role[0]):
+                    # `opp_id` gives the opportunities a short name, and no role.
+                    short = Option(Noun(parent.name), parent.name.name, _WITHOUT_UNSPOKEN)
+                    known = self.nouns[frozenset(role)]
+                    known += [short] * (short not in known)
+                    continue
                 for roots, cost in _cheapest(
                     _ways_to_name_set(" ".join(name_words(reference.role)))
                 ):

@@ -181,3 +181,18 @@ def test_a_record_with_no_name_is_shown_with_its_parents(opened):
 def test_a_question_is_not_split_into_orders(opened, goal):
     with opened(PRESS) as world:
         assert proposal_for(world.terrain, read_goal(goal), {}).is_complete
+
+
+HARBOUR = """
+CREATE TABLE vessels (id INTEGER PRIMARY KEY, name TEXT, length_m NUMERIC);
+CREATE TABLE fuel_sales (id INTEGER PRIMARY KEY, vess_id INTEGER REFERENCES vessels, fuel TEXT,
+    litres NUMERIC, sold_at DATE);
+INSERT INTO vessels VALUES (1, 'Gull', 20), (2, 'Tern', 9);
+INSERT INTO fuel_sales VALUES (1, 1, 'diesel', 30, '2024-12-01'), (2, 1, 'diesel', 5, '2024-12-02');
+"""
+
+
+def test_a_unit_is_read_as_its_column_has_it(opened):
+    true = {"vessels over 18m": [1], "diesel litres sold last month": [35]}
+    with opened(HARBOUR) as world:
+        assert sure_answers(world, true) == true

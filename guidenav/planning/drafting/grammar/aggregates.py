@@ -322,6 +322,7 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
             if function == "sum":  # "total orders" may be their number
                 is_doubtful = amounts or reader.said(word) not in (["total"], ["how", "much"])
                 is_money = has_word(noun.entity.name, _PAYMENTS - TRADING - _BILLS)
+                is_money |= word.span > noun.span  # "unpaid invoices total"
                 cost = 0.5 if noun.is_plural and not (is_money and amounts) else 2
                 label = f"the number of {noun.entity.name}"
                 options.append(

@@ -127,7 +127,8 @@ def _in_own_unit(reader: GoalReader, bound: Part, value: Expression) -> Sequence
     """Convert a bound's numbers. Where the field's name tells no unit, the navigator does."""
     attribute, scale = next(parts_of(value, Attribute), None), 1.0
     own = unit_of(attribute.name) if attribute else None
-    if bound.unit == TIMES:
+    is_million = not bound.unit and reader.said(bound)[-1] == "m"
+    if bound.unit == TIMES or (is_million and own and own[0] == "distance"):
         raise NoSenseError
     if attribute and bound.unit:
         measure, size = UNITS[bound.unit]

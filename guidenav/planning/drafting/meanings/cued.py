@@ -35,6 +35,8 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             yield 1.5, replace(part, kind="literal")
         elif cue.kind == "number":
             yield 1.1, replace(part, numbers=(cue.number,))
+            if said[cue.after - 1] == "m" and cue.after > cue.first + 1:  # millions, or metres
+                yield 1.1, replace(part, numbers=(cue.number / 1e6,), unit="metre")
             if cue.unit == "pound":  # a weight, or else money
                 yield 1.7, replace(part, numbers=(cue.number,), unit="gbp")
         elif goal.words[cue.after - 1].plain != "every" or is_before_any_clause(said, cue.first):

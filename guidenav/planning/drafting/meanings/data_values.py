@@ -46,6 +46,7 @@ _SPELLINGS = {
 _TELLING, _KINDS, _SORTS = map(word_class, ("telling", "kinds", "sorts"))
 _MAX_TEXTS, _TEXTS_READ = 30, 20
 """These bound the time of a turn: the fields that are looked into, and the texts read of each."""
+_UNDOING, _STATUS = word_class("void"), word_class("statuses")
 _FIRST_STEPS = word_class("beginning")
 _BEFORE_A_VERB = ("who", "have", "has", "had", "we", "not", "never", "people")
 
@@ -255,6 +256,8 @@ def _option(
     is_plain = is_one_word and (word.text.islower() or (span.first == 0 and word.text.istitle()))
     test, label = FieldTest(attribute, "=", found.value), f"{label_of(attribute)} = {found.value!r}"
     doubt: Doubt = "guess" if cost >= _OTHER_FORM else ""
+    if doubt and _is_its_outcome(goal, span, found):
+        doubt = ""
     if (
         is_plain
         and goal.words[span.first - 1].plain in _BEFORE_A_VERB
@@ -265,6 +268,14 @@ def _option(
     if is_plain and found.share < _RARE:
         return Option((test,), label, cost + 2, "guess")
     return Option((test,), label, cost, doubt)
+
+
+def _is_its_outcome(goal: Goal, span: WordSpan, found: FoundValue) -> bool:
+    """Tell whether the status is the very end of the goal's event: "cancellations", "we cancel"."""
+    word, before = (goal.words[place].plain for place in (span.first, span.first - 1))
+    is_event = word.endswith("ations") or (before == "we" and root(word) in _UNDOING)
+    is_its_form = found.value.lower() in _past_forms(singular(word))
+    return is_event and is_its_form and has_word(found.field, _STATUS)
 
 
 def _one_for_each_field(options: Sequence[ValueOption]) -> list[ValueOption]:
