@@ -89,7 +89,10 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     in_data = values_in_data(goal, schema, probe, near)
     in_data = {s: v for s, v in in_data.items() if not are_of_another_set(s, v, names, schema)}
     own = {span for span, values in in_data.items() if not all(v.doubt for v in values)}
-    own |= {p.span for cost, p in names if cost < SURE_NAME and _is_own(words, p)}
+    possible = (p for cost, p in names if cost < SURE_NAME and _is_own(words, p))
+    own |= {
+        p.span for p in possible if p.kind != "field" or not is_ruled_out(p, goal, names, in_data)
+    }
     cues = [edge for edge in cued_words(goal) if not _gives_way(edge[1], own)]
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])

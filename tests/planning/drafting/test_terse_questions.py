@@ -196,3 +196,30 @@ def test_a_unit_is_read_as_its_column_has_it(opened):
     true = {"vessels over 18m": [1], "diesel litres sold last month": [35]}
     with opened(HARBOUR) as world:
         assert sure_answers(world, true) == true
+
+
+SCHOOL = """
+CREATE TABLE instructors (id INTEGER PRIMARY KEY, name TEXT, hourly_rate NUMERIC);
+CREATE TABLE tests (id INTEGER PRIMARY KEY, instructor_id INTEGER, result TEXT);
+CREATE TABLE orders (id INTEGER PRIMARY KEY, status TEXT, coupon_code TEXT, shipping_fee NUMERIC,
+    order_date DATE, shipped_date DATE);
+CREATE TABLE order_lines (id INTEGER PRIMARY KEY, order_id INTEGER, qty INTEGER);
+INSERT INTO instructors VALUES (1, 'Dee Fox', 30);
+INSERT INTO tests VALUES (1, 1, 'pass'), (2, 1, 'fail');
+INSERT INTO orders VALUES (1, 'delivered', 'HELLO10', 5, '2024-11-01', '2025-01-10'),
+    (2, 'shipped', NULL, 5, '2025-01-01', '2025-01-14');
+INSERT INTO order_lines VALUES (1, 1, 1), (2, 1, 1);
+"""
+
+
+@pytest.mark.parametrize(
+    ("goal", "column"),
+    [
+        ("pass rate", [50]),
+        ("orders shipped in the last 30 days", [1, 2]),
+        ("how many times has the HELLO10 coupon been used", [1]),
+    ],
+)
+def test_a_field_with_a_like_name_does_not_take_the_word(opened, goal, column):
+    with opened(SCHOOL) as world:
+        assert firsts(answers(Library(world), goal)[0]) == column

@@ -158,7 +158,8 @@ def _bare_aggregate(reader: GoalReader, word: Part) -> Part | None:
 
 def _events(reader: GoalReader, entity: SetName) -> list[SetName]:
     """List what may be counted of a lone set: a coupon's uses, or the visits themselves."""
-    if all(value.entity != entity for value in reader.values):
+    is_named = any(m.kind == "entity" and m.entity == entity for m in reader.mentions)
+    if not is_named or all(value.entity != entity for value in reader.values):
         return [entity] * (not reader.schema.sets[entity].naming)
     return [join.end for join in reader.schema.joins[entity] if join.fans_out]
 

@@ -221,6 +221,7 @@ def _spellings(said: str) -> Iterator[tuple[str, float]]:
     yield from ((code, 0.2) for code, _ in _codes_of(plain))
     if said.islower() and len(words) < 3 and len(said) > 3:
         others = [" ".join([form, *words[1:]]) for form in _past_forms(words[0])]
+        others += [plain[:-2], plain[:-1]] * plain.endswith("ed")  # "passed" for the result `pass`
         others += AKIN.get(tuple(map(root, words)), ()) if one == plain else ()
         yield from ((o.replace(" ", mark), _OTHER_FORM) for o in others for mark in " _")
         if said.isalpha():

@@ -278,6 +278,8 @@ def _likeliest(fields: Sequence[Option[Any]]) -> list[Option[Any]]:
 def _spelt_first(fields: Sequence[Option[Any]], word: str) -> list[Option[Any]]:
     """Keep "rating" from meaning `hourly_rate`, which has its root, where a field is so spelt."""
     names = [[*map(singular, split(option.label.rpartition(".")[2]))] for option in fields]
+    if word.endswith("ed") and any(word in name for name in names):
+        return list(fields)  # `shipped_on` stays, beside `shipping_fee`
     word = re.sub("ed$", "ing", word)  # "rated" is about the rating too
     if not word.endswith("ing") or not any(word in name for name in names):
         return list(fields)

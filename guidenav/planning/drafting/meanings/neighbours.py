@@ -1,6 +1,6 @@
 """The meanings that a word cannot have, given the words beside it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from guidenav.dialects.selection import Attribute, SetName, parts_of
 from guidenav.language.cues import ARTICLES
@@ -42,7 +42,7 @@ def are_of_another_set(
 
 
 def is_ruled_out(
-    part: Part, goal: Goal, names: Sequence[Edge], in_data: Collection[WordSpan]
+    part: Part, goal: Goal, names: Sequence[Edge], in_data: Mapping[WordSpan, Sequence[ValueOption]]
 ) -> bool:
     if part.kind == "popularity":  # "sold the most copies" names its own measure
         is_open_ended = goal.words[part.span.after - 1].plain in ("most", "least")
@@ -65,6 +65,7 @@ def is_ruled_out(
             is_sum = "aggregate" in cues and any(f.span.first == after for _, f in fields)
             is_other = _spends_time(goal, part) or _is_doer(said, part)
             is_other |= _is_a_means(goal, part, in_data)
+            is_other |= said == ["rate"] and _is_rate_of_others(part, in_data)
             is_other |= said == ["total"] and _is_total_of_others(part, names)
             return is_sum or said == ["second"] or is_other
         case "aggregate":  # "the phone numbers of the owners" counts nothing
@@ -86,6 +87,13 @@ def is_ruled_out(
         return any(is_time(day.value.expression) for day in days)
     # No status says how many days overdue.
     return "overdue" in cues and any(cue.unit and cue.after == first for cue in goal.cues)
+
+
+def _is_rate_of_others(rate: Part, in_data: Mapping[WordSpan, Sequence[ValueOption]]) -> bool:
+    """The "pass rate" of some tests is a share, and no instructor's `hourly_rate`."""
+    before = (values for span, values in in_data.items() if span.after == rate.span.first)
+    sets = {entity_of(option.value) for values in before for option in values if not option.doubt}
+    return bool(sets) and sets.isdisjoint(entity_of(option.value) for option in rate.options)
 
 
 def _is_total_of_others(total: Part, names: Sequence[Edge]) -> bool:
