@@ -33,6 +33,7 @@ NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, 
 NUMBER_WORDS |= {"eight": 8, "nine": 9, "ten": 10, "eleven": 11, "twelve": 12, "fifteen": 15}
 NUMBER_WORDS |= {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 QUOTES = "\"'“”‘’"
+HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 QUOTATION = re.compile(
     r"""“[^“”]*”|"[^"]*"|["“][^"“”]*["”]|(?<!\w)['‘](?:[^'‘’]|\b['’]\b)*['’](?!\w)"""
 )

@@ -355,9 +355,12 @@ class StepCall:
         if not (literal and column and isinstance(value, str)) or value == literal.default:
             return value
         binding, workflow = self.step.literals[literal.name], self._bindings.workflow
-        is_typed = isinstance(binding, Hole)  # and not an earlier step's value
-        held = spellings_held(self.connector, self.tool, query, column, value) if is_typed else None
-        if held is None or value in held:
+        if not isinstance(binding, Hole):  # an earlier step's value is no slip
+            return value
+        found, sought = self._context.spellings, (self.tool.id, query, column, value)
+        if sought not in found:
+            found[sought] = spellings_held(self.connector, self.tool, query, column, value)
+        if (held := found[sought]) is None or value in held:
             return value
         if len(held) == 1 and not any(writes(step.effect) for step in workflow.steps):
             self._bindings.warnings.append(f'"{value}" was taken for "{min(held)}".')

@@ -1,7 +1,7 @@
 """What the calls of a pass, and their conditions, work with."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from guidenav.model.data import Json
 from guidenav.model.deadline import Watch
@@ -22,3 +22,5 @@ class PassContext:
     connectors: Connectors
     watch: Watch
     observe: Observer
+    spellings: dict[tuple[str, ...], set[str] | None] = field(default_factory=dict)
+    """What each look for a typed text has found, since every call of a loop has the same input."""

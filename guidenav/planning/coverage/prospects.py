@@ -1,13 +1,12 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from itertools import pairwise, takewhile
 
 from guidenav.language.goal import Goal
 from guidenav.language.values import coerce
-from guidenav.language.words import QUOTES, split
+from guidenav.language.words import HYPHENATED, QUOTES, split
 from guidenav.model.errors import UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -24,7 +23,6 @@ from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
 from guidenav.workflow.shaping.calls import EMPTY
 
-_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _CUES_OF_OPERATIONS = {
     "filter": {"period", "comparison", "open_end", "negation", "text"},
     "group": {"aggregate", "each"},
@@ -259,7 +257,7 @@ def _value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:
     """Join the terms of one name, number or period. The parts of a slug go to several inputs."""
     spans = [(m.start, m.end) for m in tally.goal.mentions]
     spans += [(cue.start, cue.end) for cue, _ in tally.cues("period")]
-    spans += [found.span() for found in _HYPHENATED.finditer(tally.goal.text)]
+    spans += [found.span() for found in HYPHENATED.finditer(tally.goal.text)]
     runs: list[list[Term]] = []
     for term in (term for term in terms if term.slug_part < 0):
         if runs and any(start <= runs[-1][0].start and term.end <= end for start, end in spans):

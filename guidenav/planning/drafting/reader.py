@@ -120,6 +120,9 @@ class GoalReader:
     def mentioned(self) -> set[SetName]:
         return {mention.entity for mention in self.mentions if mention.entity}
 
+    def precedes_a_noun(self, part: Part) -> bool:
+        return any(mention.span.first == part.span.after for mention in self.mentions)
+
     def side_cost(self, part: Part, name: str) -> float:
         """In "flights to Oslo", make it dear to take Oslo for the origin."""
         said = {side for side, words in _SIDES.items() if words & set(map(root, part.gap))}

@@ -18,7 +18,7 @@ from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.workflow.steps import Workflow
 
 _RANKS = ("superlative", "extreme", "top")
-_OWN_NAMES = (senses("name"), senses("names"), senses("title"))
+_OWN_NAMES = (senses("name"), senses("title"))
 _MOST_COUNTED = 100
 """A larger number before a plural is more likely a year or a code, as in "the 404 errors"."""
 

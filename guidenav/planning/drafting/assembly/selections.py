@@ -572,6 +572,8 @@ class _Assembly:
 
     def _names_of_parents(self) -> list[Attribute]:
         """A record with no name, such as an invoice, is known by whose it is."""
+        if self.sets[self.head].naming:
+            return []
         schema = self.reader.schema
         own = (
             j for j in schema.joins[self.head] if not j.down and j.end.source == self.head.source
@@ -579,7 +581,7 @@ class _Assembly:
         named = [join for join in own if self.sets[join.end].naming and not join.end.role]
         return [
             replace(name, path=(join,))
-            for join in (() if self.sets[self.head].naming else named[:_MAX_PARENTS])
+            for join in named[:_MAX_PARENTS]
             for name in schema.attributes(join.end, self.sets[join.end].naming)
         ]
 

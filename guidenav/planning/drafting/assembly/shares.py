@@ -33,7 +33,7 @@ def shared_parts(reader: GoalReader, parts: Sequence[Part], measures: Sequence[P
         for n, part in enumerate(later)
         if part.is_adjacent
         and is_verb_form(reader.said(part)[0])
-        and not _precedes_a_noun(reader, part)
+        and not reader.precedes_a_noun(part)
     )
     first, *rest = conditions if (verb := next(said, next(own, None))) is None else later[verb:]
     # What follows may narrow the part, or the whole: "were refunded last year". A period that
@@ -43,7 +43,3 @@ def shared_parts(reader: GoalReader, parts: Sequence[Part], measures: Sequence[P
     if first.kind == "threshold" or (rest and not are_adjectives):
         raise NoSenseError
     return [first, *rest]
-
-
-def _precedes_a_noun(reader: GoalReader, part: Part) -> bool:
-    return any(mention.span.first == part.span.after for mention in reader.mentions)

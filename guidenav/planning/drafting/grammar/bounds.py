@@ -382,10 +382,8 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
         return None
     quantity = reader.quantity(field)
     value = quantity.expression
-    if (
-        adds_up(value) and bound.is_adjacent and _is_a_year(bound) and not is_time(value)
-    ):  # "revenue 2026"
-        return None
+    if _is_a_year(bound) and bound.is_adjacent and adds_up(value) and not is_time(value):
+        return None  # "revenue 2026"
     if isinstance(value, Attribute) and is_time(value) and (bound.unit or not is_year(value)):
         if bound.unit in CALENDAR_UNITS:
             return field.as_test(aged(reader, bound, value), bound)

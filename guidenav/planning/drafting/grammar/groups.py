@@ -121,8 +121,7 @@ def _stands_for_records(reader: GoalReader, field: Part, value: Expression) -> b
 
 def _only_shares_a_root(reader: GoalReader, field: Part, value: Expression) -> bool:
     """In "open jobs", the adjective does not ask to see `opened_on`."""
-    is_adjective = any(m.span.first == field.span.after and m.entity for m in reader.mentions)
-    if not (is_adjective and isinstance(value, Attribute) and is_time(value)):
+    if not (reader.precedes_a_noun(field) and isinstance(value, Attribute) and is_time(value)):
         return False
     return not field.is_plural and reader.said(field)[-1] not in name_words(value.name)
 

@@ -55,8 +55,10 @@ def gather_lapse(reader: GoalReader, parts: list[Part]) -> list[Part]:
     mean = next(
         (part for part in parts if (part.kind, part.text) == ("aggregate", "average")), None
     )
+    if not (word and mean):
+        return parts
     events = [p for p in parts if p.kind in ("field", "value") and _dates_named(reader, p)]
-    if not (word and mean and 0 < len(events) < 3):
+    if len(events) not in (1, 2):
         return parts
     if events[1:]:
         lapse = _time_from_to(reader, replace(word, text="from"), *events)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from guidenav.language.cues import RELATIVES, UNITS
 from guidenav.language.goal import Goal
 from guidenav.language.periods import MONTHS
-from guidenav.language.words import singular
+from guidenav.language.words import HYPHENATED, singular
 from guidenav.planning.drafting.choices import WordSpan
 from guidenav.planning.drafting.meanings.plain import is_before_any_clause
 from guidenav.planning.drafting.names import (
@@ -16,7 +16,6 @@ from guidenav.planning.drafting.names import (
 from guidenav.planning.drafting.parts import TIMES, Edge, Part
 
 _YEAR = re.compile(r"20\d\d")
-_HYPHENATED = re.compile(r"\w+(?:-\w+)+")
 _CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1, "next": 1.3}
 """These give way to a name of the schema's."""
 _BEFORE_ORDERED = (*RELATIVES, "only", "ever", "never", "not")
@@ -56,7 +55,7 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             for place in range(cue.after, min(cue.after + 2, len(goal.words))):
                 word = goal.words[place]
                 if word.text[0].isalnum() and word.plain not in GLUE:
-                    whole = _HYPHENATED.match(goal.text, word.start)  # as "area-7" is
+                    whole = HYPHENATED.match(goal.text, word.start)  # as "area-7" is
                     after = ends.get(whole.end(), place + 1) if whole else place + 1
                     text = goal.text[word.start : goal.words[after - 1].end]
                     yield 1.5, Part("literal", WordSpan(place, after), text=text)
