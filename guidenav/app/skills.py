@@ -47,7 +47,7 @@ from guidenav.workflow.breakage import missing_outputs, no_such_output
 from guidenav.workflow.combining import table_shapes
 from guidenav.workflow.dataflow import columns_used
 from guidenav.workflow.origin import SkillOrigin
-from guidenav.workflow.steps import Ref, Step, Workflow, query_of
+from guidenav.workflow.steps import Hole, Ref, Step, Workflow, query_of
 from guidenav.workflow.validate import MAX_STEPS, problems_in
 from guidenav.workflow.versions import FORMATS
 
@@ -82,11 +82,17 @@ def draft(
         drafted, recorded = with_inputs_restored(drafted, recorded, origin)
     else:  # a skill that is edited keeps its inputs, shared or not
         drafted = with_shared_inputs(drafted, recorded, goal)
+    as_relative = partial(relative_form, goal=read_goal(goal), days=days)
+    bounds = [hole for step in drafted.steps for hole in step.literals.values()]
     relative = {
         field.name: form
         for field in drafted.inputs
         if not field.sensitive
-        if (form := relative_form(field.kind, recorded.get(field.name), read_goal(goal), days))
+        if (
+            form := as_relative(
+                field.kind, recorded.get(field.name), is_bound=Hole(field.name) in bounds
+            )
+        )
     }
     edits = (InputEdit(name, default=form) for name, form in relative.items())
     return edited(drafted, edits, recorded), recorded | relative

@@ -67,10 +67,17 @@ def replacements(
             continue
         if (value := coerce(field, given)) == []:
             raise UsageError("bad_value", f"{name} needs at least one value.")
+        if "like" in named[name].literals[0].operator:
+            value = _as_pattern(str(field.default), str(value))
         try:
             yield from ((at.start, at.end, at.write(field, value)) for at in named[name].literals)
         except (ValueError, OverflowError):  # at either end of the calendar
             raise UsageError("bad_value", f'{name} cannot be "{value}".') from None
+
+
+def _as_pattern(old: str, new: str) -> str:
+    """Gives a plain text the wildcards that the old pattern had at its ends."""
+    return new if "%" in new else f"{'%' * old.startswith('%')}{new}{'%' * old.endswith('%')}"
 
 
 def compared_column(literal: Field) -> str:

@@ -156,6 +156,14 @@ def _numbers(words: Sequence[Word]) -> Iterator[Cue]:
             yield replace(_cue("number", word, words, first, after), number=number, unit=unit)
 
 
+def _rolling(period: str, words: Sequence[Word], first: int) -> str:
+    """Tell "in the last year", which ends today, from "last year", which ended in December."""
+    lead = [word.plain for word in words[max(0, first - 2) : first]]
+    found = re.fullmatch("(last|past|next|coming) (week|month|year)", period)
+    is_rolling = lead[1:] == ["the"] and lead[0] in ("in", "within", "over", "during", "for")
+    return f"{found[1]} 1 {found[2]}" if found and is_rolling else period
+
+
 def _periods(text: str, words: Sequence[Word]) -> Iterator[Cue]:
     """Find the longest runs of words that the period grammar takes.
 
@@ -175,7 +183,7 @@ def _periods(text: str, words: Sequence[Word]) -> Iterator[Cue]:
                 continue
             is_placed = first and words[first - 1].plain in ("in", "for", "during")
             if not _BARE_TIME.fullmatch(said) or (is_placed and (said.isdigit() or said in MONTHS)):
-                yield _cue("period", said, words, first, after)
+                yield _cue("period", _rolling(said, words, first), words, first, after)
                 first = after - 1
                 break
         first += 1

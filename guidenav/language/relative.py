@@ -24,20 +24,28 @@ _CALENDAR = re.compile(rf"\b({'|'.join(DIRECTIONS)}) (?:calendar )?({_UNIT})\b")
 _TO_DATE = re.compile(rf"\b(?:({_UNIT})[ -]to[ -]date|([ymq])td)\b")
 _WEEKDAY = re.compile(r"\b(?:(?:last|this|next) )?(?:mon|tues|wednes|thurs|fri|satur|sun)day\b")
 _NEAR = re.compile(r"\b(?:today|yesterday|tomorrow|now|since|so far|future|past)\b")
+_NEAR_DAYS = ("today", "tomorrow", "yesterday")
 _INITIALS = {"y": "year", "m": "month", "q": "quarter"}
 _SIDES = ("last", "this", "next")
 _MIDNIGHT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]00:00(?::00(?:\.0+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
 
 
-def relative_form(kind: Kind, value: Json, goal: Goal, days: Iterable[date]) -> str:
+def relative_form(
+    kind: Kind, value: Json, goal: Goal, days: Iterable[date], *, is_bound: bool = False
+) -> str:
     """Return the relative text that this date or period stands for, or "" where there is none.
 
     `days` are those on which the value may have been worked out, the likeliest first.
+    `is_bound` says that a query compares a column with it. Where the goal names no time, as in
+    "upcoming" or "her last visit", such a bound at the present day can only stand for the present.
     """
     if kind not in ("date", "datetime", "period") or not isinstance(value, str):
         return ""
     said = goal.text.lower()
-    edges = list(dict.fromkeys(_edges(said)))
+    is_present = is_bound and not any(
+        cue.kind == "period" and not _is_relative(cue.value) for cue in goal.cues
+    )
+    edges = list(dict.fromkeys([*_edges(said), *_NEAR_DAYS * is_present]))
     if value.lower() in edges or (value.lower() in said and _is_relative(value)):
         return value
     for today in days:
@@ -94,7 +102,7 @@ def _edges(said: str) -> Iterator[str]:
     for side, unit in units:  # "in the last month" may mean the month up to today
         yield from {"last": [f"1 {unit} ago"], "next": [f"in 1 {unit}"]}.get(side, [])
     if amounts or units or so_far or _NEAR.search(said) or any(word in said for word in BY_DATE):
-        yield from ("today", "tomorrow", "yesterday")
+        yield from _NEAR_DAYS
     for amount in amounts:
         if days := _days_in(amount):
             for count in (days - 1, days + 1):

@@ -83,6 +83,14 @@ def test_a_value_is_relative_only_where_a_phrase_leads_to_it(goal, kind, value, 
     assert relative_form(kind, value, read_goal(goal), [WALKED.date()]) == form
 
 
+def test_a_bound_at_the_present_day_moves_though_the_goal_names_no_time(play, orders):
+    query = f"query SELECT min(day) FROM orders WHERE day >= '{WALKED.date()}'"
+    with time_machine.travel(WALKED):
+        player = play(orders, "goal list the upcoming orders", query, "save upcoming")
+    with time_machine.travel(LATER):
+        assert run_skill(player.game.world, "upcoming").result.rows == [[str(LATER.date())]]
+
+
 def test_a_drafted_skill_still_does_its_goal_next_month(play, orders):
     goal = "how many orders have a day in the last 30 days"
     with time_machine.travel(WALKED):

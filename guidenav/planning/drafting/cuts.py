@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from guidenav.dialects.selection import Attribute, parts_of
+from guidenav.dialects.selection import Attribute, SetName, parts_of
 from guidenav.language.cues import Word
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import root
@@ -89,7 +89,7 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     in_data = values_in_data(goal, schema, probe, near)
     in_data = {s: v for s, v in in_data.items() if not are_of_another_set(s, v, names, schema)}
     own = {span for span, values in in_data.items() if not all(v.doubt for v in values)}
-    possible = (p for cost, p in names if cost < SURE_NAME and _is_own(words, p))
+    possible = (p for cost, p in names if cost < SURE_NAME and _is_own(words, p, near))
     own |= {
         p.span for p in possible if p.kind != "field" or not is_ruled_out(p, goal, names, in_data)
     }
@@ -211,7 +211,7 @@ def _is_role_in_data(noun: Part, values: Sequence[ValueOption]) -> bool:
     return all(o.value.role and o.value.entity in holders for o in noun.options)
 
 
-def _is_own(words: Sequence[Word], name: Part) -> bool:
+def _is_own(words: Sequence[Word], name: Part, near: Collection[SetName]) -> bool:
     """Tell whether the schema has the very word, which no cue need then guess at.
 
     A column `rating` does not make "the failure rate" a field, nor `opened_on` "open calls".
@@ -219,6 +219,8 @@ def _is_own(words: Sequence[Word], name: Part) -> bool:
     said, before = words[name.span.first].plain, words[name.span.first - 1].plain
     if before == "most" and is_verb_form(said):  # "most prescribed" names no date
         return False
+    if name.kind == "field" and said in ("length", "duration") and near:
+        return any(entity_of(option.value) in near for option in name.options)
     if name.kind == "field" and said in ("rate", "open"):
         return _is_spelt(words, name) and not (name.span.first and before.endswith("ion"))
     return True

@@ -57,6 +57,13 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
     head = next(part for part in parts if part.is_asked and _is_noun(part))
     if reader.goal.words[0].plain == "who" and _set_of(head) not in reader.schema.names.people:
         reader.pick(head, [Option(None, f"a record of {_set_of(head).name}", 3, "guess")])
+    elif (
+        reader.goal.words[0].plain == "who"
+        and reader.verbs
+        and not parts[2:]
+        and _is_value(head, parts)
+    ):
+        raise NoSenseError  # whoever owns Bella is not Bella
     elif _is_not_what_is_asked(reader, head, parts):
         raise NoSenseError
     tree = JoinTree(reader, _set_of(head))
@@ -79,11 +86,16 @@ def _is_not_what_is_asked(reader: GoalReader, head: Part, parts: Sequence[Part])
     filler = {*GLUE, *(verb.text for verb in reader.verbs)}
     if head.kind != "entity" or before[:1] != ["what"] or not filler.issuperset(before[1:]):
         return False
-    is_value = any(part.kind == "test" and part.span == head.span for part in parts)
+    is_value = _is_value(head, parts)
     has_verb = bool(reader.verbs) or any(part.is_verb for part in parts)
     is_inverted = not {"do", "does", "did", "has"}.isdisjoint(before)
     is_stranded = before[1:] and said[-1] in _PLACING
     return before[-1] in ("on", "in") or is_inverted or bool(is_stranded) or (is_value and has_verb)
+
+
+def _is_value(head: Part, parts: Sequence[Part]) -> bool:
+    """Tell whether a value stands for the records that are asked for."""
+    return any(part.kind == "test" and part.span == head.span for part in parts)
 
 
 def _is_noun(part: Part) -> bool:

@@ -13,6 +13,7 @@ from guidenav.dialects.selection import (
     Attribute,
     FieldTest,
     Not,
+    Selection,
     SetName,
     Test,
     parts_of,
@@ -21,6 +22,7 @@ from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.grammar.spans import in_force, span_of
 from guidenav.planning.drafting.grammar.states import (
     dates_of,
     ends_of,
@@ -35,7 +37,7 @@ from guidenav.planning.drafting.wording import describe_tests
 
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
 _ENDS = frozenset({"end", *word_class("expiring")})
-_RECURRING, _LEAVING = word_class("recurring"), word_class("leaving")
+_RECURRING, _LEAVING, _DEAD = map(word_class, ("recurring", "leaving", "dead"))
 _NOW = vocabulary(SECTIONS["schema"]["now"])
 _PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
 
@@ -50,7 +52,7 @@ def with_unsaid_tests(
         if not tests or spoken_of.intersection(parts_of(tuple(tests), Attribute)):
             continue
         spoken_of.update(parts_of(tuple(tests), Attribute))
-        kept = tuple(test.tests[0] if isinstance(test, Not) else Not((test,)) for test in tests[:1])
+        kept = tests[0].tests if isinstance(tests[0], Not) else (Not((tests[0],)),)
         field = label_of(next(parts_of(kept, Attribute)))
         ways = [
             Option(False, f"whatever {field} says", 0, "unsaid"),
@@ -58,6 +60,11 @@ def with_unsaid_tests(
                 True, f"leaving out where {describe_tests(tests[:1], reader.today)}", 0.1, "unsaid"
             ),
         ]
+        if kept[1:]:  # the two ends of a span
+            ways = [
+                Option(True, f"only the {entity.name} in force today", 0, "unsaid"),
+                Option(False, f"the {entity.name} of any time", 0.1, "unsaid"),
+            ]
         if reader.pick(about, ways):
             parts = _with_test(
                 parts, entity, Part("test", about.span, tests=kept, role_word="unsaid")
@@ -103,9 +110,21 @@ def _candidates(
         is_staff = entity in reader.schema.names.people and is_present and deed
         if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
             yield head, entity, tests_of_state(reader, entity, _LEAVING)
-        is_link = is_event and not own and is_present and (deed or is_about_one)
+        is_link = is_event and not own and is_present and bool(deed or is_about_one)
+        span = span_of(reader, entity)
+        # "Pets in kennel K3" has no verb at all, and "who is boarding" has the stay's for one.
+        is_link |= bool(span) and is_event and _is_going_on(reader, own, is_about_one)
         if is_timeless and (is_link or (not _NOW.isdisjoint(said) and (is_event or own is head))):
             yield deed or head, entity, _tests_of_being_over(reader, entity)
+            yield deed or own or head, entity, tests_of_state(reader, entity, _VOID) if span else ()
+        if is_timeless and entity == start and "we have" in reader.goal.text.lower():
+            yield head, entity, tests_of_state(reader, entity, _DEAD)
+
+
+def _is_going_on(reader: GoalReader, own: Part | None, is_about_one: bool) -> bool:
+    if own:
+        return reader.said(own)[-1].endswith("ing") and own.after("is", "are")
+    return is_about_one and not any(is_verb_form(word.plain) for word in reader.goal.words)
 
 
 def _lack_of_an_end(reader: GoalReader, entity: SetName, parts: Sequence[Part]) -> Part | None:
@@ -139,7 +158,15 @@ def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
     states = tests_of_ending(reader, entity)
     if entity in reader.schema.names.people:  # whose licence has run out has not left
         return [*tests_of_state(reader, entity, _LEAVING), *states]
+    if (span := span_of(reader, entity)) and _has_one_to_come(reader, span[0]):
+        return [Not(tuple(in_force(span, "today")))]
+    passed = passed or [FieldTest(end, "during", PAST) for end in (span or ())[1:]]
     return [test for test in states if isinstance(test, FieldTest)] + passed + states
+
+
+def _has_one_to_come(reader: GoalReader, start: Attribute) -> bool:
+    ahead = (FieldTest(start, "during", "after today"),)
+    return reader.probe.rows(Selection(start.entity, (start,), ahead, limit=1)) != []
 
 
 def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -> bool:

@@ -5,10 +5,11 @@ A lapse is measured in days, with their fractions where both dates have a time o
 
 from dataclasses import replace
 
-from guidenav.dialects.selection import Attribute, Derived, FieldTest, Formula
+from guidenav.dialects.selection import Attribute, Derived, FieldTest, Formula, SetName
 from guidenav.language.cues import UNITS
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.spans import span_of
 from guidenav.planning.drafting.grammar.states import compared_dates, dates_of, ends_of, has_clock
 from guidenav.planning.drafting.names import has_word, label_of, unit_of, word_class
 from guidenav.planning.drafting.parts import Part
@@ -37,6 +38,8 @@ def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | N
         if start != end and not has_word(start.name, others)
     ]
     is_clear = word.text == "until" and len(pairs) == 1 and has_word(pairs[0][0].name, _BEGINNING)
+    if word.text != "until" and ends and (span := span_of(reader, ends[0].entity)):
+        pairs, is_clear = [span], span[1] == ends[-1] and not ends[1:]
     doubt: Doubt = "" if is_clear else "guess"
     options = [
         Option(pair, f"the days from {label_of(pair[0])} to {pair[1].name}", 0, doubt)
@@ -47,6 +50,10 @@ def _as_lapse(reader: GoalReader, word: Part, ends: list[Attribute]) -> Part | N
     start, end = reader.pick(word, options)
     only = Option(Quantity(_days_between(reader, word, start, end)), label_of(end))
     return replace(word, kind="field", options=(only,), owner=end.entity, is_verb=False)
+
+
+def _last_days(reader: GoalReader, entity: SetName | None) -> list[Attribute]:
+    return ends_of(reader, entity) or [*(span_of(reader, entity) or ())][1:]
 
 
 def gather_lapse(reader: GoalReader, parts: list[Part]) -> list[Part]:
@@ -115,7 +122,7 @@ def _length_of(reader: GoalReader, noun: Part, word: Part) -> Part | None:
     """Read "loan length"."""
     if word.text != "whole" or not (noun.entity and word.is_adjacent):
         return None
-    return _as_lapse(reader, word.merged(noun), ends_of(reader, noun.entity))
+    return _as_lapse(reader, word.merged(noun), _last_days(reader, noun.entity))
 
 
 @LAPSES.on("lapse entity")
@@ -134,8 +141,9 @@ def _time_to_do_it(reader: GoalReader, lapse: Part, noun: Part) -> Part | None:
 @LAPSES.on("bound")
 def _lasting(reader: GoalReader, bound: Part) -> Part | None:
     """Read "longer than 14 days" of a record that has no length but that between its dates."""
-    ends = ends_of(reader, bound.near)
-    if bound.dimension != "length" or bound.unit not in ("day", "week") or not ends:
+    ends = _last_days(reader, bound.near)
+    is_long = bound.dimension == "length" or bound.unit == "night"
+    if not (is_long and bound.unit in ("day", "night", "week") and ends):
         return None
     own = (unit_of(each.name) for each in reader.numbers() if each.entity == bound.near)
     if any(unit and unit[0] == "time" for unit in own):

@@ -16,7 +16,7 @@ from guidenav.dialects.selection import (
 from guidenav.language.lexicon import root
 from guidenav.language.periods import parse_period
 from guidenav.language.words import name_words
-from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
 from guidenav.planning.drafting.grammar.rules import Rules
@@ -31,6 +31,8 @@ LOGIC = Rules()
 _EXPIRING, _STATUS = word_class("expiring"), word_class("statuses")
 _MAKING = word_class("making") | {root("provide")}
 _DAYS_IN = {"month": {28, 29, 30, 31}, "quarter": {90, 91, 92}, "year": {365, 366}}
+_REMOTE = 2.5
+"""A set that lies further than this is more than two joins away."""
 _OPEN_ENDS = ("after", "since", "before", "prior to", "until")
 
 
@@ -66,9 +68,9 @@ def _missing(reader: GoalReader, word: Part, field: Part) -> Part | None:
     if not is_number(value):
         return word.as_test([FieldTest(value, "empty")], field)
     options: list[Option[Test]] = [Option(Not((FieldTest(value, ">", 0),)), "is 0 or missing")]
-    if word.kind != "out_of" and not (
-        isinstance(value, Attribute) and not reader.is_ever_empty(value)
-    ):
+    if word.kind == "out_of":  # what is never counted, as a service is, has not run out
+        options = [Option(FieldTest(value, "<=", 0), "is 0")]
+    elif not isinstance(value, Attribute) or reader.is_ever_empty(value):
         options.append(Option(FieldTest(value, "empty"), "is missing", 0.1))
     return word.as_test([reader.pick(field, options)], field)
 
@@ -119,13 +121,21 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
         return field.as_test([FieldTest(reader.quantity(field, is_number).expression, ">", 0)])
     if not (field.is_verb or is_had) or field.after("their", "its"):
         return None
-    value = reader.quantity(field, lambda found: is_had or is_time(found)).expression
+    value = reader.quantity(
+        field, lambda found: is_had or is_time(found) or _is_code(found)
+    ).expression
+    if (
+        field.is_verb
+        and field.near
+        and reader.schema.distance(field.near, entity_of(value)) > _REMOTE
+    ):
+        raise NoSenseError  # a vaccination has not expired because a product on its bill has
     if is_number(value):
         return field.as_test(
             [reader.pick(field, [Option(FieldTest(value, ">", 0), "is above 0", 0, "guess")])]
         )
     assert isinstance(value, Attribute)
-    if not is_had and has_word(value.name, _EXPIRING):  # the day is known before it comes
+    if field.is_verb and has_word(value.name, _EXPIRING):  # the day is known before it comes
         return field.as_test(during(reader, field, value, PAST))
     held = value.entity
     # Every prescription has its `prescribed_on`, so the verb only says that there is one.
@@ -134,6 +144,11 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
     if not (is_had or is_its_making or (is_its_word and not _has_status(reader, held))):
         reader.pick(field, [Option(None, f"{label_of(value)} is filled in", 1, "guess")])
     return field.as_test([Not((FieldTest(value, "empty"),))])
+
+
+def _is_code(value: Expression) -> bool:
+    """Whatever has a `microchip_no` is microchipped."""
+    return isinstance(value, Attribute) and name_words(value.name)[-1] in ("no", "number", "code")
 
 
 def _has_status(reader: GoalReader, entity: SetName) -> bool:

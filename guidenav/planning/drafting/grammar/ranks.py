@@ -199,6 +199,15 @@ def _how_many_or_much(reader: GoalReader, noun: Part) -> Part:
     return replace(noun, kind="output", expressions=(reader.count_or_sum(noun, is_money=True),))
 
 
+@RANKS.on("frequency test field")
+def _most_common_among(
+    reader: GoalReader, word: Part, test: Part, field: Part
+) -> list[Part] | None:
+    """Read "the most common dog breed"."""
+    ranked = _most_common(reader, word, field) if test.is_adjacent else None
+    return [*ranked, replace(test, gap=("of",), is_asked=False)] if ranked else None
+
+
 @RANKS.on("frequency entity")
 def _most_common_kind(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
     """Read "the most common defect" as the most common kind of one."""

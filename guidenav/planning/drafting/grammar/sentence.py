@@ -40,6 +40,8 @@ def _guess_verbs(reader: GoalReader, cut: Sequence[Part]) -> list[Part]:
         is_name = reader.goal.words[part.span.first].text[0].isupper()
         if part.kind != "unknown" or not part.text.isalpha() or is_name or not earlier:
             continue
+        if any(cue.kind == "owed" and cue.first == part.span.first for cue in reader.goal.cues):
+            continue  # what is owed is not all that was billed
         before, is_last = cut[place - 1], all(each.kind == "gap" for each in cut[place + 1 :])
         follows_noun = earlier[-1].kind in _NOUNS and (part.is_verb or before.is_plural)
         is_asked_with_do = any(each.text in ("did", "does", "do") for each in cut[:place])

@@ -9,6 +9,7 @@ from guidenav.language.periods import is_still_to_come, parse_period
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.spans import in_force, span_of
 from guidenav.planning.drafting.names import has_word, label_of, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, is_number, is_time, is_year
@@ -151,10 +152,6 @@ def bare_period(reader: GoalReader, period: Part) -> Part | None:
 
 def _in_force(reader: GoalReader, period: Part, start: Attribute) -> list[Test] | None:
     """Read "a contract on 1 June" as one that had begun by that day, and had not yet ended."""
-    days = parse_period(period.text, reader.today)
-    fields = reader.schema.plain_attributes(start.entity)
-    ends = [field for field in fields if is_time(field) and has_word(field.name, ["end"])]
-    if not (days and days[0] == days[1] and has_word(start.name, ["start"]) and len(ends) == 1):
-        return None
-    begun = during(reader, period, start, f"until {period.text}")
-    return [*begun, Not(tuple(during(reader, period, ends[0], f"before {period.text}")))]
+    days, span = parse_period(period.text, reader.today), span_of(reader, start.entity)
+    is_one_day = days and days[0] == days[1] and not is_still_to_come(period.text, reader.today)
+    return in_force(span, period.text) if span and span[0] == start and is_one_day else None

@@ -33,7 +33,8 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
         if cue.kind == "quoted":
             yield 1.5, replace(part, kind="literal")
         elif cue.kind == "number":
-            yield 1.1, replace(part, numbers=(cue.number,))
+            # A set that counts its nights has a field of that name, which is surer.
+            yield 1.1 + 1.6 * (cue.unit == "night"), replace(part, numbers=(cue.number,))
             if said[cue.after - 1] == "m" and cue.after > cue.first + 1:  # millions, or metres
                 yield 1.1, replace(part, numbers=(cue.number / 1e6,), unit="metre")
             if cue.unit == "pound":  # a weight, or else money
