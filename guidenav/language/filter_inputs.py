@@ -7,6 +7,7 @@ from guidenav.model.results import text_of
 from guidenav.model.types import Field
 
 _WIDEST = vocabulary("all any both everything")
+_MOST_KINDS = 3
 
 
 def is_state(field: Field) -> bool:
@@ -27,3 +28,11 @@ def is_match_mode(field: Field) -> bool:
     """Tells whether it only says how another input's values are joined: any of them, or all."""
     choices = {text_of(choice).lower() for choice in field.choices}
     return not field.content and (choices >= {"any", "all"} or choices == {"and", "or"})
+
+
+def parts_kinds(field: Field) -> bool:
+    """Tells whether it may choose between the few kinds of record that one list mixes.
+
+    `issues` or `pulls` does. Among bug, feature, chore and task, the last is only some tasks.
+    """
+    return 0 < len(field.choices) <= _MOST_KINDS

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import get_args
 
 import msgspec
 
 from guidenav.language.periods import parse_date, parse_period
+from guidenav.language.words import singulars, vocabulary
 from guidenav.model.data import Json, decode_json, replace
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.numbers import Number, exact
@@ -25,6 +26,8 @@ _JSON_TYPES = {
 }
 _BOOLEANS = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "n": False, "off": False, "0": False}
+_BY_THE_CLOCK = re.compile(r"now|(\d{1,6}) (minute|hour)s? ago")
+_PROSE = vocabulary("comment note sentence paragraph")
 _SIGNS = {"=": "is", "==": "is", "!=": "is not", "<>": "is not"}
 """A choice that is a word may be typed as its sign."""
 _DIRECTIONS = {"asc": "ascending", "desc": "descending", "ascending": "asc", "descending": "desc"}
@@ -86,10 +89,16 @@ def type_name(field: Field) -> str:
     return f"list of {field.kind}" if field.many else field.kind
 
 
+def is_moment(text: str) -> bool:
+    """Tells whether it is "now", or some minutes or hours ago, which no day can stand for."""
+    return bool(_BY_THE_CLOCK.fullmatch(text.strip().lower()))
+
+
 def _moment(text: str, now: datetime) -> datetime | None:
     """None also for a time that names its zone already."""
-    if text.strip().lower() == "now":
-        return now.replace(microsecond=0)
+    if found := _BY_THE_CLOCK.fullmatch(text.strip().lower()):
+        lapse = timedelta(**{f"{found[2]}s": int(found[1])}) if found[1] else timedelta()
+        return (now.astimezone(UTC) - lapse).astimezone(now.tzinfo).replace(microsecond=0)
     if day := parse_date(text, now.date()):
         return datetime.combine(day, time(), now.tzinfo)
     with suppress(ValueError):
@@ -132,11 +141,17 @@ def _in_some_form(field: Field, value: Json) -> Json:
     raise faults[0]
 
 
+def _holds_prose(field: Field) -> bool:
+    """A comma in one of a list of comments is part of its sentence."""
+    words = set(singulars(field.name))
+    return field.kind == "string" and not field.key and bool(words & _PROSE) and "id" not in words
+
+
 def _parts(field: Field, value: Json) -> list[Json]:
     if isinstance(value, str):
         with suppress(msgspec.DecodeError):
             return list(decode_json(value, list[Json]))
-        if field.kind != "object":
+        if field.kind != "object" and not _holds_prose(field):
             return [part.strip() for part in value.split(",") if part.strip()]
     return list(value) if isinstance(value, list | tuple) else [value]
 

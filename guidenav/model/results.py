@@ -113,7 +113,13 @@ def items_in(value: Json, items: str) -> list[Json]:
 def says_none(rows: Sequence[Json]) -> bool:
     """A search that finds nothing may say so in its one row, which must not pass for an item."""
     text = rows[0].replace("_", " ").strip() if len(rows) == 1 and type(rows[0]) is str else ""
-    return bool(re.fullmatch(r"no (\w+ ){0,2}(found|match(es|ed)?|results)\.?", text, re.I))
+    return bool(
+        re.fullmatch(
+            r"no (\w+ ){0,2}(found|match(es|ed)?|results)( (for|in|with|matching) .{1,200})?\.?",
+            text,
+            re.I,
+        )
+    )
 
 
 def redact(item: Json, shape: Shape) -> Json:

@@ -16,6 +16,8 @@ from guidenav.model.types import Field
 _INTRODUCTION = re.compile(r"\b(\w+):? (?:to |is |of )?$", re.IGNORECASE)
 _CODE = r"\b[A-Z][A-Z_]+\b"
 _LISTED = re.compile(rf"(?:{_CODE}['\"`]?,? (?:or )?['\"`]?){{2,}}{_CODE}")
+_NUMBERED = re.compile(r"\b[A-Za-z]+-\d+\b")
+"""The first part of TASK-4 names no choice."""
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
 _PARTICIPLES = ("ing", "ed")
@@ -115,7 +117,7 @@ def _introduced(goal: Goal, word: str) -> Iterator[str]:
 
 
 def _named_choices(goal: Goal, field: Field) -> list[str]:
-    pairs = list(pairwise(("", *split(goal.text))))
+    pairs = list(pairwise(("", *split(_NUMBERED.sub("", goal.text)))))
 
     def is_said(part: str) -> bool:
         return any(

@@ -35,7 +35,8 @@ from guidenav.workflow.control.conditions import in_words, own_names_sought
 from guidenav.workflow.dataflow import upstream
 from guidenav.workflow.receipts import Change, PreviewedCall, Resent, Result, Unsent, Untouched
 from guidenav.workflow.shaping.shapes import shape_after
-from guidenav.workflow.steps import Binding, Hole, ObjectOf, Ref, Step
+from guidenav.workflow.shaping.splitting import rows_in
+from guidenav.workflow.steps import Binding, Hole, ObjectOf, Ref, Step, refs
 from guidenav.workflow.wiring import has_open_rows
 
 CONCURRENCY = 4
@@ -192,10 +193,17 @@ class StepCall:
         value = as_planned(reply.value, shape, self.tool)
         if learned := self._context.observe(self.tool, value):
             shape = learned.hiding(shape)
+        if self.step.output.items == paths.ROOT and type(value) is str and self._rows_are_taken:
+            value = rows_in(value)  # it was guessed to give records, and its text is not one
         cut = reply.truncated, self._bindings.mask.text(reply.why_cut)
         notes = tuple(map(self._bindings.mask.text, reply.notes))
         shape = reply.shape or shape
         return Result(self.step.id, value, shape, time.time(), *cut, notes=notes)
+
+    @property
+    def _rows_are_taken(self) -> bool:
+        taken = (ref for step in self._bindings.workflow.steps for ref in refs(step))
+        return any(ref.step == self.step.id and ref.items for ref in taken)
 
     def _require_unerased(self, reply: Json, at_stake: dict[str, Change]) -> None:
         """A reply may leave a field blank that the record still has, so that is read once more."""

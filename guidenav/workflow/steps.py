@@ -27,6 +27,7 @@ from guidenav.model.types import TABLE, Field, Shape
 from guidenav.workflow.shaping.calls import COMBINE
 
 Take = Literal["one", "all", "each"]
+Amendment = Literal["with", "without"]
 
 
 class Const(Variant, tag="const", frozen=True, forbid_unknown_fields=True):
@@ -100,9 +101,11 @@ class Computed(Variant, tag="computed", frozen=True, forbid_unknown_fields=True)
     - `date`: the day that its one part means, such as "today".
     - `ids`: for each name in the first part, the next part's value in the item of that name.
       Any further part is another list, for the names that those before it lack.
+    - `with`, `without`: the list in the second part, with or without the values of the first.
+      A third part names the member that stands for each object there, or is "" for its name.
     """
 
-    how: Literal["lines", "table", "count", "date", "ids"]
+    how: Literal["lines", "table", "count", "date", "ids", "with", "without"]
     parts: tuple["Binding", ...]
 
     @property
@@ -330,6 +333,15 @@ def is_given(binding: Binding) -> bool:
     return any(
         leaf == UNGIVEN or (isinstance(leaf, Const) and leaf.given) for leaf in leaves(binding)
     )
+
+
+def is_amendment(binding: Binding | None) -> TypeGuard[Computed]:
+    return isinstance(binding, Computed) and binding.how in ("with", "without")
+
+
+def as_typed(binding: Binding) -> Binding:
+    """Returns the names, where ids are looked up for them."""
+    return binding.parts[0] if isinstance(binding, Computed) and binding.how == "ids" else binding
 
 
 def input_ref(step_id: str, name: str) -> Ref:

@@ -177,6 +177,8 @@ def _is_well_formed(binding: Computed) -> bool:
         return len(parts) == 1 and not listed
     if binding.how == "ids":
         return len(parts) >= 2 and listed == parts[1:]
+    if binding.how in ("with", "without"):
+        return len(parts) in (2, 3) and not listed
     if len({(ref.step, ref.items) for ref in listed}) != 1:
         return False
     return binding.how == "lines" or listed == parts

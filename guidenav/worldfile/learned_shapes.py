@@ -55,6 +55,11 @@ class LearnedShapes:
             return False
         return value.keys() <= {column.name.partition(".")[0] for column in latest[1].columns}
 
+    def as_seen(self, tool: Tool) -> Tool:
+        """Gives the tool with the shape of a reply that came since the world was opened."""
+        latest = self._latest.get(_key(tool)) if _is_undeclared(tool) else None
+        return replace(tool, output=latest[1]) if latest else tool
+
     def apply(self, mesh: Mesh) -> Mesh:
         if not (shapes := self._read()):
             return mesh

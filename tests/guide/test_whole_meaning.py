@@ -263,3 +263,14 @@ def test_a_preview_repeats_that_a_tool_overwrites(shop_api):
     player = shop_api.open({"PUT /tags": tagging | {"description": f"Sets them. {warning}."}})
     player.take("PUT /tags")
     assert warning in str(player.say("set tags=a", "run").preview)
+
+
+def test_a_list_that_a_put_replaces_is_shown_in_its_preview(shop_api):
+    operations = {
+        "PUT /stop-words": operation("Update stop words", body=many("string")),
+        "GET /stop-words": operation("Get stop words", many("string")),
+    }
+    player = shop_api.open(operations, lambda _: ["the"])
+    player.take("PUT /stop-words")
+    [change] = player.say("set body=a", "run").preview[0].changes
+    assert (change.before, change.after) == (["the"], ["a"])

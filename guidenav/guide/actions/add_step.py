@@ -19,7 +19,7 @@ def with_step(
     nav: Navigator, tool: Tool, given: Mapping[str, Binding] = {}, base: Workflow | None = None
 ) -> Workflow:
     """Return the walk's workflow with this tool wired in as its next step. Nothing is recorded."""
-    standing = nav.state.standing
+    standing, tool = nav.state.standing, nav.performer.shapes.as_seen(tool)
     mesh = nav.planner.mesh if tool.role == "skill" else nav.mesh
     focus = standing.source if standing else None
     loops = [] if tool.role == "passthrough" and len(tool.inputs) == 1 else nav.state.loops

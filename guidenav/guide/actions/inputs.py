@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from guidenav.dialects.combine.numbering import as_numbered
+from guidenav.guide.actions.amending import amended, as_goal_asks
 from guidenav.guide.actions.parts import (
     MAX_DEPTH,
     item_of,
@@ -36,6 +37,7 @@ from guidenav.workflow.steps import (
     FORGOTTEN,
     NULL,
     UNGIVEN,
+    Amendment,
     ArrayOf,
     Binding,
     Computed,
@@ -57,6 +59,7 @@ _PAGING = vocabulary(
     "next_token starting_after ending_before start_at"
 )
 """A list's connector sets such parameters itself, so they are no inputs."""
+_AMENDMENTS: dict[str, Amendment] = {"+": "with", "-": "without"}
 _WRITTEN_AS = {"lines": "a line for", "table": "a table of", "count": "a count of"}
 
 
@@ -68,6 +71,8 @@ class Slot(Data, frozen=True):
     whole: str = ""
     """For a part, this names the input that holds it."""
     way: Way = ()
+    amends: Amendment | None = None
+    """What it is given is to be added to the record's present list, or taken from it."""
 
     @property
     def binding(self) -> Binding | None:
@@ -164,6 +169,8 @@ def slot_named(nav: Navigator, name: str) -> Slot:
         return min(alike, key=lambda slot: slot.field.name != name)
     if part := _part_named(slots, name):
         return part
+    if how := _AMENDMENTS.get(name[-1:]):
+        return replace(slot_named(nav, name[:-1].strip()), amends=how)
     hint = suggest_instead(name, [slot.field.name for slot in slots if not slot.field.hidden])
     if slots[-1].step.output.items and "_".join(name_words(name)) in _PAGING:
         hint = ' Paging is automatic. For the first rows alone, say "Keep the top few".'
@@ -246,7 +253,21 @@ def bind(nav: Navigator, slot: Slot, bindings: Mapping[str, Binding | None]) -> 
     shown = shown_value(binding, slot.field, nav.workflow, nav.mesh)
     label = f"{slot.field.name} = {shortened(shown, 60)}" if shown else f"{slot.field.name} unset"
     *lookups, changed = _with_arguments(nav.workflow, slot.step, given)
-    nav.push(BoundInput(label), with_changed(nav, changed, *lookups))
+    if slot.amends:  # a read that an earlier amendment needs must stay
+        nav.require_unwritten(changed)
+        push_bound(nav, label, nav.workflow.with_steps(changed), slot)
+    else:
+        push_bound(nav, label, with_changed(nav, changed, *lookups), slot)
+
+
+def push_bound(nav: Navigator, label: str, workflow: Workflow, slot: Slot) -> None:
+    """Make the move. Values that are only to be added to a list, or removed, keep the rest."""
+    if slot.amends:
+        workflow = amended(workflow, slot.step, slot.field, slot.amends, nav.mesh)
+        label = label.replace(" = ", f" {slot.amends} ", 1)
+    elif any(step.id == slot.step.id for step in workflow.steps):
+        workflow = as_goal_asks(nav.goal, workflow, slot.step.id, nav.mesh)
+    nav.push(BoundInput(label), workflow)
 
 
 def _with_testable_value(
@@ -332,6 +353,9 @@ def shown_value(binding: Binding | None, field: Field, workflow: Workflow, mesh:
             return (
                 ", ".join(map(text_of, as_list(named))) if binding.how == "ids" else f"{{{named}}}"
             )
+        case Computed(how="with" | "without"):
+            given, present = (shown_value(p, field, workflow, mesh) for p in binding.parts[:2])
+            return f"{{{present}}} {binding.how} {given}"
         case Computed():
             ref = binding.listed[0]
             rows = describe_origin(replace(ref, path=paths.ROOT), workflow, mesh)

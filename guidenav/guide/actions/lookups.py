@@ -8,9 +8,8 @@ Where the step names no parent, a list that the plan has already is the place to
 """
 
 from guidenav.guide.actions.add_step import require_chooser
-from guidenav.guide.actions.inputs import Slot, bind, placed
+from guidenav.guide.actions.inputs import Slot, bind, placed, push_bound
 from guidenav.guide.navigator import Navigator
-from guidenav.guide.walk.moves import BoundInput
 from guidenav.language.values import coerce
 from guidenav.model.data import replace
 from guidenav.model.errors import RefusedError, UsageError
@@ -93,7 +92,7 @@ def look_up(nav: Navigator, slot: Slot, text: str) -> str:
     longer = replace(workflow, steps=(*workflow.steps[:place], *listers, *workflow.steps[place:]))
     longer = edit.change(longer, changed, nav.mesh).workflow
     require_chooser(nav, longer)
-    nav.push(BoundInput(f"{field.name} = {shortened(text, 60)}"), longer)
+    push_bound(nav, f"{field.name} = {shortened(text, 60)}", longer, slot)
     noun, number = with_article(nav.mesh.noun(field.type)), longer.number_of(lister.id)
     also = f" Step {number + 1} looks among those that its owner shares." * (len(listers) > 1)
     return (

@@ -71,6 +71,14 @@ def peek(nav: Navigator, which: str = "") -> None:
         pick(nav, offer)
 
 
+def learn_columns(nav: Navigator) -> None:
+    """Run the current read for its fields alone."""
+    step = current_read(nav)
+    shape = shape_read(nav, step, read_step(nav, nav.workflow, step, PEEK_ROWS))
+    learned = nav.workflow.with_steps(replace(step, output=shape))
+    nav.push(ReadData(f"learned its fields: {step.label}"), learned)
+
+
 def _within_pick(
     nav: Navigator, step: Step, reply: Reply, items: str, offers: tuple[OfferedItem, ...]
 ) -> tuple[OfferedItem, ...]:

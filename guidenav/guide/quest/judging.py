@@ -110,6 +110,7 @@ def open_qualifiers(goal: Goal, coverage: Coverage) -> list[Qualifier]:
         found
         for found in goal.qualifiers
         if any(phrase.start < found.end and found.start < phrase.end for phrase in coverage.open)
+        if not goal.text[: found.start].endswith(" as ")  # "mark them as unread"
     ]
 
 

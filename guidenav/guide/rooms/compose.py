@@ -19,7 +19,12 @@ from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import lacking
 from guidenav.guide.room import REVIEW_VERBS, Budget, Exit, PlanLine, Room, SavedSkill
 from guidenav.guide.rooms import blue_sky, prose
-from guidenav.guide.rooms.asking.draft_exits import chore_exits, each_exits, gain_exits
+from guidenav.guide.rooms.asking.draft_exits import (
+    chore_exits,
+    each_exits,
+    gain_exits,
+    learning_exits,
+)
 from guidenav.guide.rooms.asking.input_exits import member_exits
 from guidenav.guide.rooms.asking.questions import question
 from guidenav.guide.rooms.asking.text_exits import way_to_texts
@@ -89,7 +94,9 @@ def _walk_room(nav: Navigator) -> tuple[Room, Menu]:
             is_given = not any(open_inputs(nav, step) for step in state.stage_steps)
             first = [*gain_exits(nav), *member_exits(nav)] if is_given else []
             menu = _led_by(first, menu).beside(*each_exits(nav))
-            if is_given and (whole := chore_exits(nav)):  # no signpost for a part leads away
+            if is_given and (
+                whole := chore_exits(nav) or learning_exits(nav)
+            ):  # no signpost for a part leads away
                 menu = _led_by(whole, _without_signposts(menu))
         situation = replace(situation, message=message, menu=menu)
     if nav.workflow.steps and not isinstance(nav.mode, Reviewing) and not saved:

@@ -187,6 +187,8 @@ def _skill_signpost(nav: Navigator, skill: Tool) -> str:
     after = judged(nav.terrain, nav.goal, workflow, nav.state)
     if after.covered:
         return _SKILL_DOES
+    if writes(skill.effect):  # a write that does only a part of the goal may do it to too much
+        return ""
     done_before, done = (sum(len(p.text) for p in c.phrases if p.by) for c in (nav.coverage, after))
     left = quoted(phrase.text for phrase in after.open)
     return f"a saved skill, which leaves open {left}" if done > done_before else ""

@@ -5,7 +5,10 @@ against the other. Queries are read apart, in `queries/`, and come in as `Eviden
 """
 
 from guidenav.planning.coverage.account import coverage_of
+from guidenav.planning.coverage.filters_said import filters_said
+from guidenav.planning.coverage.matching.amendments import amendment_asked, sets_whole_list
 from guidenav.planning.coverage.matching.changes import formula_for, would_overwrite
+from guidenav.planning.coverage.matching.unfinished import is_finished
 from guidenav.planning.coverage.phrases import Coverage, Evidence, Phrase
 from guidenav.planning.coverage.prospects import (
     can_express,
@@ -15,7 +18,6 @@ from guidenav.planning.coverage.prospects import (
     only_orders_are_open,
     plural_to_write,
     shaping_asked,
-    traits_said,
     values_said,
 )
 from guidenav.planning.coverage.wanted.asks import is_question
@@ -24,17 +26,20 @@ __all__ = [
     "Coverage",
     "Evidence",
     "Phrase",
+    "amendment_asked",
     "can_express",
     "coverage_of",
+    "filters_said",
     "formula_for",
     "has_open_trait",
     "is_cut_short",
     "is_filter",
+    "is_finished",
     "is_question",
     "only_orders_are_open",
     "plural_to_write",
+    "sets_whole_list",
     "shaping_asked",
-    "traits_said",
     "values_said",
     "would_overwrite",
 ]

@@ -15,12 +15,13 @@ from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
 from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.shaping import READERS
+from guidenav.planning.coverage.matching.unfinished import ENDED
 from guidenav.planning.coverage.wanted.terms import sense, senses, terms_of
 from guidenav.planning.prefill import wants_all
 from guidenav.workflow.control.conditions import own_name_sought
 from guidenav.workflow.steps import lookups_of
 
-_ENDINGS = frozenset(senses("completed closed resolved finished done merged cancelled"))
+_ENDINGS = ENDED | {sense("merged")}
 _STATES = frozenset(senses("open closed active pending failed running unread"))
 
 

@@ -1,12 +1,13 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from datetime import date
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from guidenav.language.goal import Goal
+from guidenav.language.lexicon import intents_of
 from guidenav.language.values import coerce
-from guidenav.language.words import HYPHENATED, QUOTES, split
+from guidenav.language.words import HYPHENATED, split
 from guidenav.model.errors import UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -15,10 +16,11 @@ from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.given.wording import wording_of
 from guidenav.planning.coverage.matching.actions import UPDATING
+from guidenav.planning.coverage.matching.amendments import values_amended
 from guidenav.planning.coverage.matching.conditions import flag_said
 from guidenav.planning.coverage.matching.surroundings import speaks_of, surroundings_of
 from guidenav.planning.coverage.phrases import Coverage, Phrase
-from guidenav.planning.coverage.wanted.asks import EVERY, JOINTS, asks_of
+from guidenav.planning.coverage.wanted.asks import EVERY, JOINTS, Ask, asks_of
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
 from guidenav.workflow.shaping.calls import EMPTY
@@ -88,9 +90,9 @@ def values_said(
     A plain word there may be a name, as in "the labs organization", or not, as in "the inactive
     organization". So it is given only with `any_word`.
     """
-    tally = _blank_tally(goal)
+    tally = blank_tally(goal)
     setting = Setting(field, "is", None, senses(mesh.noun(field.type)) if field.key else ())
-    terms = _open_terms(goal, coverage)
+    terms = open_terms(goal, coverage)
     if field.kind == "boolean":
         flags = ((t, flag_said(t, setting)) for t in terms if not t.is_value)
         return [
@@ -100,6 +102,8 @@ def values_said(
         ]
     if field.choices or field.kind in ("object", "query", "file") or setting.is_neutral:
         return []
+    if field.many and (amending := values_amended(goal, field, terms)):
+        return [amending]
     verbs = [ask.verb_terms[0] for ask in asks_of(goal) if ask.verb_terms]
     is_verb = field.content and any(speaks_of(verb, setting.words) for verb in verbs)
     # In "set the port of the database to 5433", the verb's object names the input.
@@ -107,7 +111,7 @@ def values_said(
     if field.content and len(objects) == 1 and sum(t.plain == "to" for t in tally.terms) == 1:
         is_verb |= tuple(s for term in objects[0] for s in term.senses) == senses(field.name)
     found, dated = [], {term for _, terms in tally.cues("period") for term in terms}
-    for run in _value_runs(terms, tally):
+    for run in value_runs(terms, tally):
         before = tally.before(run[0], skipping=("#",))
         is_result = is_verb and before is not None and before.plain in ("to", "as")
         is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
@@ -122,62 +126,15 @@ def values_said(
     return [text for text in dict.fromkeys(found) if _fits(text, field)]
 
 
-def traits_said(
-    goal: Goal, coverage: Coverage, columns: Sequence[Field], noun: str
-) -> Iterator[dict[str, str]]:
-    """Give the filters that an open word may ask for: "private repos", "that are unassigned"."""
-    tally, head = _blank_tally(goal), senses(noun)[-1:]
-    verbs = _verb_terms(goal)
-    for term in (t for t in _open_terms(goal, coverage) if not (t.is_value or t in verbs)):
-        before = tally.before(term, skipping=("not", "still"))
-        later = takewhile(lambda each: not each.is_silent, tally.terms[term.place + 1 :])
-        describes = any((each.sense,) == head or each.plain == "ones" for each in later)
-        for column in columns if describes or (before and before.plain in ("is", "are")) else ():
-            asked = flag_said(term, Setting(column, "is", None))
-            named = [text_of(c) for c in column.choices if senses(text_of(c)) == term.senses]
-            if column.kind == "boolean" and asked is not None:
-                tests = [("is", "true"), ("is", "false")]
-            else:
-                values = ["0" if column.kind == "integer" else EMPTY] if asked is False else named
-                tests = [(operator, value) for value in values for operator in ("is", "is not")]
-            yield from ({"column": column.name, "operator": o, "value": v} for o, v in tests)
-    yield from _values_after_names(goal, coverage, columns)
-    for cue, _ in tally.cues("number"):  # "not updated for 90 days"
-        is_age = cue.unit in ("day", "week", "month", "year") and coverage.is_open_at(cue.start)
-        changed = (c for c in columns if Setting(c, "is", None).is_a("change"))
-        for column in (c for c in changed if is_age and c.kind in ("date", "datetime")):
-            time = f"{cue.number:g} {cue.unit}{'s' * (cue.number != 1)}"
-            yield {"column": column.name, "operator": "before", "value": f"{time} ago"}
-            yield {"column": column.name, "operator": "not during", "value": f"last {time}"}
-
-
-def _values_after_names(
-    goal: Goal, coverage: Coverage, columns: Sequence[Field]
-) -> Iterator[dict[str, str]]:
-    """Give the filters for "with status discontinued" and "whose stock is 0"."""
-    tally = _blank_tally(goal)
-    signs = {term for _, terms in tally.cues(*_CUES_OF_OPERATIONS["filter"]) for term in terms}
-    for name in _open_terms(goal, coverage):
-        lead = tally.at(name.place - 1)
-        value = next(
-            (t for t in tally.terms[name.place + 1 :] if t.plain not in ("is", "of")), None
-        )
-        is_test = lead and lead.plain in ("with", "whose", "where")
-        if is_test and value and not (value.is_silent or value in signs):
-            text = goal.text[value.start : value.end].strip(QUOTES)
-            own = (column for column in columns if senses(column.name) == name.senses)
-            yield from ({"column": c.name, "operator": "is", "value": text} for c in own)
-
-
 def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:
     """Tell whether an open word beside a done phrase shows that it is part of a longer one.
 
     Such are "Chat" of "Chat logs", "not assigned" of "not assigned to Kim", and "last week" of
     "updated last week", where `updated` is one of the columns.
     """
-    tally = _blank_tally(goal)
-    terms, still_open = tally.within(done.start, done.end), _open_terms(goal, coverage)
-    verbs = _verb_terms(goal)
+    tally = blank_tally(goal)
+    terms, still_open = tally.within(done.start, done.end), open_terms(goal, coverage)
+    verbs = verb_terms(goal)
     lead = tally.before(terms[0], skipping=("in", "the", "is", "does", "do", "are"))
     if lead and lead in still_open and lead not in verbs and not lead.is_plural:
         is_adjective = not any(t.is_value for t in terms)  # "locked" before "private" is another
@@ -206,27 +163,34 @@ def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable
 
 def only_orders_are_open(goal: Goal, coverage: Coverage) -> bool:
     """Tell whether all that is left to do is a verb, with perhaps a text to send."""
-    verbs = _verb_terms(goal)
+    verbs = verb_terms(goal)
     is_unasked = any(phrase.is_beyond for phrase in coverage.open)
-    return not is_unasked and all(t in verbs or t.quotation for t in _open_terms(goal, coverage))
+    return not is_unasked and all(t in verbs or t.quotation for t in open_terms(goal, coverage))
 
 
 def plural_to_write(goal: Goal, coverage: Coverage, noun: str) -> str:
     """Give the words by which a write that is still open is asked for every such record."""
-    still_open, head = _open_terms(goal, coverage), senses(noun)[-1:]
+    still_open, head = open_terms(goal, coverage), senses(noun)[-1:]
     terms, orders = terms_of(goal), (ask for ask in asks_of(goal) if not ask.may_read)
     is_asked = any(term in still_open for ask in orders for term in ask.verb_terms)
     for term in (term for term in terms if is_asked and (term.sense,) == head):
         leading = [t for t in terms[max(0, term.place - 3) : term.place] if t.plain in EVERY]
-        is_object = any(term in run for ask in asks_of(goal) for run in ask.objects)
+        is_object = any(_is_acted_on(term, ask) for ask in asks_of(goal))
         if leading or (term.is_plural and is_object):
             return goal.text[(leading or [term])[0].start : term.end]
     return ""
 
 
+def _is_acted_on(term: Term, ask: Ask) -> bool:
+    """In "set the stock of the products" and "add a tag to the notes", each record is changed."""
+    is_edit = ask.verb == "add" or not intents_of(ask.verb).isdisjoint(("update", "delete"))
+    is_edit |= ask.verb == "comment"
+    return any(term in run for run in ask.objects) or (is_edit and term in ask.terms)
+
+
 def has_open_trait(goal: Goal, coverage: Coverage, noun: str) -> bool:
     """Tell whether an open word says which of these records are meant: "the merged branches"."""
-    still_open, head = _open_terms(goal, coverage), senses(noun)[-1:]
+    still_open, head = open_terms(goal, coverage), senses(noun)[-1:]
     runs = (run for ask in asks_of(goal) for run in ask.objects)
     return any(
         term in still_open and not term.is_value and term.plain not in EVERY
@@ -236,12 +200,12 @@ def has_open_trait(goal: Goal, coverage: Coverage, noun: str) -> bool:
     )
 
 
-def _blank_tally(goal: Goal) -> Tally:
+def blank_tally(goal: Goal) -> Tally:
     """A tally with nothing done is a way to look round a term, across the goal's clauses."""
     return Tally(goal, terms_of(goal), date.today())
 
 
-def _verb_terms(goal: Goal) -> set[Term]:
+def verb_terms(goal: Goal) -> set[Term]:
     return {term for ask in asks_of(goal) for term in ask.verb_terms}
 
 
@@ -249,11 +213,11 @@ def _cue_kinds(goal: Goal, phrase: Phrase) -> set[str]:
     return {cue.kind for cue in cues_of(goal) if cue.start < phrase.end and phrase.start < cue.end}
 
 
-def _open_terms(goal: Goal, coverage: Coverage) -> list[Term]:
+def open_terms(goal: Goal, coverage: Coverage) -> list[Term]:
     return [t for t in terms_of(goal) if not t.is_silent and coverage.is_open_at(t.start)]
 
 
-def _value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:
+def value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:
     """Join the terms of one name, number or period. The parts of a slug go to several inputs."""
     spans = [(m.start, m.end) for m in tally.goal.mentions]
     spans += [(cue.start, cue.end) for cue, _ in tally.cues("period")]

@@ -18,6 +18,7 @@ from guidenav.planning.coverage.matching.actions import (
     says_verb,
     writing,
 )
+from guidenav.planning.coverage.matching.amendments import amendment_by, sets_whole_list
 from guidenav.planning.coverage.matching.changes import account_for_change, amounts_barred
 from guidenav.planning.coverage.matching.claims import Claims
 from guidenav.planning.coverage.matching.conditions import account_for, truth_of
@@ -32,11 +33,14 @@ from guidenav.planning.coverage.matching.shaping import READERS, account_for_own
 from guidenav.planning.coverage.matching.sides import new_values
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.matching.texts import account_for_texts
+from guidenav.planning.coverage.matching.unfinished import account_for_unfinished
 from guidenav.planning.coverage.wanted.asks import EVERY, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, sense, senses
 from guidenav.workflow.dataflow import input_at
-from guidenav.workflow.steps import Workflow, refs
+from guidenav.workflow.steps import Ref, Workflow, is_amendment, refs
+
+_TOWARDS = ("to", "into", "in", "on", "onto")
 
 
 class Service:
@@ -56,6 +60,7 @@ class Service:
             self._excess.actors.update(shown)
             for action in own:
                 self._follow_pronoun(ask.pronoun, action.doing, earlier)
+                self._follow_destination(ask, action.doing, earlier)
             self._serve(ask, tally, own)
             earlier += [action.doing for action in own]
 
@@ -87,6 +92,18 @@ class Service:
             )
         elif pronoun.plain == "them" and lists and not takes_all:
             self._excess.add(doing, f"{doing.step.label}, for only one of them")
+
+    def _follow_destination(self, ask: Ask, doing: Doing, earlier: list[Doing]) -> None:
+        """In "and move the task into it", the write must be given what an earlier one made."""
+        *_, link, last = ("", "", *(term.plain for term in ask.terms if not term.is_mark))
+        made = [other for other in earlier if other.writes and other is not doing]
+        if not (ask.objects and made and doing.writes and last == "it" and link in _TOWARDS):
+            return
+        values = [text_of(s.value) for other in made for s in other.settings if s.value]
+        named = [n for n, setting in enumerate(doing.settings) if text_of(setting.value) in values]
+        self._excess.asked.update((doing, place) for place in named)
+        if not (named or {*made} & {*doing.feeders} or {*made[-1].feeders} & {*doing.feeders}):
+            self._excess.add(doing, f'{doing.step.label}, with nothing that stands for "it"')
 
     def _writes_for(self, asks: Sequence[Ask]) -> list[list[Deed]]:
         """Give each write to the first clause that it does. Those left over pair up as guesses."""
@@ -158,6 +175,7 @@ class Service:
             account_for_texts(action.doing, tally)
             self._account_for_changed_fields(action.doing, ask, tally)
             account_for_change(action.doing, self._workflow, tally)
+            self._object_to_replacing(action.doing, ask)
         actors = [action.doing.origin for action in actions]
         for doing in reversed(support):
             if not doing.rows and not doing.is_query and doing.tool.role != "skill":
@@ -204,16 +222,20 @@ class Service:
                 tally.claim(own, found.by, found.step)
         settings = [(s, doing) for doing in support for s in _effective(doing, support, actors)]
         placed = [(setting, doing.step.id) for setting, doing in settings]
+        undated = tally.free()
         dated = account_for_periods(placed, tally, new_values(ask))
         dated += account_for_overdue(placed, tally)
+        dated += account_for_unfinished(placed, tally)
         originals = [original_of(doing) for doing in actors if ask.verb in COPYING]
-        narrowing: set[Term] = set()
+        narrowing = {term for term in undated if not tally.is_free(term)}
         claims = Claims(ask, tally)
         for setting, doing in settings:
             barred = meant_for_others(setting, doing, ask, tally, self._mesh)
             barred |= places_of_others(doing, support, tally)
             barred = barred.union(*(other_side(doing, each, tally) for each in originals if each))
             barred |= claims.barred(setting, doing) | amounts_barred(setting.field, doing, tally)
+            if setting.field.content and not setting.amends and _is_amended(doing, ask):
+                barred |= set(tally.terms)  # the clause's other words say which records are meant
             step, nouns = doing.step.id, claims.nouns(setting, doing)
             terms = [] if setting in dated else account_for(setting, tally, step, barred, nouns)
             claims.note(terms, setting, doing)
@@ -239,6 +261,16 @@ class Service:
             if named and setting.field.content and truth_of(setting) is None:
                 tally.claim(named, str(setting), doing.step.id)
                 self._excess.asked.add((doing, place))
+
+    def _object_to_replacing(self, doing: Doing, ask: Ask) -> None:
+        """This is a phrase of its own, so that accepting the clause's verb does not cover it."""
+        for field in (f for f in doing.tool.inputs if f.many and f.name in doing.step.args):
+            given = doing.step.args[field.name]
+            is_worked_out = is_amendment(given) or isinstance(given, Ref)
+            how = None if is_worked_out else amendment_by(ask, field)
+            if how and sets_whole_list(field, doing.tool, self._mesh):
+                way = f"set {field.name}{'+' if how == 'with' else '-'}=VALUE"
+                self._excess.add(doing, f"erases the other {field.name}, which {way} keeps")
 
     def _account_for_reading(self, action: Deed, ask: Ask, tally: Tally) -> None:
         """A read with no noun of the clause's still does its verb, if it answers in another way."""
@@ -300,6 +332,10 @@ class Service:
                 return False  # it gets one record by its key
             return bool(doing.step.output.items) or doing.wording.takes_many
         return "one" not in doing.takes
+
+
+def _is_amended(doing: Doing, ask: Ask) -> bool:
+    return any(s.amends and s.amends == amendment_by(ask, s.field) for s in doing.settings)
 
 
 def _effective(doing: Doing, support: list[Doing], actors: list[Doing]) -> list[Setting]:

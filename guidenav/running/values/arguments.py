@@ -12,7 +12,7 @@ from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import TABLE, Field
 from guidenav.sources.access.credentials import MASK, has_credentials
-from guidenav.workflow.steps import Const, Hole, Ref, Step, Workflow
+from guidenav.workflow.steps import Const, Hole, Ref, Step, Workflow, is_amendment
 
 _CONTENTS = vocabulary("content contents text body value description note message comment reason")
 """Of a call that deletes or overwrites, any other input may say what it does that to."""
@@ -52,7 +52,7 @@ def check_argument(step: Step, field: Field, value: Json, workflow: Workflow, me
     elif isinstance(binding, Const | Hole):
         is_meant = value is None or (value == workflow.constant(binding) and not workflow.writes)
     else:
-        is_meant = False
+        is_meant = is_amendment(binding)  # its last value has been taken out
     if not is_meant:
         raise widening(step, field)
 

@@ -39,7 +39,7 @@ from guidenav.running.keeping.secrecy import (
 )
 from guidenav.running.keeping.state import AwaitedSelection
 from guidenav.running.values.arguments import check_argument, fitted, is_blank, selects, widening
-from guidenav.running.values.computing import NamedRecords, ids_named, written_out
+from guidenav.running.values.computing import NamedRecords, amended_list, ids_named, written_out
 from guidenav.running.values.picking import place_of
 from guidenav.running.values.tables import table_from
 from guidenav.sources.access.masking import HIDDEN
@@ -62,6 +62,7 @@ from guidenav.workflow.steps import (
     Ref,
     Step,
     Template,
+    is_amendment,
     leaves,
     parts_of,
     rows_of,
@@ -282,7 +283,8 @@ class Bindings:
         if _is_whole_records(binding, shown):
             # Only shaping keeps track of which fields of whole records are private.
             return Value(raw if step.role == "shaping" else shown, shown)
-        if parts_of(binding) and selects(step, field, self.mesh.tool(step.tool)):
+        is_built = parts_of(binding) and not is_amendment(binding)
+        if is_built and selects(step, field, self.mesh.tool(step.tool)):
             filled = (leaf for leaf in leaves(binding) if not isinstance(leaf, Const))
             if any(is_blank(self.value(leaf, cursor).raw) for leaf in filled):
                 raise widening(step, field)  # a condition that lacks a part matches more
@@ -325,6 +327,11 @@ class Bindings:
             return later
         if binding.how == "date":
             return self._dated(text_of(fixed[0].shown), Field("", "date"), fixed[0])
+        if binding.how in ("with", "without"):
+            member = text_of(fixed[2].raw) if 2 in fixed else None
+            raw = amended_list(binding.how, fixed[0].raw, fixed[1].raw, member)
+            is_plain = all(value.raw == value.shown for value in fixed.values())
+            return Value(raw, raw if is_plain else HIDDEN)
         lists = {}
         for ref in listed if binding.how == "ids" else listed[:1]:
             if (replies := self._whole_replies(self.workflow.step(ref.step), cursor)) is None:

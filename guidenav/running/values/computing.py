@@ -14,6 +14,7 @@ from guidenav.workflow.steps import Computed, Ref
 
 _NAMES_SHOWN = 300
 """An error names this many characters' worth of the records that there are."""
+_NAMING = ("name", "login", "username", "slug", "title", "label")
 
 
 def written_out(binding: Computed, rows: Sequence[Sequence[Json]]) -> Json:
@@ -30,6 +31,33 @@ def written_out(binding: Computed, rows: Sequence[Sequence[Json]]) -> Json:
         )
         for row in rows
     )
+
+
+def amended_list(how: str, given: Json, present: Json, member: str | None) -> Json:
+    """Gives the present list with the given values, or without them. Case makes no difference."""
+    values = [] if given is None else as_list(given)
+    kept = [] if present is None else as_list(present)
+    if member is not None:
+        kept = [_standing_for(item, member) for item in kept]
+    if how == "without":
+        return [item for item in kept if not any(_is_item(value, item) for value in values)]
+    return kept + [value for value in values if not any(_is_item(value, item) for item in kept)]
+
+
+def _standing_for(item: Json, member: str) -> Json:
+    if not isinstance(item, dict):
+        return item
+    for name in (member,) if member else _NAMING:
+        if item.get(name) is not None:
+            return item[name]
+    message = f"The record's list holds objects with no {member or 'name'}, so it cannot be kept."
+    raise RefusedError("unkept_list", message)
+
+
+def _is_item(value: Json, item: Json) -> bool:
+    if isinstance(value, dict) and isinstance(item, dict):
+        return bool(value) and all(_is_item(part, item.get(name)) for name, part in value.items())
+    return text_of(value).casefold() == text_of(item).casefold()
 
 
 class NamedRecords(NamedTuple):

@@ -82,6 +82,10 @@ class _Holes:
                 return replace(
                     binding, parts=(self.instead_of(names, step_id, names_field(field)), *rest)
                 )
+            case Computed(how="with" | "without"):
+                return replace(
+                    binding, parts=tuple(self.instead_of(p, step_id, field) for p in binding.parts)
+                )
             case ObjectOf():
                 return ObjectOf({name: inside(p, name) for name, p in binding.parts.items()})
             case ArrayOf():

@@ -276,6 +276,10 @@ class _Telling:
         if binding.how == "ids":
             names = self.workflow.constant(binding.parts[0], self.inputs)
             return listed(map(text_of, as_list(names))) or self._value(binding.parts[0], width)
+        if binding.how in ("with", "without"):
+            given, present = binding.parts[:2]
+            start = "those it has" if isinstance(present, Ref) else self._value(present, width)
+            return f"{start}, {binding.how} {self._value(given, width)}"
         form = {"lines": "lines", "table": "a table", "count": "a count"}[binding.how]
         return f"<{form} of {self._record_at(binding.listed[0]) or 'the rows'}>"
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import unquote
 
-from guidenav.model import paths
+from guidenav.model import data, paths
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
 from guidenav.model.errors import CallError
@@ -27,7 +27,7 @@ from guidenav.sources.http.message import (
     headers_and_body,
     placed_values,
 )
-from guidenav.sources.http.outcomes import check_outcome
+from guidenav.sources.http.outcomes import ONLY_ACCEPTED, check_outcome
 from guidenav.sources.http.overwriting import changes_by
 from guidenav.sources.http.paging import HttpPager
 from guidenav.sources.kit.retrying import THROTTLED_RETRY, retried
@@ -79,18 +79,26 @@ class HttpConnector(Connector):
             self.context.require_trust()
         placed = placed_values(call, request, self.context.secrets)
 
+        statuses: list[int] = []
+
         def send(placed: Placed, url: str, deadline: Deadline) -> tuple[HttpAnswer, str]:
             # Under one key, a source would answer each page with the first.
             key = request.idempotency_key if deadline is request.deadline else ""
-            return self._answered(
-                replace(request, deadline=deadline, idempotency_key=key), placed, url
-            )
+            asked = replace(request, deadline=deadline, idempotency_key=key)
+            answer, flaw = self._answered(asked, placed, url)
+            statuses.append(answer.status)
+            return answer, flaw
 
         pager, paging = HttpPager(call, placed, send), call.paging or Paging()
         if call.strict:
             return read_once(pager, paging, request, "A version 2 config follows no pages.")
         is_once = writes(tool.effect) and not _reads_pages(tool)
-        return (read_once if is_once else read_list)(pager, paging, request)
+        reply = (read_once if is_once else read_list)(pager, paging, request)
+        return (
+            data.replace(reply, notes=(*reply.notes, ONLY_ACCEPTED))
+            if is_once and 202 in statuses
+            else reply
+        )
 
     def _answered(self, request: Request, placed: Placed, url: str = "") -> tuple[HttpAnswer, str]:
         """Gives a result and its flaw. A rate limit is waited out, since nothing has been done."""

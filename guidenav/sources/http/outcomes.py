@@ -19,6 +19,10 @@ _LOGIN_PATH = re.compile(
 )
 _LOGIN_WORDS = re.compile(r"""\b(sign|log)[ -]?[io]n\b|type=["']?password""", re.IGNORECASE)
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!doctype html|<html|<head|<body)", re.IGNORECASE)
+ONLY_ACCEPTED = (
+    "The server has only accepted this (202), and may yet fail to carry it out. "
+    "To be sure, add a step that reads its job, and wait with until."
+)
 _SHORT_PAGE = 20_000
 """Only this much of a page is searched for a form to sign in with."""
 

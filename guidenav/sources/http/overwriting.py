@@ -12,6 +12,7 @@ field that a PATCH leaves out, so those that have a value are noted, to be check
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -52,6 +53,8 @@ def changes_by(
     assert isinstance(call, HttpCall)
     if call.method not in ("PATCH", "PUT", "DELETE"):
         return ()
+    if call.method == "PUT" and (replaced := _list_replaced(request, call, context, read)):
+        return replaced
     record, shown = _present(request, call, context, read)
     if call.method == "DELETE":
         return deletion_of(shown or {})
@@ -62,6 +65,28 @@ def changes_by(
     given = [(p, v) for p, v in placed if p.input in request.args and p.input not in secret]
     others += _untouched(request, call, shown or {}) if call.method == "PATCH" else ()
     return (*_differences(given, shown or {}), *others)
+
+
+def _list_replaced(
+    request: Request, call: HttpCall, context: Context, read: Callable[[Request], Reply]
+) -> tuple[Change, ...]:
+    """Shows the names that are there now, where the whole body is a list of them."""
+    whole = [p.input for p in call.placements if p.place == "body" and not p.name]
+    new = request.args.get(whole[0]) if whole else None
+    for tool in context.mesh.tools.values() if isinstance(new, list) else ():
+        if tool.integration == request.tool.integration and (
+            other := _reading(tool, call, call.path, takes_lists=True)
+        ):
+            with suppress(CallError):
+                old = read(_addressed_alike(request, call, tool, other)).value
+                is_plain = isinstance(old, list) and all(isinstance(each, str) for each in old)
+                return (Change(whole[0], old, new),) if is_plain and old != new else ()
+    return ()
+
+
+def _addressed_alike(request: Request, call: HttpCall, tool: Tool, other: HttpCall) -> Request:
+    given = [request.args.get(name) for name in _path_inputs(call)]
+    return replace(request, tool=tool, args=dict(zip(_path_inputs(other), given, strict=True)))
 
 
 def as_previewed(record: Record, shape: Shape) -> Record:
@@ -216,10 +241,8 @@ def _present(
                 column.name.partition(".")[0] != part for column in tool.output.columns
             ):
                 continue
-            given = [request.args.get(name) for name in _path_inputs(call)]
-            args = dict(zip(_path_inputs(other), given, strict=True))
             try:
-                record = read(replace(request, tool=tool, args=args)).value
+                record = read(_addressed_alike(request, call, tool, other)).value
             except CallError as error:
                 request.deadline.check()
                 left_out = any(
@@ -238,10 +261,16 @@ def _present(
     return None, None
 
 
-def _reading(tool: Tool, write: HttpCall, path: str) -> HttpCall | None:
+def _reading(
+    tool: Tool, write: HttpCall, path: str, *, takes_lists: bool = False
+) -> HttpCall | None:
     """Gives the tool's call if it reads the one record at that path of the write's server."""
     call = tool.call
-    if not isinstance(call, HttpCall) or writes(tool.effect) or tool.output.items:
+    if (
+        not isinstance(call, HttpCall)
+        or writes(tool.effect)
+        or (tool.output.items and not takes_lists)
+    ):
         return None
     is_same = PARAMETER.sub("{}", call.path) == PARAMETER.sub("{}", path)
     return call if is_same and (call.method, call.url) == ("GET", write.url) else None

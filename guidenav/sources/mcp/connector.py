@@ -10,6 +10,7 @@ from functools import partial
 import msgspec
 from mcp_types import CallToolResult, TextContent, TextResourceContents
 
+from guidenav.language.words import name_words
 from guidenav.model import paths
 from guidenav.model.data import Json
 from guidenav.model.deadline import Deadline
@@ -32,6 +33,7 @@ from guidenav.sources.replies.pages import (
     read_once,
 )
 from guidenav.sources.wire.decoding import decoded
+from guidenav.workflow.shaping.entries import entries_in
 
 _MORE = re.compile(
     r"(?<!no )\bmore (results|items|rows|available)|next[ _]?(page|cursor)|truncated|showing \d",
@@ -105,6 +107,9 @@ class McpConnector(Connector):
             said = secrets.scrub(text_of(value))[:MAX_ERROR_CHARACTERS]
             raise CallError("tool_error", said or "The tool failed without saying why.")
         flaw = check_result(value, tool, secrets, args)
+        if isinstance(value, str) and tool.output.items == paths.ROOT and _only_reads(tool):
+            value, doubt = _listed_in(value)
+            flaw = flaw or doubt
         if (items := find_list(value)) and says_none(list_at(items, value) or ()):
             value = paths.with_value(value, paths.steps_of(items), [])
         if isinstance(value, list) and (remark := _remark_on_more(result)):
@@ -161,6 +166,22 @@ def _value_of(result: CallToolResult) -> Json:
     if all(isinstance(value, str) for value in values):
         return "\n".join(values) or None
     return values[0] if len(values) == 1 else values
+
+
+def _only_reads(tool: Tool) -> bool:
+    return not writes(tool.effect) or name_words(tool.label)[:1] in (("list",), ("search",))
+
+
+def _listed_in(text: str) -> tuple[Json, str]:
+    """Gives the records of a list in prose, and why some may be missing. Other prose stays."""
+    if says_none([text]):
+        return [], ""
+    if not (found := entries_in(text)):
+        return text, ""
+    doubt = next((f"The server says: {line}" for line in found.remarks if _MORE.search(line)), "")
+    if found.stated not in (None, len(found.rows)):
+        doubt = doubt or f"The server's text counts {found.stated}, and lists {len(found.rows)}."
+    return found.rows, doubt[:MAX_ERROR_CHARACTERS]
 
 
 def _remark_on_more(result: CallToolResult) -> str:

@@ -1,8 +1,9 @@
 """An MCP server's tool list as an integration."""
 
-from guidenav.model.data import Json
+from guidenav.language.words import name_words, vocabulary
+from guidenav.model.data import Json, replace
 from guidenav.model.errors import BadFileError, Problem, UsageError
-from guidenav.model.tools import Effect
+from guidenav.model.tools import Effect, Tool, writes
 from guidenav.sources.base import MAX_TOOLS
 from guidenav.sources.inference import MAX_DESCRIPTION, infer
 from guidenav.sources.inference.json_schema.inputs import input_of, members_of
@@ -13,6 +14,8 @@ from guidenav.sources.inference.sketch import Sketch
 from guidenav.sources.kit.loaded import Loaded
 from guidenav.sources.mcp.calls import McpCall, McpSource
 from guidenav.sources.replies.default_limits import limits_among
+
+_EDITING = vocabulary("edit update modify")
 
 
 def load_mcp_tools(name: str, source: McpSource, tools: list[Json]) -> Loaded:
@@ -29,7 +32,16 @@ def load_mcp_tools(name: str, source: McpSource, tools: list[Json]) -> Loaded:
         except UsageError as error:
             which = f'"{tool["name"]}"' if get(tool, "name", str) else number
             problems.append(Problem("warning", f'Tool {which} of "{name}" is skipped. {error}'))
-    return Loaded(source, *infer(name, list(sketches.values())), tuple(problems))
+    made, types = infer(name, list(sketches.values()))
+    return Loaded(source, tuple(map(_with_contents, made)), types, tuple(problems))
+
+
+def _with_contents(tool: Tool) -> Tool:
+    """An edit has no body, so its optional inputs are what it changes, once a key says where."""
+    is_edit = writes(tool.effect) and not _EDITING.isdisjoint(name_words(tool.source_name))
+    if not (is_edit and any(field.required and field.key for field in tool.inputs)):
+        return tool
+    return replace(tool, inputs=tuple(replace(f, content=not f.required) for f in tool.inputs))
 
 
 def _sketch(tool: Json) -> Sketch:

@@ -22,12 +22,22 @@ TEXT_OPERATORS = ("is", "is not", "contains", "does not contain")
 ORDER_OPERATORS = (">", ">=", "<", "<=")
 DATE_OPERATORS = ("during", "not during", "before", "after")
 EDGE_OPERATORS = ("starts with", "ends with")
-OPERATORS = TEXT_OPERATORS + ORDER_OPERATORS + DATE_OPERATORS + EDGE_OPERATORS
+AMONG = {"is one of": "is", "is none of": "is not"}
+"""These take several values with commas between, and make that test of each."""
+OPERATORS = (*TEXT_OPERATORS, *ORDER_OPERATORS, *DATE_OPERATORS, *EDGE_OPERATORS, *AMONG)
 EMPTY = "empty"
 """With `is` and `is not`, the value that tests whether a field is there."""
 ALL_ROWS = "all rows"
 """Grouping by this makes one group, and so gives a plain count, sum or average."""
 AGGREGATES = ("count", "sum", "average", "min", "max")
+
+
+def equalities_in(operator: str, value: Json) -> tuple[str, list[Json]]:
+    """Gives a filter's plain operator, and each of the values that it is tried with."""
+    if operator not in AMONG or value is None:
+        return operator, [value]
+    parts = value if isinstance(value, list) else str(value).split(",")
+    return AMONG[operator], [str(part).strip() for part in parts if str(part).strip()] or [""]
 
 
 class ShapeCall(ToolCall, tag="shapecall", frozen=True):

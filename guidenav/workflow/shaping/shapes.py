@@ -7,6 +7,7 @@ from functools import reduce
 from types import MappingProxyType
 
 from guidenav.language.periods import parse_date, parse_period
+from guidenav.language.values import is_moment
 from guidenav.model import paths
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import UsageError, did_you_mean
@@ -46,6 +47,8 @@ def _value_kind(given: Mapping[str, Json]) -> Kind | None:
         return "period"
     if how not in DATE_OPERATORS + ORDER_OPERATORS or value.isdecimal():
         return None
+    if is_moment(value):
+        return "datetime"
     today = date.today()
     return "date" if parse_date(value, today) else "period" if parse_period(value, today) else None
 

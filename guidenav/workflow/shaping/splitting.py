@@ -14,6 +14,7 @@ from guidenav.model.data import Json, decode_json
 from guidenav.model.errors import CallError
 from guidenav.model.results import says_none
 from guidenav.model.types import Shape
+from guidenav.workflow.shaping.entries import entries_in
 
 _TAGGED = re.compile(r"\[([A-Z]+)\] (.+)")
 """A listing may put each entry's kind before it, as in `[FILE] notes.txt`."""
@@ -52,6 +53,8 @@ def rows_in(text: Json) -> list[Json]:
     lines = [line for line in re.split(r"\r?\n", text or "") if line.strip()]
     if says_none(lines):
         return []
+    if entries := entries_in(text or ""):
+        return [*entries.rows]
     tagged = [found for line in lines if (found := _TAGGED.fullmatch(line))]
     if len(tagged) == len(lines):
         return [{"value": found[2], "tag": found[1]} for found in tagged]

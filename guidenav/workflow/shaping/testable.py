@@ -14,7 +14,13 @@ from guidenav.model.errors import did_you_mean
 from guidenav.model.results import text_of
 from guidenav.model.text import listed, shortened
 from guidenav.model.types import Field, Shape
-from guidenav.workflow.shaping.calls import EDGE_OPERATORS, EMPTY, TEXT_OPERATORS
+from guidenav.workflow.shaping.calls import (
+    AMONG,
+    EDGE_OPERATORS,
+    EMPTY,
+    TEXT_OPERATORS,
+    equalities_in,
+)
 from guidenav.workflow.shaping.shapes import column_at
 
 EQUALITIES = ("is", "is not")
@@ -63,6 +69,9 @@ def why_no_choice(column: Field, value: Json, *, heeds_case: bool) -> str:
 
 def why_no_filter(column: Field, how: str, value: Json) -> str:
     """Says what is wrong with a filter's value as it is typed."""
+    if how in AMONG:
+        plain, values = equalities_in(how, value)
+        return next(filter(None, (why_no_filter(column, plain, each) for each in values)), "")
     why = why_untestable(column, how, value)
     if why or how not in EQUALITIES or text_of(value).strip().casefold() == EMPTY:
         return why

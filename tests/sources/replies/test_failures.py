@@ -134,9 +134,9 @@ def test_an_empty_list_is_believed_only_where_its_message_allows(read, call):
 
 
 def test_a_202_or_a_303_may_be_the_success_that_is_described(call):
-    assert (
-        call({"responses": {"202": {}}}, lambda _: (202, b"", {}), "POST /things")[1].value is None
-    )
+    accepted = call({"responses": {"202": {}}}, lambda _: (202, b"", {}), "POST /things")[1]
+    assert accepted.value is None
+    assert "may yet fail" in accepted.notes[0]
     seen_other = (303, b"", {"Location": "/things/7"})
     assert call(MAKING, lambda _: seen_other, "POST /things")[1].value is None
 

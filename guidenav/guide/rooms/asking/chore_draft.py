@@ -34,11 +34,11 @@ from guidenav.model.errors import GuidenavError
 from guidenav.model.text import listed
 from guidenav.model.tools import CORE, Tool, writes
 from guidenav.planning.coverage import (
+    filters_said,
     formula_for,
     only_orders_are_open,
     plural_to_write,
     shaping_asked,
-    traits_said,
 )
 from guidenav.workflow.combining import numbered_steps
 from guidenav.workflow.scope import Scope
@@ -123,7 +123,7 @@ class _Drafting:
 
     def _asks_for_filter(self) -> bool:
         goal, coverage, columns = self._nav.goal, self._now.coverage, self._source.output.columns
-        if any(traits_said(goal, coverage, columns, self._noun)):
+        if any(filters_said(goal, coverage, columns, self._noun)):
             return True
         return "filter" in self._asked() or bool(open_qualifiers(goal, coverage))
 

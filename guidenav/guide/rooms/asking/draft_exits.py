@@ -15,11 +15,17 @@ from guidenav.guide.rooms.asking.suggestions import (
 )
 from guidenav.guide.rooms.menu import Choice, answer
 from guidenav.guide.verdict import in_words
-from guidenav.guide.walk.moves import WorkflowMove
+from guidenav.guide.walk.moves import ReadData, WorkflowMove
 from guidenav.language.filter_inputs import choice_for_all
 from guidenav.model.text import listed, uncapitalized
 from guidenav.model.tools import writes
-from guidenav.planning.coverage import Coverage, has_open_trait, plural_to_write, shaping_asked
+from guidenav.planning.coverage import (
+    Coverage,
+    has_open_trait,
+    only_orders_are_open,
+    plural_to_write,
+    shaping_asked,
+)
 from guidenav.skills.cautions import quoted
 
 
@@ -63,6 +69,19 @@ def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
     label = f"Set {listed(f'{name} to {text}' for name, text in gain.values.items())}"
     give_them = partial(give_all, nav, gain.values)
     return [answer(label, give_them, recommended=why)]
+
+
+def learning_exits(nav: Navigator) -> list[Choice]:
+    """Nothing can be drafted over rows whose fields are unknown, and one read shows them."""
+    step = nav.state.latest
+    if nav.view.search or not (step and step.output.items) or step.output.columns:
+        return []
+    is_new = nav.tool(step).call.learns_shape and not isinstance(nav.state.last, ReadData)
+    is_wanted = not only_orders_are_open(nav.goal, nav.coverage) and not optional_gain(nav)
+    if not (is_new and is_wanted and nav.allows(records.current_read)):
+        return []
+    learn, why = partial(records.learn_columns, nav), "its source does not say what they are"
+    return [answer("Read it once, to learn its fields", learn, live=True, recommended=why)]
 
 
 def each_exits(nav: Navigator) -> list[Choice]:

@@ -37,6 +37,7 @@ from guidenav.guide.rooms.asking.text_exits import texts_for
 from guidenav.guide.rooms.menu import NAMED, Menu, answer, fixed_menu
 from guidenav.guide.rooms.signposts import DRAFT_DOES
 from guidenav.language.values import type_name
+from guidenav.language.words import singulars
 from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -63,13 +64,14 @@ def slot_asked_for(nav: Navigator) -> Slot | None:
         return None
     if candidates[0].is_open:
         return candidates[0]
-    gain = optional_gain(nav)
+    gain, said = optional_gain(nav), set(singulars(nav.goal.text))
     return max(
         candidates,
         key=lambda slot: (
             gain is not None and slot.field.name in gain.values,
             not _is_new_key(nav, slot),
             nav.goal.says(slot.field.name),
+            said.issuperset(singulars(slot.field.name)),
             bool(guess_for(nav, slot)),
             slot.field.name in _PROSE,
         ),

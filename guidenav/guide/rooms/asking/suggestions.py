@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from guidenav.guide.actions import combining
+from guidenav.guide.actions.amending import as_goal_asks
 from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
 from guidenav.guide.walk.state import State
-from guidenav.language.filter_inputs import choice_for_all
+from guidenav.language.filter_inputs import choice_for_all, parts_kinds
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
@@ -31,9 +32,10 @@ from guidenav.model.types import Field
 from guidenav.planning.coverage import (
     Coverage,
     Phrase,
+    filters_said,
     is_cut_short,
+    is_finished,
     shaping_asked,
-    traits_said,
     values_said,
     would_overwrite,
 )
@@ -162,7 +164,7 @@ def settings_for(
     def drafts() -> Iterator[Iterable[Values]]:
         """The longer a text is, the more it costs to read, so the whole goal comes last."""
         noun = nav.mesh.noun_in(step.output, step.output.items)
-        yield traits_said(goal, before.coverage, step.output.columns, noun)
+        yield filters_said(goal, before.coverage, step.output.columns, noun)
         yield from (lists.filters(tool, q.text, is_qualifier=True) for q in still_open)
         phrases = [p for p in before.coverage.open if not p.is_beyond]
         phrases.sort(key=lambda phrase: shaping_asked(goal, phrase) != "filter")
@@ -265,7 +267,8 @@ def _with_choices(nav: Navigator, slot: Slot) -> Field:
 def _own_kind(nav: Navigator, slot: Slot) -> str:
     """Find `type=issues`, by which a list of issues leaves out what its source counts as such."""
     shape, field = slot.step.output, slot.field
-    if not shape.items or writes(slot.step.effect) or field.default is not None or field.content:
+    is_open = shape.items and parts_kinds(field) and field.default is None
+    if not is_open or writes(slot.step.effect) or field.content:
         return ""
     said = set(singulars(nav.goal.text))
     named = [text for text in map(text_of, field.choices) if said.issuperset(singulars(text))]
@@ -286,7 +289,8 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     # Any text input would account for a name, so a write takes one only where the goal says which.
     guess = "" if writes(slot.step.effect) else _guess(nav, trial, slot)
     said = values_said(nav.goal, trial.coverage, field, nav.mesh)
-    return [text for text in dict.fromkeys([*said, guess, *named, widest]) if text]
+    ended = [text_of(c) for c in field.choices if field.content and is_finished(text_of(c))]
+    return [text for text in dict.fromkeys([*said, guess, *named, *ended, widest]) if text]
 
 
 def _best(
@@ -323,4 +327,5 @@ def _is_faithful(goal: Goal, before: Coverage, after: Coverage, columns: Sequenc
 
 def _with_values(nav: Navigator, workflow: Workflow, step: Step, values: Values) -> Trial:
     given = as_arguments(nav.tool(step), values)
-    return trial_of(nav, workflow.with_steps(replace(step, args=step.args | given)))
+    workflow = workflow.with_steps(replace(step, args=step.args | given))
+    return trial_of(nav, as_goal_asks(nav.goal, workflow, step.id, nav.mesh))

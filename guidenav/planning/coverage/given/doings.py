@@ -21,7 +21,7 @@ from guidenav.planning.coverage.phrases import Evidence
 from guidenav.planning.coverage.wanted.terms import sense, senses
 from guidenav.workflow.control.conditions import in_words
 from guidenav.workflow.dataflow import sources
-from guidenav.workflow.shaping.calls import FILTER
+from guidenav.workflow.shaping.calls import FILTER, equalities_in
 from guidenav.workflow.steps import Items, Ref, Step, Workflow, refs, rows_of
 
 
@@ -111,7 +111,9 @@ def doings_of(
             shape = workflow.step(rows.step).output if rows else Shape()
             column, operator = text_of(values["column"]), text_of(values["operator"])
             source = given if isinstance(given := step.args.get("value"), Ref) else None
-            settings.insert(0, column_test(shape, column, operator, values["value"], source))
+            test = column_test(shape, column, operator, values["value"], source)
+            how, each_of = equalities_in(operator, test.value)
+            settings[:0] = [test._replace(operator=how, value=value) for value in each_of]
         for ref in refs(step):
             if ref.items and ref.side == "output" and ref.step in doings and not doing.rows:
                 doings[ref.step].origin.takes.add(ref.take)

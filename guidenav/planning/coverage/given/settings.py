@@ -29,11 +29,15 @@ from guidenav.workflow.steps import (
     Step,
     Template,
     Workflow,
+    as_typed,
+    is_amendment,
     parts_of,
 )
 
 FIELD_WORDS = {kind: senses_listed("fields", kind) for kind in WORDS["fields"]}
 DATES = ("date", "datetime", "period")
+LIST_VERBS = frozenset(senses("add append remove delete"))
+"""In a name such as `add_labels`, these say nothing of what the field holds."""
 _PATTERNS = frozenset(senses("like ilike"))
 _LONGEST_SHOWN = 40
 """Evidence stands on one line beside its phrase."""
@@ -58,10 +62,13 @@ class Setting(NamedTuple):
     """It is a filter's, so its operator does not come from the field's name."""
     rivals: frozenset[str] = frozenset()
     """The words of the columns that it may be taken for: a date's other dates, a flag's counts."""
+    amends: str = ""
+    """It is `with` or `without` where the value is added to the record's list, or taken from it."""
 
     @property
     def words(self) -> frozenset[str]:
-        return frozenset((*senses(self.field.name), *self.nouns))
+        own = senses(self.field.name)
+        return frozenset((*own, *self.nouns)) - (LIST_VERBS if own[1:] else frozenset())
 
     def is_a(self, kind: str) -> bool:
         """Tell whether the field's name has one of the words of that kind in the lexicon."""
@@ -87,6 +94,8 @@ class Setting(NamedTuple):
             return f"{self.field.name} as given when it runs"
         if self.operator in ("finds", "picks"):
             return f'{self.operator} "{value}"'
+        if self.amends:
+            return f"{self.field.name} {self.amends} {value}"
         is_bound = not self.is_test and (self.is_a("lower") or self.is_a("upper"))
         is_plain = self.operator == "is" or is_bound
         shown = f"{self.field.name} {'=' if is_plain else self.operator} {value}"
@@ -105,7 +114,9 @@ def settings_of(
             continue
         nouns = senses(mesh.noun(field.type)) if field.key else ()
         is_search = field.name == tool.finder or field.kind == "query"
-        if field.name in step.args:
+        if is_amendment(step.args.get(field.name)):
+            found += _amendments(replace(field, content=True), step.args[field.name], workflow)
+        elif field.name in step.args:
             for part, given, source in _flattened(field, step.args[field.name], workflow):
                 operator, value = "finds" if is_search else _operator(part), given
                 if sought := _within_wildcards(part, given):
@@ -121,6 +132,14 @@ def settings_of(
             nouns = senses(mesh.noun_in(step.output, pick.source.path))
             found.append(Setting(Field(pick.match or "name", required=True), "picks", value, nouns))
     return found
+
+
+def _amendments(field: Field, binding: Binding, workflow: Workflow) -> Iterator[Setting]:
+    """The list that an amendment starts from is the record's own, so no goal has to ask for it."""
+    while is_amendment(binding):
+        given = _flattened(field, as_typed(binding.parts[0]), workflow)
+        yield from (Setting(f, "is", v, source=ref, amends=binding.how) for f, v, ref in given)
+        binding = binding.parts[1]
 
 
 def joined_by(mode: Field, step: Step, tool: Tool, workflow: Workflow) -> bool:
@@ -145,12 +164,7 @@ def shaping_values(step: Step, tool: Tool, workflow: Workflow) -> dict[str, Json
     """Give what a shaping step is set to, by its inputs' names."""
     fixed = tool.call.settings if isinstance(tool.call, ShapeCall) else {}
     values = {field.name: field.default for field in tool.inputs} | fixed
-    return values | {name: workflow.constant(_as_typed(arg)) for name, arg in step.args.items()}
-
-
-def _as_typed(binding: Binding) -> Binding:
-    """A goal has the name, and not the id that is found for it."""
-    return binding.parts[0] if isinstance(binding, Computed) and binding.how == "ids" else binding
+    return values | {name: workflow.constant(as_typed(arg)) for name, arg in step.args.items()}
 
 
 def column_test(

@@ -6,6 +6,7 @@ what the verb names ("Add a comment" for "comment"), or an argument says it (`st
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from guidenav.language.cues import RELATIVES
@@ -16,10 +17,12 @@ from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting
 from guidenav.planning.coverage.given.wording import FILLER
+from guidenav.planning.coverage.matching.amendments import amendment_by, amendment_of
 from guidenav.planning.coverage.matching.conditions import flag_said, truth_of
 from guidenav.planning.coverage.matching.copying import COPYING, original_of
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.matching.texts import sends_form
+from guidenav.planning.coverage.matching.unfinished import FINISHED, FINISHING, is_finished
 from guidenav.planning.coverage.wanted.asks import EVERY, READING, Ask
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import (
@@ -39,6 +42,7 @@ _MAY_CREATE = vocabulary(WORDS["same"]["creating"])
 _RENAMING = UPDATING | {"rename", "retitle"}
 """After these verbs, what follows "to" is the new value, and never says which record is meant."""
 _RESULTS = ("ion", "ation", "ment")
+_DETAILS = frozenset(senses("author format"))
 _ADDRESSED = frozenset(senses("email address account recipient"))
 
 
@@ -56,6 +60,10 @@ class Deed(NamedTuple):
 
 def writing(ask: Ask, doing: Doing, doings: Sequence[Doing]) -> Deed | None:
     """Give the action of a write that does the clause's verb to one of its objects."""
+    for amending in (s for s in doing.settings if s.field.many and s.field.content):
+        if (how := amendment_by(ask, amending.field)) and how == amendment_of(amending):
+            own = (term for term in ask.terms if term.sense in doing.wording.heads)
+            return Deed(doing, str(amending), next(own, None), amending)
     by, setting = _doing_verb(ask, doing)
     if not by:
         return None
@@ -156,6 +164,8 @@ def _doing_verb(ask: Ask, doing: Doing) -> tuple[str, Setting | None]:
     joined = {root(each.replace("_", "")) for each in own}
     if root(verb.replace("_", "")) in joined or own & _SAME_VERBS.get(verb, frozenset()):
         return doing.step.label, None
+    if verb in FINISHING and "mark" in own and FINISHED.intersection(doing.wording.label[-1:]):
+        return doing.step.label, None
     after_verb = ask.terms[ask.terms.index(ask.verb_terms[-1]) + 1 :] if ask.verb_terms else ()
     is_indefinite = bool(after_verb) and after_verb[0].plain in ("a", "an")
     if own & (_CREATING | {"post", "send"}) and (
@@ -187,8 +197,26 @@ def says_verb(setting: Setting, verb: Term) -> bool:
     value = senses(text_of(setting.value))
     is_state = bool(setting.field.choices) or not setting.words.isdisjoint(senses("state status"))
     if is_state:
+        if verb.plain in FINISHING and is_finished(text_of(setting.value)):
+            return True
         return value in ((verb.sense,), (sense(verb.plain.removeprefix("re")),))
-    return speaks_of(verb, frozenset(senses(setting.field.name)))
+    words = frozenset(senses(setting.field.name)) & setting.words
+    return speaks_of(verb, words) and not _is_a_detail(setting)
+
+
+def _is_a_detail(setting: Setting) -> bool:
+    """A comment's author is no comment."""
+    own = senses(setting.field.name)
+    return bool(own[1:]) and own[-1] in _DETAILS
+
+
+def _spelling_the_target(doing: Doing, tally: Tally) -> list[Term]:
+    """Give the terms of a code such as TASK-4, where it says which record is changed."""
+    keys = [text_of(s.value) for s in doing.settings if s.field.required and s.field.key]
+    codes = (
+        m for m in tally.goal.mentions if m.text in keys and tally.goal.text.count(m.text) == 1
+    )
+    return [term for code in codes for term in tally.within(code.start, code.end)]
 
 
 def _acts_on(doing: Doing, head: Term) -> bool:
@@ -283,15 +311,21 @@ def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tall
     "Close the open issues assigned to Kim" neither opens nor assigns any.
     """
     heads = [t for run in ask.objects for t in run if t.sense in doing.wording.heads]
-    if not heads or ask.verb in _CREATING - {"make"}:
+    if not heads:  # in "add a tag to the urgent tasks", they are not the verb's object
+        described = takewhile(
+            lambda each: not each.is_silent, tally.terms[tally.terms.index(term) + 1 :]
+        )
+        return any(each.is_plural and each.sense in doing.wording.heads for each in described)
+    if ask.verb in _CREATING - {"make"}:
         return False
     run = next(run for run in ask.objects if heads[0] in run)
     if term in run and term.place < heads[0].place:
         return True
     between = [t for t in tally.terms if heads[0].place < t.place < term.place]
     naming = [t for t in between if not t.is_value and speaks_of(t, setting.words)]
+    is_second = sum(t.plain == "to" and t.place > naming[-1].place for t in between if naming) > 1
     if naming and naming[-1].plain.endswith("ed"):
-        return True
+        return not is_second  # "assign those assigned to Kim to Lee"
     leading = tally.before(naming[-1] if naming else term)
     if not between or (leading and leading.plain in ("to", "as", "into")):
         return False
@@ -337,14 +371,26 @@ def meant_for_others(
     records = {s.nouns[-1] for s in doing.settings if s.nouns} - setting.words
     rivals = [s.words for s in doing.settings if s.field.content and s is not setting]
     inputs = {senses(each.name) for each in doing.tool.inputs if each.key}
-    is_named = bool(setting.nouns) and setting.nouns[-1] in {t.sense for t in tally.terms}
+    is_named = bool(setting.nouns) and setting.nouns[-1] in {
+        t.sense for t in tally.terms if not t.is_value
+    }
     is_object = is_named and setting.nouns[-1] in doing.wording.heads and bool(field.key)
 
-    is_change = field.content and not field.key and bool(doing.wording.verbs & UPDATING)
+    is_change = (
+        field.content and not (field.key or setting.amends) and bool(doing.wording.verbs & UPDATING)
+    )
+
+    is_said = any(t.plain == "by" or t.senses == senses(field.name)[-1:] for t in tally.terms)
 
     def is_anothers(term: Term) -> bool:
         if not (doing.writes or field.required) and _is_new_value(term, ask, tally):
             return True
+        if is_change and term in _spelling_the_target(doing, tally):
+            return True
+        if is_change and _is_a_detail(setting) and not is_said:
+            return True
+        if is_change and term.is_plural and term.sense in doing.wording.heads:
+            return True  # the "tasks" that are changed do not get the type `task`
         if is_change and _describes_target(term, setting, doing, ask, tally):
             return True
         if field.content and (named := tally.before(term, skipping=("to", "as", "is", ":"))):
@@ -365,7 +411,7 @@ def meant_for_others(
             return before.sense not in doing.wording.heads  # "customer X" is no subscription
         if before and before.sense in records and term.plain.isdigit():
             return True  # the 7 of "volume 7" is the volume's
-        if not field.key:
+        if not field.key or setting.amends:
             return False
         if len(keys) == 2 and term.slug_part in (0, 1):
             return keys[term.slug_part] != field.key  # in `platform/api` the owner comes first

@@ -7,7 +7,7 @@ clause is about, the number of a rank, or a word by which the same rows are narr
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from guidenav.language.filter_inputs import is_match_mode
+from guidenav.language.filter_inputs import is_match_mode, parts_kinds
 from guidenav.planning.coverage.given.doings import Doing
 from guidenav.planning.coverage.given.settings import Setting, joined_by
 from guidenav.planning.coverage.matching import sides
@@ -39,6 +39,7 @@ class Claims:
         if not _is_filter(setting, doing):
             return sides.conditions(self._ask, setting, doing)
         tally, own = self._tally, doing.origin.wording.heads
+        own = own if parts_kinds(setting.field) or not setting.field.choices else frozenset()
         acted_on = {t for t in tally.terms if t.place in tally.reserved and t.sense not in own}
         taken = {
             term
@@ -73,8 +74,14 @@ class Claims:
         for joint in (term for term in tally.free() if term.plain == "or"):
             one, other = values.get(joint.place - 1), values.get(joint.place + 1)
             # A row has one state, so a list of states can only mean any of them.
-            if one and other and one.field is other.field and one.field.name in single:
+            is_any = one and (one.is_test or one.field.name in single)
+            if one and other and one.field is other.field and is_any:
                 tally.claim([joint], str(other), step.id)
+        own = [setting for setting in values.values() if setting.is_test and setting.field.many]
+        if own[1:] and any(
+            term.plain == "and" and term.place - 1 in values for term in tally.terms
+        ):
+            return f"any one of the {own[0].field.name} is enough"
         modes = (f for f in doing.tool.inputs if is_match_mode(f) and f.name not in step.args)
         unset = [f.name for f in modes if joined_by(f, step, doing.tool, workflow)]
         return f"any of them, or all: {unset[0]} is not set" if unset else ""

@@ -105,6 +105,8 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
         if text == "0" and _is_count(setting) and setting.operator in ("is", "is not", ">"):
             yield from _flags(setting, setting.operator != "is", tally)  # "with no comments"
+        if text == "0" and setting.is_test and setting.operator in ("<=", ">"):
+            yield from _supplies(setting, tally)
         yield from numbers_for(setting, text, tally)
         yield from ages_for(setting, tally)
         if text == choice_for_all(setting.field):
@@ -116,6 +118,16 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
             said = surroundings_of(terms, setting, tally)
             if agrees(said, setting) and _fits_field(terms, said, setting, tally):
                 yield said.terms
+
+
+def _supplies(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
+    """Find "out of stock" or "in stock"."""
+    for term in (t for t in tally.terms if t.plain == "stock" and speaks_of(t, setting.words)):
+        lead = tally.before(term, skipping=("of",))
+        if lead and lead.plain in ("out", "in"):
+            said = surroundings_of([lead], setting, tally)
+            if ((lead.plain == "out") != said.is_negated) == (setting.operator == "<="):
+                yield [*said.terms, term]
 
 
 def _is_count(setting: Setting) -> bool:
@@ -187,6 +199,7 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             wanted
             and len(run) == len(wanted)
             and not all(each.is_silent for each in run)
+            and not (setting.field.choices and _is_in_a_code(run[-1], tally))
             and (setting.operator not in EDGE_OPERATORS or _is_said_as_it_is(text, tally))
             and all(_is_form(each, w, is_word) for each, w in zip(run, wanted, strict=True))
             and (setting.field.content or _may_mean_state(run[-1], wanted[-1], tally))
@@ -195,6 +208,11 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             yield [sign, *run] if sign and sign.plain == text[0] == "+" else run
     if setting.operator == "picks":
         yield from _described(text, tally)
+
+
+def _is_in_a_code(term: Term, tally: Tally) -> bool:
+    """Find the "TASK" of "TASK-3", which names no choice."""
+    return bool(re.match(r"-\d", tally.goal.text[term.end :]))
 
 
 def _is_said_as_it_is(text: str, tally: Tally) -> bool:
@@ -259,6 +277,8 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
             return False
     if is_stray_number(value, said, setting) and word not in _SUBJECT_MATTER:
         return False
+    if word == "by" and sense("assignee") in setting.words:
+        return False  # that is who assigned it
     if word == "by" and not said.has_field and not setting.is_a("author"):
         return setting.is_a("ordering") or setting.operator == "picks"
     if word == "from" and setting.is_a("destination"):

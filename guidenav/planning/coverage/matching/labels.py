@@ -89,6 +89,8 @@ def account_for_restriction(narrowing: set[Term], heads: frozenset[str], tally: 
         elif term.plain == "ones":
             is_due = any(each.is_plural and each.sense in heads for each in every)
             shown = [each for each in earlier if each in narrowing] or shown
+        elif term.plain == "who":  # "the users who are disabled"
+            is_due = bool(before and before.sense in heads and shown[:1] == words[at + 1 : at + 2])
         elif term.plain == "only" and shown:
             opens = not before or before.place in tally.verbs or before.plain in (",", "but")
             following = words[at + 1]

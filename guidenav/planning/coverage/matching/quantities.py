@@ -24,6 +24,7 @@ from guidenav.planning.coverage.matching.surroundings import (
     speaks_of,
     surroundings_of,
 )
+from guidenav.planning.coverage.matching.unfinished import unfinished_test
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.workflow.shaping.calls import DATE_OPERATORS
@@ -72,7 +73,9 @@ def account_for_overdue(settings: Sequence[tuple[Setting, str]], tally: Tally) -
         for s, step in settings
         if s.is_a("due") and _days_kept(s, tally.today) == past and s.operator != "not during"
     ]
-    has_state = any(s.is_a("state") and not s.field.content for s, _ in settings)
+    has_state = any(
+        (s.is_a("state") or unfinished_test(s.field)) and not s.field.content for s, _ in settings
+    )
     for (setting, step), (_, terms) in product(due, tally.cues("overdue")):
         if surroundings_of(terms, setting, tally).is_negated:
             continue

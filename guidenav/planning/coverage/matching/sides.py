@@ -63,6 +63,8 @@ def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
 
 def _leads_of_results(ask: Ask) -> list[Term]:
     """Find each "to" or "as" that gives a new value, unlike that of "assigned to Kim"."""
+    if ask.verb == "add":  # what follows its "to" takes the addition
+        return []
     return [
         term
         for before, term in zip(ask.terms, ask.terms[1:], strict=False)

@@ -26,6 +26,8 @@ _REACH = 7
 """How many terms before a value may speak of it, as in "if its title does not contain"."""
 _CONDITIONAL = vocabulary("if when where unless")
 _THE_RECORD = vocabulary("it its they their")
+_SENT = vocabulary("sent addressed received")
+_SIDES = {"from": senses("from sender"), "to": senses("to recipient")}
 _THE_RECORDS = vocabulary("those ones")
 
 
@@ -51,8 +53,16 @@ def speaks_of(term: Term, words: frozenset[str]) -> bool:
     return len(verb) > 2 and any(word in (f"{verb}e", f"{verb}er", f"{verb}or") for word in words)
 
 
+def is_direction(link: Term, name: str, tally: Tally) -> bool:
+    """Tell whether "from", "sent by" or "sent to" speaks of the field with this name."""
+    before = tally.at(link.place - 1)
+    is_sent = before is not None and before.plain in _SENT
+    side = {"from": "from", "by": "from" * is_sent, "to": "to"}.get(link.plain, "")
+    return senses(name.partition(".")[0])[:1] in [(word,) for word in _SIDES.get(side, ())]
+
+
 def surroundings_of(value: list[Term], setting: Setting, tally: Tally) -> Surroundings:
-    said, words = Surroundings(list(value)), setting.words
+    said, words, name = Surroundings(list(value)), setting.words, setting.field.name
     place = value[0].place - 1
     while (term := tally.at(place)) and value[0].place - place <= _REACH:
         taken = [term]
@@ -65,7 +75,7 @@ def surroundings_of(value: list[Term], setting: Setting, tally: Tally) -> Surrou
             said = said._replace(is_negated=not said.is_negated)
             place = found[1][0].place - 1
             continue
-        elif not term.is_value and speaks_of(term, words):
+        elif (not term.is_value and speaks_of(term, words)) or _is_sent(term, name, tally):
             said = said._replace(has_field=True)
         elif setting.is_test and _opens_condition(term, tally):
             said.terms.append(term)
@@ -83,10 +93,25 @@ def surroundings_of(value: list[Term], setting: Setting, tally: Tally) -> Surrou
     while (term := tally.after(last)) and not term.is_value and speaks_of(term, words):
         said.terms.append(term)
         said, last = said._replace(has_field=True), term
+    if "contain" in setting.operator and not said.cue and (holder := _holder(last, words, tally)):
+        said = said._replace(terms=[*said.terms, holder], has_field=True)
     for cue, terms in tally.cues("open_end"):
         if terms[0].place in (value[-1].place + 1, last.place + 1):
             said = said._replace(terms=said.terms + terms, cue=cue)
     return said
+
+
+def _is_sent(term: Term, name: str, tally: Tally) -> bool:
+    return term.plain in _SENT and is_direction(tally.after(term) or term, name, tally)
+
+
+def _holder(value: Term, words: frozenset[str], tally: Tally) -> Term | None:
+    """Find the "title" of "with invoice in the title"."""
+    later = [term for term in tally.terms if term.place > value.place]
+    named = next((term for term in later if not term.is_silent), None)
+    between = [term.plain for term in later if named and term.place < named.place]
+    is_within = between[:1] == ["in"] and len(between) <= 2
+    return named if named and is_within and speaks_of(named, words) else None
 
 
 def _between(term: Term, tally: Tally) -> tuple[Cue, list[Term]] | None:

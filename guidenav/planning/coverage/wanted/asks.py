@@ -167,7 +167,7 @@ def _objects(terms: tuple[Term, ...]) -> tuple[tuple[Term, ...], ...]:
             break  # "what is in the box" does not ask for the box
         if (term.plain in _DETERMINERS and (not run or term.plain == "'s")) or term.plain == "#":
             continue
-        if term.plain == "or" and run and run[-1].plain.endswith("ed"):
+        if term.plain == "or" and run and not (run[-1].is_plural or run[-1].is_value):
             continue  # "the failed or queued runs" are one object
         if term.plain in ("and", ",") and run:
             runs.append([])

@@ -6,6 +6,7 @@ from datetime import datetime, tzinfo
 from typing import NamedTuple
 
 from guidenav.language.periods import parse_period
+from guidenav.language.values import is_moment, resolve
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import CallError, UsageError
 from guidenav.model.numbers import Number
@@ -20,6 +21,7 @@ from guidenav.workflow.shaping.testable import TRUTHS, no_such_cell, why_untesta
 _DATE_ORDERS = {"before": "<", "after": ">"}
 _TRUTHS = {"true": 1, "false": 0}
 """SQLite has no booleans, so "true" must find a 1 as well."""
+_EARLIEST_UNIX_TIME = 10**8
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _CENTS = re.compile(r"-?\d+\.\d{2,}")
 
@@ -50,7 +52,11 @@ def condition(
             return CellTest(words, "instr(cell, ?)", [text])
         start = 1 if how == "starts with" else -len(text)
         return CellTest(words, "substr(cell, ?, ?) = ?", [start, len(text), text])
-    if how in ORDER_OPERATORS and (number := as_number(wanted)) is not None:
+    if field.kind in ("integer", "number") and not _may_be_unix_times(cells):
+        how = _DATE_ORDERS.get(how, how).replace("during", "=")  # "the year before 1975"
+        if as_number(wanted) is None:
+            raise UsageError("bad_value", no_such_cell(field.name, "numbers", wanted))
+    if how in (*ORDER_OPERATORS, "=") and (number := as_number(wanted)) is not None:
         return CellTest(columns.as_numbers(field, cells), f"cell {how} ?", [number])
     if not (span := _span(wanted, zone)):
         kinds = "a number, a date or a period" if how in ORDER_OPERATORS else "a date or a period"
@@ -60,6 +66,12 @@ def condition(
         return CellTest(column, "cell BETWEEN ? AND ?", span)
     how = _DATE_ORDERS.get(how, how)
     return CellTest(column, f"cell {how} ?", [span[0] if how in ("<", ">=") else span[1]])
+
+
+def _may_be_unix_times(cells: Sequence[Json]) -> bool:
+    """A time is 0 where there is none, and otherwise has nine digits at least."""
+    numbers = [number for number in map(as_number, cells) if number]
+    return not numbers or max(numbers) >= _EARLIEST_UNIX_TIME
 
 
 def _as_held(field: Field, cells: Sequence[Json], zone: tzinfo) -> Field:
@@ -138,6 +150,9 @@ def _require_own_spelling(column: TypedColumn, wanted: str, number: Number) -> N
 
 def _span(wanted: str, zone: tzinfo) -> tuple[str, str] | None:
     """Gives the first and the last moment of a time, a day or a period."""
+    wanted = (
+        text_of(resolve("datetime", wanted, datetime.now(zone))) if is_moment(wanted) else wanted
+    )
     if ":" in wanted and (moment := stored_moment(wanted, zone)):
         return moment, moment
     days = parse_period(wanted, datetime.now(zone).date())

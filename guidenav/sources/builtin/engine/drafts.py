@@ -12,7 +12,7 @@ from datetime import tzinfo
 
 from guidenav.model.data import Json, is_empty, scalars
 from guidenav.model.deadline import Deadline
-from guidenav.model.errors import RefusedError, UsageError
+from guidenav.model.errors import RefusedError, UsageError, did_you_mean
 from guidenav.model.numbers import Number
 from guidenav.model.results import Reply, text_of
 from guidenav.model.text import listed, shortened
@@ -21,10 +21,18 @@ from guidenav.sources.builtin.engine import columns
 from guidenav.sources.builtin.engine.columns import TypedColumn
 from guidenav.sources.builtin.engine.conditions import condition
 from guidenav.sources.builtin.engine.database import MemoryDatabase
-from guidenav.workflow.shaping.calls import AGGREGATES, ALL_ROWS, EDGE_OPERATORS, EMPTY, OPERATORS
+from guidenav.workflow.shaping.calls import (
+    AGGREGATES,
+    ALL_ROWS,
+    EDGE_OPERATORS,
+    EMPTY,
+    OPERATORS,
+    equalities_in,
+)
 from guidenav.workflow.shaping.operations import column_of, measure_name
 
 _NEGATIONS = {"is not": "is", "does not contain": "contains", "not during": "during"}
+_SPELLINGS_TRIED = 2000
 _EXACTLY: dict[str, Callable[[str, str], bool]] = {
     "is": str.__eq__,
     "contains": str.__contains__,
@@ -54,28 +62,37 @@ class ShapedRows:
         """Where `match_case` is not given, case is ignored, but never in silence where it tells."""
         if how not in OPERATORS:
             raise UsageError("bad_value", f'"{how}" is not one of: {", ".join(OPERATORS)}.')
-        negated = how in _NEGATIONS
-        how, wanted = _NEGATIONS.get(how, how), text_of(value).strip()
-        found = [(n, c) for n, c in enumerate(column_of(self.rows, column)) if not is_empty(c)]
+        how, values = equalities_in(how, value)
+        negated, how = how in _NEGATIONS, _NEGATIONS.get(how, how)
+        is_written = feeds_a_write and not negated
+        passed: set[int] = set()
         notes: tuple[str, ...] = ()
-        if how == "is" and wanted.casefold() == EMPTY:
-            passed, negated = {place for place, _ in found}, not negated
-        else:
-            # A list, such as an issue's labels, passes by any value in it.
-            if how in ("is", "contains", *EDGE_OPERATORS):
-                found = [(n, c) for n, whole in found for c in scalars(whole) if not is_empty(c)]
-            field, cells = self._field(column), [c for _, c in found]
-            test = condition(field, cells, how, wanted, self.zone, match_case=bool(match_case))
-            sql = f"SELECT rowid - 1 FROM cells WHERE {test.sql}"
-            hits = [found[n] for (n,) in self._select(sql, test.values, cell=test.column)]
-            passed = {place for place, _ in hits}
-            is_written = feeds_a_write and not negated
-            if how == "is" and match_case is None:
-                notes = _on_case(column, [c for _, c in hits], refuse=is_written)
-            if how in _EXACTLY and match_case is None and is_written:
-                notes += _on_typed_case(column, how, wanted, hits)
+        for wanted in (text_of(each).strip() for each in values):
+            places, said = self._passing(column, how, wanted, match_case, is_written)
+            passed, notes = passed | places, notes + said
         kept = [row for place, row in enumerate(self.rows) if (place in passed) != negated]
         return Reply(kept, notes=notes)
+
+    def _passing(
+        self, column: str, how: str, wanted: str, match_case: bool | None, is_written: bool
+    ) -> tuple[set[int], tuple[str, ...]]:
+        """Gives the places of the rows that pass a test which is no negation, and its notes."""
+        found = [(n, c) for n, c in enumerate(column_of(self.rows, column)) if not is_empty(c)]
+        if how == "is" and wanted.casefold() == EMPTY:
+            return set(range(len(self.rows))) - {place for place, _ in found}, ()
+        # A list, such as an issue's labels, passes by any value in it.
+        if how in ("is", "contains", *EDGE_OPERATORS):
+            found = [(n, c) for n, whole in found for c in scalars(whole) if not is_empty(c)]
+        field, cells = self._field(column), [c for _, c in found]
+        test = condition(field, cells, how, wanted, self.zone, match_case=bool(match_case))
+        sql = f"SELECT rowid - 1 FROM cells WHERE {test.sql}"
+        hits = [found[n] for (n,) in self._select(sql, test.values, cell=test.column)]
+        notes = _on_absence(column, wanted, cells) if how == "is" and not hits else ()
+        if how == "is" and match_case is None:
+            notes += _on_case(column, [c for _, c in hits], refuse=is_written)
+        if how in _EXACTLY and match_case is None and is_written:
+            notes += _on_typed_case(column, how, wanted, hits)
+        return {place for place, _ in hits}, notes
 
     def ordered(self, column: str, *, descending: bool) -> list[Json]:
         """The sort is stable."""
@@ -161,6 +178,17 @@ class ShapedRows:
             bound = [numbers.stored(v) if isinstance(v, Number) else v for v in values]
             rows = database.select(sql, bound, len(cells["cell"].values)).rows
         return [[*map(numbers.meant, row)] for row in rows] if numbers.has_stand_ins else rows
+
+
+def _on_absence(column: str, wanted: str, cells: Sequence[Json]) -> tuple[str, ...]:
+    """Tells of a name that no row has, where some have one that holds it or is spelt like it."""
+    texts = [*dict.fromkeys(cell for cell in cells if isinstance(cell, str))]
+    holding = [f'"{text}"' for text in texts if wanted.casefold() in text.casefold()][:3]
+    if holding:
+        hint = f" It has {shortened(listed(holding), 120)}."
+    else:
+        hint = did_you_mean(wanted, texts[:_SPELLINGS_TRIED]) * any(map(str.isalpha, wanted))
+    return (f'No row has "{shortened(wanted, 40)}" in the column "{column}".{hint}',) * bool(hint)
 
 
 def _on_case(column: str, equal: Sequence[Json], *, refuse: bool) -> tuple[str, ...]:
