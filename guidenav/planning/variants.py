@@ -9,6 +9,7 @@ their paths, by the type that they read or, with no paths, by all that the label
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
@@ -108,16 +109,19 @@ def _way(tool: Tool, words: list[str], mesh: Mesh) -> str:
     return f"by {last.key}" if is_own else mesh.noun(last.type)
 
 
-def _words(label: str) -> list[str]:
+@lru_cache(maxsize=4096)
+def _words(label: str) -> Words:
     verb, space, rest = label.partition(" ")
     words = _WORD.findall(verb + space + _PADDING.sub("", rest))
-    return [word for word in words if word.lower() not in _FILLER]
+    return tuple(word for word in words if word.lower() not in _FILLER)
 
 
+@lru_cache(maxsize=4096)
 def _base(word: str) -> str:
     return singular(re.sub(r"['\u2019]s?$", "", word.lower()))
 
 
+@lru_cache(maxsize=4096)
 def _tail(route: str) -> Words:
     """The words of a path after its last parent: `/v2/repos/{repo}/labels/{id}` gives "label"."""
     path = re.sub(r"(?:/[^/]*\{[^/]*)+/?$", "", _ROOT.sub("", route)).removesuffix(".json")

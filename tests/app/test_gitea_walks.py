@@ -160,7 +160,7 @@ def test_a_test_of_the_title_is_signposted_before_the_write(play, forge, gitea):
     player = play(forge, f"goal {goal}")
     player.take(f"GET {ISSUES}")
     room = player.say(f"set owner={gitea.user}", "set repo=crashes")
-    assert any("a filter could express" in exit.recommended for exit in room.options)
+    assert "keeps those where title contains crash" in room.options[0].label
     assert player.say("more", "Sort them").plan[-1].label == "Sort them"
 
 

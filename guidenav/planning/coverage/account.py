@@ -44,7 +44,9 @@ def coverage_of(
         return Coverage()
     doings = doings_of(workflow, mesh, evidence, picked)
     excess = Excess(doings, goal, mesh)
-    asks = asks_of(goal, {verb for doing in doings if doing.writes for verb in doing.wording.verbs})
+    asks = asks_of(
+        goal, frozenset(v for doing in doings if doing.writes for v in doing.wording.verbs)
+    )
     tallies = [Tally(goal, ask.terms, today or date.today()) for ask in asks]
     Service(doings, workflow, mesh, excess).serve(asks, tallies)
     for doing in doings:

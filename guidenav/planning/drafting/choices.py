@@ -23,7 +23,7 @@ _BESIDE_A_GUESS = 0.75
 MAX_OPTIONS = 7
 """A room has no more exits than this."""
 
-NOTHING_OF_ITS_OWN = "it asks for nothing of its own"
+NOTHING_OF_ITS_OWN = "this word adds no condition"
 """The reading in which a word only holds the sentence together."""
 
 Doubt = Literal["", "minor", "synonym", "corroborate", "guess", "unsaid"]

@@ -50,7 +50,7 @@ TRADING, _ADDITIVE, _OUTGOINGS = map(word_class, ("trading", "additive", "outgoi
 _WORKERS, _BUYERS, _SELLERS = map(word_class, ("workers", "buyers", "sellers"))
 _PEOPLE = vocabulary(SECTIONS["schema"]["people"])
 _PAYMENTS, _WRAPPERS = word_class("payments"), word_class("wrappers")
-_EXTRAS, _AIMS = word_class("extras"), word_class("aims")
+_EXTRAS, _AIMS, _OFFERS = map(word_class, ("extras", "aims", "offers"))
 _MEASURES, _STOCK, _BILLS = map(word_class, ("measured", "stock", "bills"))
 GLUE = vocabulary(SECTIONS["schema"]["glue"])
 _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["everyday"].items()}
@@ -174,7 +174,7 @@ class NameIndex:
             self._add_name(records)
             sums = [] if records.name.role else list(takings_of(records))
             worths += sums
-            if not _is_outgoing(records):
+            if not (_is_outgoing(records) or has_word(records.name.name, _OFFERS)):
                 self.takings += [each for each in sums if not has_word(each.label, _OUTGOINGS)]
             self._add_stock_value(records)
             self._add_payments(records)
@@ -454,6 +454,12 @@ def _ways_to_name_field(
         yield from ((frozenset(said), _WITHOUT_UNSPOKEN) for said in (["stock"], ["stock", "hand"]))
         for said, where in product(("unit", "copy"), (["stock"], ["on", "hand"])):
             yield frozenset({root(said), *where}), _WITHOUT_UNSPOKEN
+    if words[-2:] == ("on", "hand"):
+        yield frozenset({"stock"}), _WITHOUT_UNSPOKEN
+    if rest[:1] == ["tax"] and is_among(rest, ["tax", "amount"]):
+        yield frozenset({root("sales"), "tax"}), 0
+    if rest[:1] == ["valid"] and words[-1] in ("until", "through"):
+        yield frozenset({root("expire")}), _HEAD_ALONE
     if "year" in spoken:
         yield frozenset(spoken) - {"year"}, 2 * _WITHOUT_UNSPOKEN
     if words[1:] == ("by",):  # whoever something is directed by is its director

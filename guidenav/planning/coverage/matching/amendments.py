@@ -23,7 +23,7 @@ from guidenav.workflow.steps import Amendment
 _ADDING = vocabulary("add append attach apply give put")
 _REMOVING = vocabulary("remove drop delete take strip detach")
 _SETTING = vocabulary("update edit change modify set replace patch put")
-_LABELLING = ("tag", "untag", "unlabel")
+_LABELLING = vocabulary("tag untag unlabel")
 _IDENTIFIERS = frozenset(senses("id name"))
 _HANDING_OVER = vocabulary("assign reassign")
 """Whoever assigns a thing to Kim may well mean to Kim alone."""

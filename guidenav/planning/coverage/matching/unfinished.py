@@ -33,7 +33,11 @@ def unfinished_test(column: Field) -> tuple[str, list[str]] | None:
     if "." in column.name or not Setting(column, "is", None).is_a("state"):
         return None
     choices = {text_of(choice): set(senses(text_of(choice))) for choice in column.choices}
-    ended = [choice for choice, own in choices.items() if own and own <= ENDED]
+    ended = [
+        choice
+        for choice, own in choices.items()
+        if own and own <= ENDED and not choice.endswith("ing")
+    ]
     is_known = all(own & _UNDER_WAY for choice, own in choices.items() if choice not in ended)
     return ("is not", ended) if ended and is_known else None
 

@@ -1,6 +1,7 @@
 """A clause as a request: its verb, and the runs of words that the verb acts on."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 from typing import NamedTuple
 
@@ -50,7 +51,8 @@ class Ask(NamedTuple):
         return self.only_asks or not self.verb or "read" in intents_of(self.verb)
 
 
-def asks_of(goal: Goal, verbs: Collection[str] = ()) -> list[Ask]:
+@lru_cache(maxsize=256)
+def asks_of(goal: Goal, verbs: frozenset[str] = frozenset()) -> tuple[Ask, ...]:
     """Give the goal's clauses in the order of doing. Every term belongs to one of them.
 
     `verbs` are those of the tools at hand, which the lexicon may not know.
@@ -62,7 +64,7 @@ def asks_of(goal: Goal, verbs: Collection[str] = ()) -> list[Ask]:
         start = 0 if clause.start == starts[0] else clause.start
         terms = tuple(term for term in terms_of(goal) if start <= term.start < ends[clause.start])
         parts += _verb_by_verb(clause, terms)
-    return [_ask(clause, terms, verbs) for clause, terms in _sharing_objects(parts)]
+    return tuple(_ask(clause, terms, verbs) for clause, terms in _sharing_objects(parts))
 
 
 def _verb_by_verb(clause: Clause, terms: tuple[Term, ...]) -> list[_Part]:

@@ -40,7 +40,7 @@ from guidenav.planning.drafting.assembly.shares import shared_parts
 from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
-from guidenav.planning.drafting.names import GLUE
+from guidenav.planning.drafting.names import GLUE, has_word, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 
@@ -48,6 +48,7 @@ MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
 _MAX_PARENTS = 2
 _PLACING = ("at", "on", "in", "from", "for", "by", "to", "with")
+_BUYERS, _CONTACTS = word_class("buyers"), ("phone", "email", root_of("mobile"))
 _OPPOSITES = {"<": ">=", "<=": ">", "=": ">"}
 
 
@@ -583,14 +584,14 @@ class _Assembly:
         return tests
 
     def _names_of_parents(self) -> list[Attribute]:
-        """A record with no name, such as an invoice, is known by whose it is."""
-        if self.sets[self.head].naming:
-            return []
+        """A record is known by whose it is, and above all one with no name, such as an invoice."""
         schema = self.reader.schema
         own = (
             j for j in schema.joins[self.head] if not j.down and j.end.source == self.head.source
         )
         named = [join for join in own if self.sets[join.end].naming and not join.end.role]
+        if self.sets[self.head].naming:
+            named = [join for join in named if has_word(join.end.name, _BUYERS)]
         return [
             replace(name, path=(join,))
             for join in named[:_MAX_PARENTS]
@@ -631,7 +632,7 @@ class _Assembly:
             outputs = list(dict.fromkeys(outputs))[
                 : max(MAX_COLUMNS, len(keys) + len(asked) + len(by))
             ]
-        if not (is_distinct or rank or keys) and all(is_number(v) or is_time(v) for v in asked):
+        if not (is_distinct or rank or keys) and all(map(_names_nobody, asked)):
             naming = self.reader.schema.attributes(root, self.sets[root].naming)
             outputs += naming  # a column of bare prices or dates tells nobody whose they are
         rooted = tree.rooted(root, tuple(dict.fromkeys(outputs)))
@@ -659,6 +660,11 @@ class _Assembly:
             SortKey(value, part.text == "descending") for part, values in sorts for value in values
         ]
         return replace(selection, order=tree.rooted(root, tuple(order or map(SortKey, keys))))
+
+
+def _names_nobody(value: Expression) -> bool:
+    is_contact = isinstance(value, Attribute) and has_word(value.name, _CONTACTS)
+    return is_contact or is_number(value) or is_time(value)
 
 
 def _first_of_each(

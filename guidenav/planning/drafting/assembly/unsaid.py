@@ -178,9 +178,13 @@ def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -
 
 
 def _with_test(parts: list[Part], entity: SetName, test: Part) -> list[Part]:
-    """Put a test behind its set's noun, so that a "not" before that covers it too."""
-    for place, part in enumerate(parts):
-        is_denial = part.kind == "test" and part.is_negated and entity_of(part.tests) == entity
-        if (part.kind == "entity" and part.entity == entity) or is_denial:
-            return [*parts[: place + 1], replace(test, near=entity), *parts[place + 1 :]]
-    return [*parts, Part("and", test.span), test]
+    """Put a test behind each mention of its set, so that a "not" before that covers it too."""
+    own = [n for n, p in enumerate(parts) if p.kind == "test" and entity_of(p.tests) == entity]
+    nouns = [n for n, part in enumerate(parts) if part.kind == "entity" and part.entity == entity]
+    openers = sorted([*nouns, *(n for n in own if parts[n].is_negated or parts[n].is_apart)])
+    if not openers:
+        return [*parts, Part("and", test.span), test]
+    # "Who ordered brochures but not flyers" speaks of two orders, and it holds of each.
+    places = {*openers, *(n for n in own[:1] if n < openers[0] and not nouns)}
+    added = [replace(test, near=entity)]
+    return [each for n, part in enumerate(parts) for each in (part, *added * (n in places))]

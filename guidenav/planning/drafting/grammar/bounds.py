@@ -251,6 +251,22 @@ def _beyond_its_limit(reader: GoalReader, sign: Part, limit: Part) -> Part | Non
     return sign.as_test([test], limit)
 
 
+@COMPARISONS.on("restock")
+def _to_restock(reader: GoalReader, word: Part) -> Part | None:
+    """Read "need reordering" as a stock that has reached its record's reorder level."""
+    numbers = reader.numbers()
+    levels = [each for each in numbers if has_word(each.name, ["reorder", "min", "minimum"])]
+    levels = [each for each in levels if not has_word(each.name, [root("quantity")])] or levels
+    held = [each for each in numbers if has_word(each.name, _STOCK) and each not in levels]
+    if len(levels) != 1 or len(held) != 1:
+        return None
+    ways = [
+        Option(FieldTest(held[0], sign, levels[0]), f"{words} {label_of(levels[0])}", cost)
+        for sign, words, cost in (("<=", "at or below", 0), ("<", "below", 0.1))
+    ]
+    return word.as_test([reader.pick(word, ways)])
+
+
 @COMPARISONS.on("bound test")
 def _long_overdue(reader: GoalReader, bound: Part, test: Part) -> Part | None:
     """In "more than 30 days overdue", the bound moves the day that the test looks back from."""

@@ -10,7 +10,7 @@ from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import of_noun
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.states import has_clock
-from guidenav.planning.drafting.names import adds_up, has_word, unit_of
+from guidenav.planning.drafting.names import GLUE, adds_up, has_word, unit_of
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 
@@ -30,6 +30,7 @@ def _group(reader: GoalReader, word: Part, key: Part) -> Part | None:
     how = "per" if word.kind == "bucket" or reader.said(word) == ["per"] else word.kind
     if key.entity:
         is_agent = word.kind == "by" and (key.is_plural or key.after("the"))  # "by the artist"
+        is_agent &= not _ends_a_figure(reader, key)
         return (
             key.merged(word, gap=(*word.gap, "by"), is_asked=False)
             if is_agent
@@ -59,6 +60,15 @@ def _group(reader: GoalReader, word: Part, key: Part) -> Part | None:
     return key.merged(
         word, kind="group", expressions=made, role_word=how, is_asked=key is word and key.is_asked
     )
+
+
+def _ends_a_figure(reader: GoalReader, key: Part) -> bool:
+    """In "the total by sales reps", nothing says which reps, so each has a total."""
+    cues, words = reader.goal.cues, reader.goal.words
+    timed = {n for cue in cues if cue.kind == "period" for n in range(cue.first, cue.after)}
+    rest = (n for n in range(key.span.after, len(words)) if n not in timed)
+    is_last = all(words[n].plain in GLUE for n in rest)
+    return is_last and (bool(reader.totalled) or any(cue.kind == "aggregate" for cue in cues))
 
 
 @GROUPS.on("group and field|entity|unit")

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from guidenav.dialects.selection import Aggregate, Expression, Selection, SetName, Test
 from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import root
 from guidenav.language.words import singular
-from guidenav.planning.drafting.choices import Option, WordSpan
+from guidenav.planning.drafting.choices import NoSenseError, Option, WordSpan
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.names import (
     Noun,
@@ -50,8 +51,16 @@ _COMPOUNDS, _IMPLIED = Rules(), Rules()
 def read_nouns(reader: GoalReader, parts: list[Part]) -> list[Part]:
     _settle_nouns(reader, parts)
     _settle_implied_nouns(reader, parts)
+    if any(_is_said_twice(*pair) for pair in pairwise(parts)):
+        raise NoSenseError
     reader.mentions.sort(key=lambda mention: mention.span.first)
     return _COMPOUNDS(reader, _guess_measures(reader, _attach(reader, parts)))
+
+
+def _is_said_twice(noun: Part, other: Part) -> bool:
+    """In "paper in stock", the last word asks for more than the set `paper_stock` once again."""
+    is_same = noun.entity is not None and noun.entity == other.entity and not other.role
+    return is_same and other.gap[-1:] in (("in",), ("on",))
 
 
 def _settle_nouns(reader: GoalReader, parts: list[Part]) -> None:

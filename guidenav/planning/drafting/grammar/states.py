@@ -180,6 +180,7 @@ def tests_of_state(reader: GoalReader, entity: SetName, words: frozenset[str]) -
         values = _statuses(reader, field)
         # The first words decide, as a `part_paid` invoice is not finished.
         said = tuple(v for v in values if words.intersection([*spoken_words(v)[:1], _joined(v)]))
+        said = tuple(v for v in said if not v.lower().endswith("ing"))  # nor is a `finishing` job
         if 0 < len(said) < len(values) <= _MOST_STATUSES:
             tests.append(FieldTest(field, "in", said))
     for field in (field for field in fields if has_word(field.name, words)):

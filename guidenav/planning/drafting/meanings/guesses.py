@@ -27,6 +27,7 @@ from guidenav.planning.drafting.meanings.named import (
     runs_of_roots,
 )
 from guidenav.planning.drafting.names import (
+    GLUE,
     NameIndex,
     Noun,
     converted,
@@ -291,7 +292,8 @@ def _nouns_by_place(
         if place in sure or not (_is_plain(word) or word.plain.isalpha()) or not is_noun:
             continue
         is_measure = before == "per" and word.plain in UNITS
-        if is_measure or is_verb_form(word.plain) or (place and word.text[0].isupper()):
+        is_other = is_verb_form(word.plain) or word.plain in GLUE  # "has" is no plural
+        if is_measure or is_other or (place and word.text[0].isupper()):
             continue
         sets = _unnamed_sets(
             schema, named, holders, may_be_any=is_plural or before in ("per", "each")

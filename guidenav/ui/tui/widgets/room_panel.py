@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import zip_longest
 
 from rich.text import Text
@@ -103,7 +103,10 @@ class RoomPanel(ScrollingPage):
             return []
         for roomy, wraps in (True, True), (False, True), (False, False):
             if (way := (size.width, roomy, wraps)) not in self._tried:
-                self._tried[way] = broken(_rows(self._scene, *way), size.width)
+                rows = list(_rows(self._scene, *way))
+                if len(rows) > size.height:  # each takes a line at least
+                    continue
+                self._tried[way] = broken(rows, size.width)
             if len(self._tried[way]) <= size.height:
                 return self._tried[way]
         return broken(_exits_before_read_back(self._scene, size.width), size.width)
@@ -183,10 +186,11 @@ def _door(exit: Exit, id_width: int, scene: Scene, *, roomy: bool) -> Row:
     return Row(label, lead, tail, wraps=False, command=exit.id)
 
 
+@lru_cache(maxsize=256)
 def _exit(
-    exit: Exit, id_width: int, regions: Sequence[str], width: int, *, wraps: bool
-) -> Iterator[Row]:
-    """Draw an exit's line, and then a line for each verdict."""
+    exit: Exit, id_width: int, regions: tuple[str, ...], width: int, *, wraps: bool
+) -> tuple[Row, ...]:
+    """Draw an exit's line, and then a line for each verdict. Many exits come again and again."""
     marks = drawing.exit_marks(exit)
     if exit.region not in ("", CORE) and len({*regions} - {CORE}) > 1:
         marks.append(text(exit.region, drawing.region_colour(exit.region, regions)))
@@ -199,9 +203,8 @@ def _exit(
     free = row.space(width) * (1 + wraps) - label.cell_len - len(" → ")
     if exit.leads_to and free > 5:
         label.append_text(text(f" → {shortened(exit.leads_to, free)}", "dim"))
-    yield row
-    for verdict in drawing.exit_verdicts(exit, "★ ", "✗ "):
-        yield Row(verdict, Text(" " * len(lead)), command=exit.id)
+    verdicts = drawing.exit_verdicts(exit, "★ ", "✗ ")
+    return row, *(Row(verdict, Text(" " * len(lead)), command=exit.id) for verdict in verdicts)
 
 
 def _record(record: dict[str, Json], width: int) -> Iterator[Row]:
