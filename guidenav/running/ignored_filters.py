@@ -30,6 +30,7 @@ _AFFIXES = vocabulary("filter id name username login slug title")
 _NO_FILTERS = vocabulary("field include expand embed select sort order format language locale")
 _WILDCARDS = vocabulary("all any both either everything none null no unassigned me self mine")
 _OPERATOR = re.compile(r"^[-!<>=~^@]|[*%]|^(?:not|n?eq|ne|in|is|[gl]te?|i?like)[.:(]|^not ", re.I)
+_KIND = re.compile(r"(object|content|resource)_?type|object|@type|__typename", re.I)
 _LIVE = vocabulary("open opened active unresolved pending")
 _OVER = vocabulary("closed inactive resolved done ended completed finished")
 """Each of these may stand for several states, so only a word of the other group contradicts it."""
@@ -196,7 +197,16 @@ def _share_a_record(held: Sequence[tuple[Json, list[Json]]]) -> bool:
 
 
 def _namesakes(item: dict[str, Json], noun: frozenset[str]) -> list[Json]:
-    return [value for name, value in item.items() if _noun(name) == noun]
+    return [_telling(value) for name, value in item.items() if _noun(name) == noun]
+
+
+def _telling(value: Json) -> Json:
+    """What kind of record a reference leads to says nothing of which one it is."""
+    if isinstance(value, list):
+        return [*map(_telling, value)]
+    if isinstance(value, dict):
+        return {name: part for name, part in value.items() if not _KIND.fullmatch(name)}
+    return value
 
 
 def _texts(value: Json) -> Iterator[str]:

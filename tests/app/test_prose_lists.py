@@ -65,6 +65,21 @@ def test_a_code_gives_no_other_input_its_value(board):
     assert json.loads(board.path.read_text())[2] == TASKS[2] | {"links": ["docs/a.md"]}
 
 
+def test_a_list_with_no_hints_can_be_vouched_for(board):
+    board.say("goal list the boards")
+    board.take("list_boards")
+    assert board.say("run").status == "needs_confirmation"
+    assert board.say("vouch").result.records() == [{"id": 1, "name": "Ours"}]
+
+
+def test_a_new_records_id_is_found_within_its_envelope(board):
+    board.say("goal create a note and delete it")
+    board.take("create_note")
+    board.say("set title=Milk")
+    board.take("note_delete")
+    assert "Deleted n7." in str(board.say("run", "confirm").result.rows)
+
+
 def test_plain_lines_are_never_counted_as_one_record(board):
     board.say("goal count the notes")
     board.take("note_list")

@@ -27,9 +27,19 @@ def note_list() -> str:
     return "Milk\nEggs"
 
 
+@server.tool(structured_output=False)
+def list_boards() -> str:
+    return '[{"id": 1, "name": "Ours"}]'
+
+
+@server.tool(structured_output=False)
+def create_note(title: str) -> str:
+    return json.dumps({"success": True, "note": {"id": "n7", "title": title}})
+
+
 @server.tool(title="Delete Note")
 def note_delete(id: str) -> str:
-    return "Deleted."
+    return f"Deleted {id}."
 
 
 @server.tool(title="Edit Task", annotations=ToolAnnotations(destructive_hint=False))

@@ -36,6 +36,7 @@ def arranged(leads: Sequence[Suggestion], mesh: Mesh, width: int, *, folds: bool
     operations = {lead.tool: operation_of(mesh.tool(lead.tool)) for lead in leads}
     fixed = {place: lead for place, lead in enumerate(leads[:MAX_EXITS]) if _is_put_in(lead)}
     left = _deprecated_last([lead for lead in leads if lead not in fixed.values()], mesh)
+    left = _edits_before_replacements(left, mesh)
     if needed := _irreplaceable(left, mesh):
         last = max({*range(MAX_EXITS)} - fixed.keys(), default=MAX_EXITS - 1)
         if last not in fixed:
@@ -71,6 +72,19 @@ def _deprecated_last(leads: list[Suggestion], mesh: Mesh) -> list[Suggestion]:
     live = [lead for lead in leads if not mesh.tool(lead.tool).deprecated]
     why = "It comes after the others, since its source calls it deprecated."
     return [*live, *(replace(lead, moved=why) for lead in leads if lead not in live)]
+
+
+def _edits_before_replacements(leads: list[Suggestion], mesh: Mesh) -> list[Suggestion]:
+    """Where a record takes both, its PUT asks again for all that is to stay, and its PATCH not."""
+    places = {mesh.tool(lead.tool).source_name: place for place, lead in enumerate(leads)}
+    ordered = [*leads]
+    for name, place in places.items():
+        later = places.get(name.replace("PUT ", "PATCH ", 1), place)
+        if later > place:
+            why = "It stands before the step that replaces the whole record."
+            ordered[place] = replace(leads[later], score=leads[place].score, moved=why)
+            ordered[later] = replace(leads[place], score=leads[later].score)
+    return ordered
 
 
 def _irreplaceable(leads: list[Suggestion], mesh: Mesh) -> Suggestion | None:

@@ -14,6 +14,7 @@ from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.suffixes import EXISTS, IS_NULL, suffixed
 from guidenav.planning.coverage.given.wording import wording_of
 from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.amendments import values_amended
@@ -25,6 +26,8 @@ from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
 from guidenav.workflow.shaping.calls import EMPTY
 
+_AFFIXES = frozenset(senses("filter where by at on id name title slug login key date time like"))
+_WHEREABOUTS = ("location", "site", "city")
 _CUES_OF_OPERATIONS = {
     "filter": {"period", "comparison", "open_end", "negation", "text"},
     "group": {"aggregate", "each"},
@@ -93,6 +96,8 @@ def values_said(
     tally = blank_tally(goal)
     setting = Setting(field, "is", None, senses(mesh.noun(field.type)) if field.key else ())
     terms = open_terms(goal, coverage)
+    if suffixed(field.name)[1] in (IS_NULL, EXISTS):
+        return ["yes", "no"] * any(speaks_of(term, setting.words) for term in terms)
     if field.kind == "boolean":
         flags = ((t, flag_said(t, setting)) for t in terms if not t.is_value)
         return [
@@ -101,6 +106,8 @@ def values_said(
             if asked is not None
         ]
     if field.choices or field.kind in ("object", "query", "file") or setting.is_neutral:
+        return []
+    if not (field.content or field.required or _is_named_in_full(field, tally)):
         return []
     if field.many and (amending := values_amended(goal, field, terms)):
         return [amending]
@@ -117,6 +124,8 @@ def values_said(
         is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
         is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
         is_named = is_value and surroundings_of(run, setting, tally).has_field
+        is_where = before and before.plain in ("in", "at") and run[0].is_value
+        is_named |= bool(is_where and suffixed(field.name)[0] in _WHEREABOUTS and not field.content)
         if run[0] in dated and field.kind not in DATES:
             continue
         has_mark = field.content and not field.key and goal.text[: run[0].start].endswith("#")
@@ -124,6 +133,14 @@ def values_said(
         if is_result or is_named:
             found.append(text[1:-1] if run[0].quotation else text)
     return [text for text in dict.fromkeys(found) if _fits(text, field)]
+
+
+def _is_named_in_full(field: Field, tally: Tally) -> bool:
+    """The "circuits" of "the Telia circuits" do not name the filter `circuit_termination`."""
+    bounds = FIELD_WORDS["lower"] | FIELD_WORDS["upper"] | FIELD_WORDS["negative"]
+    words = set(senses(suffixed(field.name)[0])) - bounds - FIELD_WORDS["flag"] - _AFFIXES
+    said = (any(speaks_of(term, frozenset([word])) for term in tally.terms) for word in words)
+    return len(words) < 2 or all(said)
 
 
 def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:

@@ -23,7 +23,7 @@ from itertools import compress
 from guidenav.language.periods import is_still_to_come
 from guidenav.language.values import resolve
 from guidenav.model import paths
-from guidenav.model.data import Json
+from guidenav.model.data import Json, as_list
 from guidenav.model.errors import RefusedError, UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.numbers import Number, with_places
@@ -499,8 +499,9 @@ class Bindings:
         sought = text_of(asked.get(self.mesh.tool(listing.tool).finder, _ABSENT).raw).casefold()
         held = lone.raw.values() if isinstance(lone.raw, dict) else [lone.raw]
         return (bool(sought) and any(text_of(value).casefold() == sought for value in held)) or any(
-            isinstance(value.raw, str) and matching([lone.item], value.raw)
+            isinstance(text, str) and matching([lone.item], text)
             for value in asked.values()
+            for text in as_list(value.raw)
         )
 
     def _wanted(self, pick: Pick | None, key: str, cursor: Cursor) -> tuple[Value, str]:

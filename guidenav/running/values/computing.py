@@ -40,8 +40,18 @@ def amended_list(how: str, given: Json, present: Json, member: str | None) -> Js
     if member is not None:
         kept = [_standing_for(item, member) for item in kept]
     if how == "without":
+        _require_comparable(values, kept)
         return [item for item in kept if not any(_is_item(value, item) for value in values)]
     return kept + [value for value in values if not any(_is_item(value, item) for item in kept)]
+
+
+def _require_comparable(values: Sequence[Json], items: Sequence[Json]) -> None:
+    """A name cannot be found among objects that hold only ids, and would stay in silence."""
+    held = {name for item in items if isinstance(item, dict) for name in item}
+    sought = {name for value in values if isinstance(value, dict) for name in value}
+    if held and (unknown := sought - held):
+        message = f"The record's list has no {listed(sorted(unknown))} to go by"
+        raise RefusedError("unkept_list", f"{message}, but only {listed(sorted(held))}.")
 
 
 def _standing_for(item: Json, member: str) -> Json:

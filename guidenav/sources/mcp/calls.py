@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
+from guidenav.language.words import name_words, vocabulary
 from guidenav.model.data import Json, replace
 from guidenav.model.tools import Source, TokenSupply, ToolCall
 from guidenav.sources.access.credentials import variables_in
@@ -11,6 +12,9 @@ from guidenav.sources.access.recognition import by_option
 from guidenav.sources.access.trust import masked_command
 from guidenav.sources.kit.locations import split_address
 from guidenav.sources.replies.controls import Paging
+
+_LOOKING = vocabulary("list get search find show view read")
+_CHANGING = vocabulary("add create new delete remove update edit set clear rename move save")
 
 
 class McpSource(Source, tag="mcpsource", frozen=True):
@@ -78,6 +82,13 @@ class McpCall(ToolCall, tag="mcpcall", frozen=True):
     @property
     def may_destroy(self) -> bool:
         return not self.has_hints  # `destructiveHint` is true by default
+
+    @property
+    def may_only_read(self) -> bool:
+        words = name_words(self.name)
+        is_one_deed = "or" not in words and "and" not in words  # unlike `get_or_create_user`
+        is_looking = not _LOOKING.isdisjoint(words[:1]) or words[-1:] in (("list",), ("search",))
+        return not self.has_hints and is_one_deed and is_looking and not _CHANGING & {*words}
 
     @property
     def signature(self) -> str:

@@ -40,7 +40,10 @@ _MORE = re.compile(
     re.IGNORECASE,
 )
 _STATUSES = {
-    409: re.compile(r"already (exists?|been (taken|created|added))|duplicate (key|entry)", re.I),
+    409: re.compile(
+        r"already (exists?|(been )?(taken|created|added|assigned|linked))|duplicate (key|entry)",
+        re.I,
+    ),
     404: re.compile(r"not found|(does not|doesn't) exist|no such (?!tool|column|table)", re.I),
 }
 """A tool refuses in words alone. These stand for the statuses that a step may allow."""

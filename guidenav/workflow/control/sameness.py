@@ -29,6 +29,8 @@ _WORDING = ("body", "text", "content", "message")
 """A record with no name, such as a comment, is the same where it says the same."""
 _PROSE = ("description", "note", "notes", "comment", "comments", "remarks", "reason", "memo")
 """These are said about a record, and to reword them does not make it another."""
+_ONLY_SOME = re.compile(r"\b(?:in|with) (?:status )?['\"`]\w+['\"`]|\bonly\b", re.I)
+"""A list of the "items in 'backlog' status" would miss one that has moved on."""
 
 
 class LookUp(NamedTuple):
@@ -59,6 +61,8 @@ def look_up_for(write: Step, mesh: Mesh) -> LookUp | None:
     found = []
     for lister in mesh.with_role("step"):
         if writes(lister.effect) or not _lists_what_is_made(lister, tool):
+            continue
+        if lister.call.learns_shape and _ONLY_SOME.search(lister.description.partition(". ")[0]):
             continue
         needs = {f.name: keys.get((f.type, f.key), "") for f in lister.inputs if f.required}
         beside = bool(tool.call.route) and lister.call.route == tool.call.route

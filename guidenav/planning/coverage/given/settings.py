@@ -16,8 +16,9 @@ from guidenav.model.results import text_of
 from guidenav.model.text import shortened
 from guidenav.model.tools import Tool
 from guidenav.model.types import Field, Shape
+from guidenav.planning.coverage.given.suffixes import EXISTS, IS_NULL, OTHER, suffixed
 from guidenav.planning.coverage.wanted.terms import WORDS, sense, senses, senses_listed
-from guidenav.workflow.shaping.calls import ShapeCall
+from guidenav.workflow.shaping.calls import EMPTY, ShapeCall
 from guidenav.workflow.steps import (
     Binding,
     Computed,
@@ -121,7 +122,7 @@ def settings_of(
                 operator, value = "finds" if is_search else _operator(part), given
                 if sought := _within_wildcards(part, given):
                     operator, value = "contains", sought
-                found.append(Setting(part, operator, value, nouns, source))
+                found.append(as_suffixed(Setting(part, operator, value, nouns, source)))
         elif field.required and not field.hidden and field.default is None:
             found.append(Setting(field, "finds" if is_search else "is", None, nouns))
         elif field.default is not None and field.choices:
@@ -132,6 +133,18 @@ def settings_of(
             nouns = senses(mesh.noun_in(step.output, pick.source.path))
             found.append(Setting(Field(pick.match or "name", required=True), "picks", value, nouns))
     return found
+
+
+def as_suffixed(setting: Setting) -> Setting:
+    """Give `tenant__isnull = true` as "tenant is empty", and `name__ic` as "name contains"."""
+    name, operator = suffixed(setting.field.name)
+    if not operator or setting.field.content:
+        return setting
+    if operator not in (IS_NULL, EXISTS):
+        return setting._replace(field=replace(setting.field, name=name), operator=operator)
+    truth = {"true": True, "false": False}.get(text_of(setting.value).lower())
+    operator = OTHER if truth is None else "is" if truth == (operator == IS_NULL) else "is not"
+    return setting._replace(field=Field(name), operator=operator, value=EMPTY, nouns=())
 
 
 def _amendments(field: Field, binding: Binding, workflow: Workflow) -> Iterator[Setting]:

@@ -140,6 +140,7 @@ def _verb_first(said: Words) -> Words:
 def _opening_verbs(said: tuple[str, ...], *, is_write: bool) -> tuple[set[str], tuple[str, ...]]:
     """Split "Create or update a secret" into its verbs and the rest."""
     verbs: set[str] = set()
+    said = said[1:] if said[:1] in (("partial",), ("bulk",)) and said[1:] else said
     if said[:1] == ("re",) or (len(said) > 1 and said[0].endswith("ly") and said[0] not in VERBS):
         said = ("re" * (said[0] == "re") + "".join(said[1:2]), *said[2:])  # "Re-run", "Fully stop"
     while said:

@@ -115,7 +115,11 @@ def amounts_barred(field: Field, doing: Doing, tally: Tally) -> set[Term]:
     return {
         term
         for change in changes_of(tally.goal)
-        if (_sets_outright(change, field, doing.wording) if doing.writes else not field.key)
+        if (
+            _sets_outright(change, field, doing.wording)
+            if doing.writes
+            else not (field.key and field.required)
+        )
         for term in change.amount
     }
 

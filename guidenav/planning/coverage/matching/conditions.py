@@ -12,6 +12,7 @@ from guidenav.language.filter_inputs import choice_for_all, is_match_mode
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.suffixes import OTHER
 from guidenav.planning.coverage.matching.quantities import ages_for, numbers_for
 from guidenav.planning.coverage.matching.surroundings import (
     BOUNDS,
@@ -39,6 +40,9 @@ from guidenav.workflow.shaping.calls import EDGE_OPERATORS, EMPTY
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
 _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning")
+_OWN_IDS = ("id", "ids", "uuid")
+_ID = re.compile(r"\d+|(?=.*\d).{8,}|\w+[-_]\d+")
+"""A name such as Acme or R1 is no id."""
 _SWITCHING = frozenset(senses("enable enabled allow use"))
 _MODAL = frozenset(senses("can may must should allow enable require need auto default on after"))
 _NAMES = frozenset(senses("name label key path"))
@@ -81,6 +85,8 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
     text = text_of(setting.value).strip()
     if setting.within and not any(speaks_of(term, setting.within) for term in tally.terms):
         return
+    if setting.operator == OTHER:
+        return
     if setting.source:
         # The value is another step's, so all that the goal can say here is which field gets it.
         words = frozenset(() if setting.field.required else senses(setting.field.name))
@@ -101,6 +107,7 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         if _is_count(setting) or (is_number and setting.is_a("ordering")):
             return  # a count or a rank of none is 0, and is not empty
         flags = _flags(setting, setting.operator == "is not", tally)
+        flags = (terms for terms in flags if setting.is_test or _is_had(terms, setting, tally))
         yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
         if text == "0" and _is_count(setting) and setting.operator in ("is", "is not", ">"):
@@ -136,6 +143,16 @@ def _is_count(setting: Setting) -> bool:
     return setting.is_test and setting.field.kind == "integer" and is_named
 
 
+def _is_had(terms: list[Term], setting: Setting, tally: Tally) -> bool:
+    """To name a field, as in "double the rate", is not to ask that it be there, or be missing."""
+    is_whole = setting.words <= {each for term in terms for each in term.senses}
+    first = min(terms)
+    lead = tally.before(first, skipping=("a", "an", "any"))
+    is_held = lead is not None and lead.plain in ("with", "has", "have")
+    is_participle = terms[0].plain.endswith("ed")
+    return is_participle or (is_whole and (setting.operator == "is" or is_held))
+
+
 def _is_dated(term: Term, setting: Setting, tally: Tally) -> bool:
     """In "closed in May", the word asks for more than that `closed_at` is filled in."""
     later = [each for each in tally.terms if each.place > term.place and not each.is_silent][:1]
@@ -157,6 +174,8 @@ def _names_flag(term: Term, setting: Setting, tally: Tally) -> bool:
     unsaid = own - FIELD_WORDS["flag"] - FIELD_WORDS["negative"] - _SWITCHING
     is_counted = term.sense in setting.rivals  # "no issues" is then no `has_issues = false`
     is_named = unsaid <= said
+    if not (is_named or setting.field.content or setting.is_test) and term.plain in own:
+        return False  # a noun alone asks for no filter that has more to its name
     return not term.is_plural or (is_named and not is_counted)
 
 
@@ -268,6 +287,10 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
         return False  # `numbers_for` has judged it
     if field.key and counts_records(value, setting, tally):
         return False
+    if field.name.lower() in _OWN_IDS and not (field.required or field.content or setting.is_test):
+        return bool(_ID.fullmatch(text_of(setting.value))) or word in _OWN_IDS
+    if setting.operator == "finds" and not field.required and _narrows_by_a_name(value, tally):
+        return False
     if setting.operator == "finds":
         return _is_search_text(value, word, tally)
     if setting.is_test and said.cue and said.cue.kind == "text" and not said.has_field:
@@ -284,6 +307,14 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
     if word == "from" and setting.is_a("destination"):
         return False
     return not (word in ("to", "into") and setting.is_a("origin"))
+
+
+def _narrows_by_a_name(value: list[Term], tally: Tally) -> bool:
+    """No search of their text finds "the racks in Berlin", or "the Telia circuits"."""
+    before, following = tally.before(value[0]), tally.after(value[-1])
+    is_placed = before is not None and before.plain in ("in", "at")
+    is_kind = following is not None and following.is_plural and not following.is_silent
+    return not value[0].quotation and (is_placed or is_kind)
 
 
 def _is_search_text(value: list[Term], before: str, tally: Tally) -> bool:
