@@ -24,6 +24,15 @@ def choice_for_all(field: Field, about_its_tool: str = "") -> str:
     return next((choice for choice in choices if choice.lower() in _WIDEST), "")
 
 
+def may_narrow_unset(field: Field) -> bool:
+    """Tells whether a source may keep rows back when it is given no value.
+
+    Many list only their open records unasked. For any other filter that needs a hint, since its
+    "all" may itself narrow: the tasks of all due dates are not those that have none.
+    """
+    return is_state(field) or "default" in field.description.lower()
+
+
 def is_match_mode(field: Field) -> bool:
     """Tells whether it only says how another input's values are joined: any of them, or all."""
     choices = {text_of(choice).lower() for choice in field.choices}

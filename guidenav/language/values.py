@@ -10,7 +10,7 @@ from typing import get_args
 import msgspec
 
 from guidenav.language.periods import parse_date, parse_period
-from guidenav.language.words import singulars, vocabulary
+from guidenav.language.words import name_words, singulars, vocabulary
 from guidenav.model.data import Json, decode_json, replace
 from guidenav.model.errors import UsageError, did_you_mean
 from guidenav.model.numbers import Number, exact
@@ -28,6 +28,7 @@ _BOOLEANS = {"true": True, "yes": True, "y": True, "on": True, "1": True}
 _BOOLEANS |= {"false": False, "no": False, "n": False, "off": False, "0": False}
 _BY_THE_CLOCK = re.compile(r"now|(\d{1,6}) (minute|hour)s? ago")
 _PROSE = vocabulary("comment note sentence paragraph")
+_DATED: dict[str, Kind] = {"date": "date", "deadline": "date", "due": "date", "at": "datetime"}
 _SIGNS = {"=": "is", "==": "is", "!=": "is not", "<>": "is not"}
 """A choice that is a word may be typed as its sign."""
 _DIRECTIONS = {"asc": "ascending", "desc": "descending", "ascending": "asc", "descending": "desc"}
@@ -83,6 +84,13 @@ def resolve(kind: Kind, value: Json, now: datetime) -> Json:
     if kind == "datetime" and (moment := _moment(value, now)):
         return moment.isoformat()
     return value
+
+
+def kind_meant(field: Field, value: Json) -> Kind:
+    """A schema may call `due_date` a text. No source is to store the word "tomorrow" in it."""
+    if field.kind != "string" or field.choices or field.key or text_of(value)[:4].isdigit():
+        return field.kind
+    return _DATED.get("".join(name_words(field.name)[-1:]), field.kind)
 
 
 def type_name(field: Field) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import chain, pairwise
 
-from guidenav.language.filter_inputs import choice_for_all, is_match_mode
+from guidenav.language.filter_inputs import choice_for_all, is_match_mode, may_narrow_unset
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS
 from guidenav.language.mentions import values_in
@@ -38,7 +38,9 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
         return ""
     if field.choices:
         named = _named_choices(goal, field)
-        return choice_for_all(field) if wants_all(goal) and not named else _only(named)
+        is_narrow = field.required or field.default is not None or may_narrow_unset(field)
+        is_widened = is_narrow and wants_all(goal) and not named
+        return choice_for_all(field) if is_widened else _only(named)
     if field.kind == "period":
         return _only([q.subject for q in goal.qualifiers if q.kind == "period"])
     if field.kind in ("date", "datetime"):

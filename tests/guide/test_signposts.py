@@ -28,8 +28,8 @@ def test_the_open_words_choose_the_shaping_step(play, desk, goal, signpost):
         ("how many tickets are there", "counts them"),
         ("count tickets per title", "counts them by title"),
         (
-            "the 2 oldest tickets",
-            "sorts them by updated, in ascending order; then keeps the first 2",
+            "the 2 tickets with the lowest id",
+            "sorts them by id, in ascending order; then keeps the first 2",
         ),
         ("count the tickets with id over 2", "keeps those where id > 2; then counts them"),
     ],

@@ -25,7 +25,7 @@ from guidenav.guide.rooms.asking.draft_exits import (
     gain_exits,
     learning_exits,
 )
-from guidenav.guide.rooms.asking.input_exits import member_exits
+from guidenav.guide.rooms.asking.input_exits import member_exits, namesake_exits
 from guidenav.guide.rooms.asking.questions import question
 from guidenav.guide.rooms.asking.text_exits import way_to_texts
 from guidenav.guide.rooms.doorway import door_to_place
@@ -92,7 +92,7 @@ def _walk_room(nav: Navigator) -> tuple[Room, Menu]:
         menu = situation.menu.beside(*repair_exits(nav), *texts)
         if situation.status == "ready" and not (state.broken or state.standing):
             is_given = not any(open_inputs(nav, step) for step in state.stage_steps)
-            first = [*gain_exits(nav), *member_exits(nav)] if is_given else []
+            first = [*gain_exits(nav), *namesake_exits(nav), *member_exits(nav)] if is_given else []
             menu = _led_by(first, menu).beside(*each_exits(nav))
             if is_given and (
                 whole := chore_exits(nav) or learning_exits(nav)

@@ -8,6 +8,7 @@ from guidenav.planning.coverage.account import coverage_of
 from guidenav.planning.coverage.filters_said import filters_said
 from guidenav.planning.coverage.matching.amendments import amendment_asked, sets_whole_list
 from guidenav.planning.coverage.matching.changes import formula_for, would_overwrite
+from guidenav.planning.coverage.matching.copying import COPYING, namesakes_unset
 from guidenav.planning.coverage.matching.unfinished import is_finished
 from guidenav.planning.coverage.phrases import Coverage, Evidence, Phrase
 from guidenav.planning.coverage.prospects import (
@@ -18,11 +19,12 @@ from guidenav.planning.coverage.prospects import (
     only_orders_are_open,
     plural_to_write,
     shaping_asked,
-    values_said,
 )
+from guidenav.planning.coverage.values_said import values_said
 from guidenav.planning.coverage.wanted.asks import is_question
 
 __all__ = [
+    "COPYING",
     "Coverage",
     "Evidence",
     "Phrase",
@@ -36,6 +38,7 @@ __all__ = [
     "is_filter",
     "is_finished",
     "is_question",
+    "namesakes_unset",
     "only_orders_are_open",
     "plural_to_write",
     "sets_whole_list",

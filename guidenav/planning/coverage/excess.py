@@ -106,6 +106,7 @@ class Excess:
         if doing not in self.doubted and not self._is_look_up(doing):
             yield from (f"maybe only some: {unset}" for unset in self.hidden_narrowing(doing))
         yield from self._narrower_columns(doing)
+        yield from self._namesakes_of_plain_inputs(doing)
         if doing.wording.container and not self._knows_container(doing):
             yield f"only from the {' '.join(doing.wording.container)}"
         for place, setting in enumerate(doing.settings):
@@ -123,6 +124,15 @@ class Excess:
             is_unsaid = first not in self._said | FIELD_WORDS["flag"] and "." not in name
             if is_wider and is_unsaid and self._said.intersection(rest):
                 yield f"goes by {name}, which the goal names only in part"
+
+    def _namesakes_of_plain_inputs(self, doing: Doing) -> Iterator[str]:
+        """Tell of `pending_state` where `state` has the same choice, and "pending" is not said."""
+        fields = (*doing.tool.inputs, *doing.step.output.columns)
+        for setting in (s for s in doing.settings if s.field.choices and not s.is_default):
+            own = set(senses(setting.field.name))
+            rivals = (set(senses(f.name)) for f in fields if setting.value in f.choices)
+            if any(plain < own and self._said.isdisjoint(own - plain) for plain in rivals):
+                yield f"goes by {setting.field.name}, which the goal names only in part"
 
     def _is_look_up(self, doing: Doing) -> bool:
         named = (step_id for each in self._doings for step_id in lookups_of(each.step))

@@ -15,8 +15,9 @@ from guidenav.planning.coverage.given.settings import DATES, Setting
 from guidenav.planning.coverage.matching.conditions import ONESELF, flag_said
 from guidenav.planning.coverage.matching.surroundings import is_direction, speaks_of
 from guidenav.planning.coverage.matching.unfinished import unfinished_test, words_for_unfinished
+from guidenav.planning.coverage.open_words import blank_tally, open_terms, value_runs, verb_terms
 from guidenav.planning.coverage.phrases import Coverage
-from guidenav.planning.coverage.prospects import blank_tally, open_terms, value_runs, verb_terms
+from guidenav.planning.coverage.values_said import is_a_trait, is_named_in_full
 from guidenav.planning.coverage.wanted.asks import EVERY, JOINTS
 from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.workflow.shaping.calls import AMONG, EMPTY
@@ -90,6 +91,8 @@ class _Reader:
                 asked = flag_said(term, Setting(column, "is", None))
                 if named := self._choices_from(term, column):
                     yield from _equalities(column, named) if is_trait or named[1:] else ()
+                elif not (is_a_trait(term, tally) and is_named_in_full(column, tally)):
+                    continue
                 elif is_trait and column.kind == "boolean" and asked is not None:
                     yield from (f for v in ("true", "false") for f in _filters(column, ["is"], [v]))
                 elif is_trait and asked is False:
@@ -142,7 +145,13 @@ class _Reader:
             return _whole([c for c in texts if is_direction(link, c.name, tally)])
         if following and following.plain == "'s" and not (link and link.plain in _ARTICLES):
             return _whole([c for c in texts if _HOLDERS.issuperset(_top_words(c))])
-        if following and first.is_value and link and link.plain in ("the", "in"):
+        if (
+            following in self._open
+            and following
+            and first.is_value
+            and link
+            and link.plain in ("the", "in")
+        ):
             return _whole([c for c in texts if _top_words(c) == following.senses])
         return None
 

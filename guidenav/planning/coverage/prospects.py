@@ -1,33 +1,24 @@
 """What could still close an open phrase. This only ever promises that a tool could."""
 
 from collections.abc import Iterable
-from datetime import date
 from itertools import pairwise
 
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import intents_of
-from guidenav.language.values import coerce
-from guidenav.language.words import HYPHENATED, split
-from guidenav.model.errors import UsageError
+from guidenav.language.words import split
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
-from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
-from guidenav.planning.coverage.given.suffixes import EXISTS, IS_NULL, suffixed
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS
 from guidenav.planning.coverage.given.wording import wording_of
-from guidenav.planning.coverage.matching.actions import UPDATING
-from guidenav.planning.coverage.matching.amendments import values_amended
-from guidenav.planning.coverage.matching.conditions import flag_said
-from guidenav.planning.coverage.matching.surroundings import speaks_of, surroundings_of
+from guidenav.planning.coverage.matching.surroundings import speaks_of
+from guidenav.planning.coverage.open_words import blank_tally, open_terms, verb_terms
 from guidenav.planning.coverage.phrases import Coverage, Phrase
 from guidenav.planning.coverage.wanted.asks import EVERY, JOINTS, Ask, asks_of
-from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, cues_of, senses, terms_of
 from guidenav.workflow.shaping.calls import EMPTY
 
-_AFFIXES = frozenset(senses("filter where by at on id name title slug login key date time like"))
-_WHEREABOUTS = ("location", "site", "city")
 _CUES_OF_OPERATIONS = {
     "filter": {"period", "comparison", "open_end", "negation", "text"},
     "group": {"aggregate", "each"},
@@ -83,64 +74,6 @@ def can_express(goal: Goal, phrase: Phrase, tool: Tool, mesh: Mesh) -> bool:
         ):
             return True
     return False
-
-
-def values_said(
-    goal: Goal, coverage: Coverage, field: Field, mesh: Mesh, *, any_word: bool = False
-) -> list[str]:
-    """Give the open values that stand beside the input's own name, or after its verb's "to".
-
-    A plain word there may be a name, as in "the labs organization", or not, as in "the inactive
-    organization". So it is given only with `any_word`.
-    """
-    tally = blank_tally(goal)
-    setting = Setting(field, "is", None, senses(mesh.noun(field.type)) if field.key else ())
-    terms = open_terms(goal, coverage)
-    if suffixed(field.name)[1] in (IS_NULL, EXISTS):
-        return ["yes", "no"] * any(speaks_of(term, setting.words) for term in terms)
-    if field.kind == "boolean":
-        flags = ((t, flag_said(t, setting)) for t in terms if not t.is_value)
-        return [
-            "yes" if asked != surroundings_of([term], setting, tally).is_negated else "no"
-            for term, asked in flags
-            if asked is not None
-        ]
-    if field.choices or field.kind in ("object", "query", "file") or setting.is_neutral:
-        return []
-    if not (field.content or field.required or _is_named_in_full(field, tally)):
-        return []
-    if field.many and (amending := values_amended(goal, field, terms)):
-        return [amending]
-    verbs = [ask.verb_terms[0] for ask in asks_of(goal) if ask.verb_terms]
-    is_verb = field.content and any(speaks_of(verb, setting.words) for verb in verbs)
-    # In "set the port of the database to 5433", the verb's object names the input.
-    objects = [run for ask in asks_of(goal) if ask.verb in UPDATING for run in ask.objects]
-    if field.content and len(objects) == 1 and sum(t.plain == "to" for t in tally.terms) == 1:
-        is_verb |= tuple(s for term in objects[0] for s in term.senses) == senses(field.name)
-    found, dated = [], {term for _, terms in tally.cues("period") for term in terms}
-    for run in value_runs(terms, tally):
-        before = tally.before(run[0], skipping=("#",))
-        is_result = is_verb and before is not None and before.plain in ("to", "as")
-        is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
-        is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
-        is_named = is_value and surroundings_of(run, setting, tally).has_field
-        is_where = before and before.plain in ("in", "at") and run[0].is_value
-        is_named |= bool(is_where and suffixed(field.name)[0] in _WHEREABOUTS and not field.content)
-        if run[0] in dated and field.kind not in DATES:
-            continue
-        has_mark = field.content and not field.key and goal.text[: run[0].start].endswith("#")
-        text = goal.text[run[0].start - has_mark : run[-1].end]  # as the colour #888888 has
-        if is_result or is_named:
-            found.append(text[1:-1] if run[0].quotation else text)
-    return [text for text in dict.fromkeys(found) if _fits(text, field)]
-
-
-def _is_named_in_full(field: Field, tally: Tally) -> bool:
-    """The "circuits" of "the Telia circuits" do not name the filter `circuit_termination`."""
-    bounds = FIELD_WORDS["lower"] | FIELD_WORDS["upper"] | FIELD_WORDS["negative"]
-    words = set(senses(suffixed(field.name)[0])) - bounds - FIELD_WORDS["flag"] - _AFFIXES
-    said = (any(speaks_of(term, frozenset([word])) for term in tally.terms) for word in words)
-    return len(words) < 2 or all(said)
 
 
 def is_cut_short(goal: Goal, coverage: Coverage, done: Phrase, columns: Iterable[Field]) -> bool:
@@ -217,40 +150,5 @@ def has_open_trait(goal: Goal, coverage: Coverage, noun: str) -> bool:
     )
 
 
-def blank_tally(goal: Goal) -> Tally:
-    """A tally with nothing done is a way to look round a term, across the goal's clauses."""
-    return Tally(goal, terms_of(goal), date.today())
-
-
-def verb_terms(goal: Goal) -> set[Term]:
-    return {term for ask in asks_of(goal) for term in ask.verb_terms}
-
-
 def _cue_kinds(goal: Goal, phrase: Phrase) -> set[str]:
     return {cue.kind for cue in cues_of(goal) if cue.start < phrase.end and phrase.start < cue.end}
-
-
-def open_terms(goal: Goal, coverage: Coverage) -> list[Term]:
-    return [t for t in terms_of(goal) if not t.is_silent and coverage.is_open_at(t.start)]
-
-
-def value_runs(terms: list[Term], tally: Tally) -> list[list[Term]]:
-    """Join the terms of one name, number or period. The parts of a slug go to several inputs."""
-    spans = [(m.start, m.end) for m in tally.goal.mentions]
-    spans += [(cue.start, cue.end) for cue, _ in tally.cues("period")]
-    spans += [found.span() for found in HYPHENATED.finditer(tally.goal.text)]
-    runs: list[list[Term]] = []
-    for term in (term for term in terms if term.slug_part < 0):
-        if runs and any(start <= runs[-1][0].start and term.end <= end for start, end in spans):
-            runs[-1].append(term)
-        else:
-            runs.append([term])
-    return runs
-
-
-def _fits(text: str, field: Field) -> bool:
-    try:
-        coerce(field, text)
-    except UsageError:
-        return False
-    return True

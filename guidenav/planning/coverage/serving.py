@@ -102,7 +102,10 @@ class Service:
         values = [text_of(s.value) for other in made for s in other.settings if s.value]
         named = [n for n, setting in enumerate(doing.settings) if text_of(setting.value) in values]
         self._excess.asked.update((doing, place) for place in named)
-        if not (named or {*made} & {*doing.feeders} or {*made[-1].feeders} & {*doing.feeders}):
+        is_given = named or {*made} & {*doing.feeders} or {*made[-1].feeders} & {*doing.feeders}
+        # Both may be in one project, so it is not enough that they share a value.
+        own = [f for f in doing.tool.inputs if made[-1].wording.heads & {*senses(f.name)[:1]}]
+        if not is_given or (own and not any(field.name in doing.step.args for field in own)):
             self._excess.add(doing, f'{doing.step.label}, with nothing that stands for "it"')
 
     def _writes_for(self, asks: Sequence[Ask]) -> list[list[Deed]]:

@@ -57,6 +57,7 @@ _LAST_RESORTS = (
     "switch",
     "owed",
 )
+_AFTER_PAID = ("us", "by", "?", "this", "last", "in", "so")
 _CUTS_KEPT = 16
 _AS_SUPERIOR = 0.6
 _TAKINGS = word_class("takings")
@@ -97,6 +98,7 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
     every = [edge for edge in every if not is_ruled_out(edge[1], goal, names, in_data)]
+    every = [_as_paying(goal, schema, edge) for edge in every]
     sure = _sure_places(words, schema, every)
     nouns = ((cost, part) for cost, part in names if part.kind == "entity")
     sets = {p.span for cost, p in nouns if cost < SURE_NAME or not _is_guessed(p)}
@@ -112,6 +114,17 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
             yield OPEN_COST, replace(part, kind="misplaced")
         else:
             yield cost + _cost_beside(words, part, in_data.get(part.span, ())), part
+
+
+def _as_paying(goal: Goal, schema: DraftSchema, edge: Edge) -> Edge:
+    """In "how much has Ann paid", all her payments count, and not just the bills paid in full."""
+    said, part = [*(word.plain for word in goal.words), "?"], edge[1]
+    is_sum = said[:2] == ["how", "much"] or said[:2] == ["total", "paid"]
+    is_verb = said[slice(*part.span)] == ["paid"] and said[part.span.after] in _AFTER_PAID
+    payments = schema.names.nouns.get(frozenset({root("payment")}), [])
+    if part.kind == "value" and is_sum and is_verb and len(payments) == 1:
+        return edge[0], replace(edge_of("entity", part.span, payments)[1], is_verb=True)
+    return edge
 
 
 def _values(

@@ -165,6 +165,7 @@ def draft(
     if not doubts:
         is_unsure = not is_exhaustive or bool(rivals)  # a fair reading cannot be put as a choice
         unsure = [WordSpan(0, len(goal.words))] * is_unsure
+        best = best if is_unsure else _narrowest(best, found, settled)
         return Draft(best.selection, _phrases(goal, best, today, unsure))
     span = min(doubts, key=lambda each: (each.first, -each.after))
     offered = (
@@ -172,6 +173,22 @@ def draft(
     )
     readings = _readings(span, offered, probe, today)
     return Draft(best.selection, _phrases(goal, best, today, doubts), _text(goal, span), readings)
+
+
+def _narrowest(
+    best: Interpretation, found: Sequence[Interpretation], settled: Sequence[WordSpan]
+) -> Interpretation:
+    """Leave out cancelled records and the like, where that changes nothing today.
+
+    Nobody was asked, and a saved skill would otherwise count the first that comes.
+    """
+
+    def differs_unasked(other: Interpretation) -> bool:
+        odd = set(best.decisions) ^ set(other.decisions)
+        return all(d.doubt == "unsaid" and not _is_settled(d.span, settled) for d in odd)
+
+    fair = (each for each in found if each.cost <= best.cost + AS_FAIR and each.is_whole)
+    return max(filter(differs_unasked, fair), key=lambda each: len(each.parts), default=best)
 
 
 def _readings(

@@ -57,6 +57,7 @@ _EVERYDAY = {root(name): [*map(root, said.split())] for name, said in SECTIONS["
 _PERHAPS = {root(name): [*map(root, said.split())] for name, said in SECTIONS["perhaps"].items()}
 _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].items()}
 _NO_GOODS = word_class("ratings") | {"year", "month"}
+_SERVINGS = word_class("servings")
 _WORTH = (root("value"), root("worth"))
 _LEFT_OFF = word_class("left_off")
 _PERSONAL = word_class("personal")
@@ -587,7 +588,8 @@ def takings_of(records: RecordSet) -> Iterator[Option[Quantity]]:
             yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "corroborate")
         elif has_word(number.name, ["price"]) and not counts:
             parents = [each.parent.name for each in records.references]
-            if any(has_word(parent, _BUYERS) or is_trade(parent) for parent in parents):
+            is_service = has_word(records.name.name, _SERVINGS)
+            if is_service or any(has_word(p, _BUYERS) or is_trade(p) for p in parents):
                 yield Option(Quantity(number, is_total=True), label_of(number), _SYNONYM, "guess")
         elif has_word(number.name, ["price"]):
             for each in counts:

@@ -16,7 +16,8 @@ from guidenav.dialects.sql.catalog import SqlCatalog
 from guidenav.dialects.sql.rendering import render
 from guidenav.dialects.sql.schema import DatabaseSchema
 from guidenav.language.goal import Goal, read_goal
-from guidenav.language.words import STOP_WORDS, stem
+from guidenav.language.words import STOP_WORDS, name_words, stem
+from guidenav.model.data import replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.text import plural
@@ -95,12 +96,18 @@ def _schema_of(
     source: Shape, columns: tuple[Field, ...], mesh: Mesh, table: SetName | None = None
 ) -> DraftSchema:
     noun = mesh.noun_in(source, source.items)
+    columns = tuple(replace(c, kind="datetime") if _is_creation(c) else c for c in columns)
     records = RecordSet(table or SetName("", noun.replace(" ", "_")), columns, nouns=(noun,))
     # A column that holds a rep's id is called "rep" too.
     subject = source.subject()
     others = (c for c in columns if c.type and not (subject and c.type == subject.type))
     terms = {mesh.noun(column.type): f"{records.name.name}.{column.name}" for column in others}
     return DraftSchema([records], terms)
+
+
+def _is_creation(column: Field) -> bool:
+    """A document may call the date of a record's making a plain text."""
+    return column.kind == "string" and set(name_words(column.name)) - {"date"} == {"created"}
 
 
 def _membership(phrase: Goal, columns: Collection[Field]) -> Settings:

@@ -21,7 +21,7 @@ from functools import cached_property
 from itertools import compress
 
 from guidenav.language.periods import is_still_to_come
-from guidenav.language.values import resolve
+from guidenav.language.values import kind_meant, resolve
 from guidenav.model import paths
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import RefusedError, UsageError
@@ -371,7 +371,7 @@ class Bindings:
         if is_supplied and is_still_to_come(text_of(value.raw), today := self._now.date()):
             years = f'"{value.shown} {today.year - 1}" or "{value.shown} {today.year}"'
             raise UsageError("bad_value", f"{name} may be past or still to come. Say {years}.")
-        exact = resolve(field.kind, value.raw, self._now)
+        exact = resolve(kind_meant(field, value.raw), value.raw, self._now)
         if exact == value.raw or value.raw != value.shown:
             return Value(exact, value.shown)
         if not field.sensitive:

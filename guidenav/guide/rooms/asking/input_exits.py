@@ -3,7 +3,7 @@
 from functools import partial
 
 from guidenav.guide.actions.add_step import why_barred
-from guidenav.guide.actions.inputs import Slot, bind, describe_origin, stage_slots
+from guidenav.guide.actions.inputs import Slot, bind, describe_origin, slot_named, stage_slots
 from guidenav.guide.actions.run_walk import follow_through
 from guidenav.guide.actions.templates import reference, shown_columns, telling_columns
 from guidenav.guide.navigator import Navigator
@@ -13,10 +13,13 @@ from guidenav.guide.rooms.menu import Choice, answer
 from guidenav.guide.walk.moves import (
     AddedStep,
 )
+from guidenav.model import paths
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
+from guidenav.model.text import listed
 from guidenav.model.tools import Tool, writes
-from guidenav.model.types import TABLE
+from guidenav.model.types import TABLE, Shape
+from guidenav.planning.coverage import COPYING, namesakes_unset
 from guidenav.workflow.scope import Scope
 from guidenav.workflow.steps import Binding, Items, Ref, Step, Workflow, refs
 from guidenav.workflow.wiring import bindings_from, extend, reshaped
@@ -97,6 +100,41 @@ def from_fields_at_hand(nav: Navigator, slot: Slot) -> list[Choice]:
             origin = describe_origin(reference(nav, slot, hole), workflow, nav.mesh)
             choices.append(answer(f"Use {origin}", f"link {field.name}={{{hole}}}"))
     return choices
+
+
+def from_the_record_changed(nav: Navigator, slot: Slot) -> list[Choice]:
+    """A write may require a field that is to stay as it is. Typed again, it would be a default."""
+    step, name = slot.step, slot.field.name
+    subject, is_needed = step.output.subject(), slot.field.required and slot.field.content
+    keys = (f for f in nav.tool(step).inputs if f.required and f.key and not f.content)
+    own = (step.args.get(f.name) for f in keys if subject and f.type == subject.type)
+    ref = next((r for r in own if isinstance(r, Ref) and r.side == "output"), None)
+    if not (is_needed and ref) or name not in (c.name for c in _record_of(nav, ref).columns):
+        return []
+    kept: dict[str, Binding] = {name: replace(ref, path=paths.of(name))}
+    is_said = not nav.goal or any(map(nav.goal.says, (name, "rename", "retitle")))
+    why = "" if is_said else "the goal does not ask to change it"
+    return [answer(f"Keep its {name}", partial(_use, nav, slot, kept), recommended=why)]
+
+
+def namesake_exits(nav: Navigator) -> list[Choice]:
+    """Where a goal copies a record and one field is linked to it, offer to link the others."""
+    step = nav.state.latest
+    if nav.view.search or not (step and writes(step.effect)) or step.id in nav.state.written:
+        return []
+    tool = nav.tool(step)
+    sent = ((f.name, step.args.get(f.name)) for f in tool.inputs if f.content)
+    linked = (r for name, r in sent if isinstance(r, Ref) and r.path == paths.of(name))
+    ref = next(linked, None) if any(map(nav.goal.says, COPYING)) else None
+    if not (ref and (rest := namesakes_unset(step, tool, _record_of(nav, ref)))):
+        return []
+    bound: dict[str, Binding] = {f.name: replace(ref, path=paths.of(f.name)) for f in rest}
+    use = partial(_use, nav, slot_named(nav, rest[0].name), bound)
+    return [answer(f"Copy its {listed(bound)} too", use, recommended="a copy has them")]
+
+
+def _record_of(nav: Navigator, ref: Ref) -> Shape:
+    return nav.workflow.step(ref.step).output
 
 
 def from_a_new_list(nav: Navigator, slot: Slot) -> list[Choice]:

@@ -24,6 +24,7 @@ from guidenav.guide.rooms.asking.input_exits import (
     from_a_new_list,
     from_earlier_steps,
     from_fields_at_hand,
+    from_the_record_changed,
 )
 from guidenav.guide.rooms.asking.outlines import outline_of
 from guidenav.guide.rooms.asking.suggestions import (
@@ -152,6 +153,11 @@ def answers_menu(nav: Navigator, slot: Slot, asking: Question) -> Menu:
         is_loose = is_empty_write and not optional_gain(nav)
         why = _DRAFTED if slot.step.role == "shaping" else "" if is_loose else NAMED
         choices.insert(0, answer(asking.prefill, f"set {name}={asking.prefill}", recommended=why))
+    kept = from_the_record_changed(nav, slot)
+    if kept and kept[0].exit.recommended:
+        choices = [*kept, *(choice.showing(recommended="") for choice in choices)]
+    else:
+        choices += kept
     drafted = shaping_draft(nav)
     if len(drafted) > 1 and not any(map(slot.step.args.get, drafted)):
         label = ", ".join(f"{setting} = {value}" for setting, value in drafted.items())

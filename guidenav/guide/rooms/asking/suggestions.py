@@ -23,7 +23,7 @@ from guidenav.language.filter_inputs import choice_for_all, parts_kinds
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
-from guidenav.language.words import singulars
+from guidenav.language.words import QUOTES, singulars, split, vocabulary
 from guidenav.model.data import replace
 from guidenav.model.errors import GuidenavError
 from guidenav.model.results import text_of
@@ -49,6 +49,10 @@ if TYPE_CHECKING:  # the drafter is slow to import, and most rooms do without it
 
 Values = dict[str, str]
 T = TypeVar("T")
+_INTRODUCING = vocabulary("named called titled about matching mentioning for find search")
+_PLAIN = vocabulary("filter display full")
+_ORDERING = vocabulary("sort order ordering orderby")
+_RANKING = ("sort", "direction", "superlative", "top", "alphabetical")
 
 
 class Trial(NamedTuple):
@@ -289,8 +293,38 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     # Any text input would account for a name, so a write takes one only where the goal says which.
     guess = "" if writes(slot.step.effect) else _guess(nav, trial, slot)
     said = values_said(nav.goal, trial.coverage, field, nav.mesh)
+    if (
+        guess in nav.goal.names
+        and guess not in field.description
+        and not _is_its_name(nav, slot, guess)
+    ):
+        guess = ""
+    if _is_no_filter(nav, slot):
+        return []
     ended = [text_of(c) for c in field.choices if field.content and is_finished(text_of(c))]
     return [text for text in dict.fromkeys([*said, guess, *named, *ended, widest]) if text]
+
+
+def _is_no_filter(nav: Navigator, slot: Slot) -> bool:
+    """`order_by = id` and `name_only = true` have a column's word, and keep all the rows."""
+    words = set(singulars(slot.field.name)) - {"by", "only"}
+    if _ORDERING.issuperset(words):
+        return not any(cue.kind in _RANKING for cue in nav.goal.cues)
+    others = (c for c in slot.step.output.columns if c.kind in ("string", "integer", "number"))
+    is_flag = slot.field.kind == "boolean" and not writes(slot.step.effect)
+    return is_flag and any(set(singulars(column.name)) == words for column in others)
+
+
+def _is_its_name(nav: Navigator, slot: Slot, name: str) -> bool:
+    """Tell "the server Zed" and "notes about Zed" from "the servers of Zed" and "in Zed"."""
+    shape = slot.step.output
+    noun = singulars(nav.mesh.noun_in(shape, shape.items))[-1:]
+    before, _, after = nav.goal.text.partition(name)
+    beside = {*split(before)[-1:], *split(after)[:1]}
+    *whose, _ = own = singulars(slot.field.name) or ("",)
+    if whose and own[-1] == "name" and not set(whose) <= {*singulars(nav.goal.text), *_PLAIN}:
+        return False  # `category_name` is not the record's own
+    return before.endswith(tuple(QUOTES)) or not beside.isdisjoint((*noun, *_INTRODUCING, *own))
 
 
 def _best(

@@ -6,7 +6,7 @@ so that one set of rules matches them with the goal. A bound such as `min_amount
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
 from guidenav.language.filter_inputs import is_match_mode
@@ -101,6 +101,18 @@ class Setting(NamedTuple):
         is_plain = self.operator == "is" or is_bound
         shown = f"{self.field.name} {'=' if is_plain else self.operator} {value}"
         return f"{shown} by default" if self.is_default else shown
+
+
+def tells_age(column: str, own: Set[str], others: Set[str]) -> bool:
+    """Tell whether a goal may mean this date without naming it, as "the newest" does.
+
+    `own` holds the senses of the records' noun, and `others` the words of their other dates.
+    """
+    words = set(senses(column)) - FIELD_WORDS["clock"] - own
+    created = {*senses("created creation")}
+    if words & created and "." not in column:
+        return words <= created
+    return not words or (words <= FIELD_WORDS["birth"] and created.isdisjoint(others))
 
 
 def settings_of(

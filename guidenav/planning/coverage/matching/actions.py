@@ -335,6 +335,15 @@ def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tall
     return is_relative or (heads[0].is_plural and ask.verb not in ("make", "mark", "set", "keep"))
 
 
+def _names_a_record(term: Term, setting: Setting, doing: Doing, tally: Tally) -> bool:
+    """In "in the Security track", the name is a track's, and is no title."""
+    lead, noun = tally.before(term, skipping=("the",)), tally.after(term)
+    if not (lead and noun and lead.plain in ("in", "of", "from")) or noun.is_value:
+        return False
+    is_input = any(noun.senses == senses(field.name)[:1] for field in doing.tool.inputs)
+    return is_input and not speaks_of(noun, setting.words)
+
+
 def is_reading(verb: str) -> bool:
     return not verb or verb in READING
 
@@ -392,6 +401,8 @@ def meant_for_others(
         if is_change and term.is_plural and term.sense in doing.wording.heads:
             return True  # the "tasks" that are changed do not get the type `task`
         if is_change and _describes_target(term, setting, doing, ask, tally):
+            return True
+        if field.content and _names_a_record(term, setting, doing, tally):
             return True
         if field.content and (named := tally.before(term, skipping=("to", "as", "is", ":"))):
             is_rivals = not named.is_value and any(speaks_of(named, words) for words in rivals)

@@ -19,6 +19,7 @@ from guidenav.workflow.steps import Workflow
 
 _RANKS = ("superlative", "extreme", "top")
 _OWN_NAMES = (senses("name"), senses("title"))
+_SHOWING = [senses(name) for name in ("expand", "embed", "include", "fields", "select")]
 _MOST_COUNTED = 100
 """A larger number before a plural is more likely a year or a code, as in "the 404 errors"."""
 
@@ -47,6 +48,10 @@ class Claims:
             if by.origin is doing.origin and not _are_alike(setting, other)
         }
         taken |= sides.new_values(self._ask) | set(self._kinds(setting, doing))
+        taken |= set(self._longer_names(setting, doing))
+        if senses(setting.field.name) in _SHOWING:  # "the Security track" asks for fewer rows
+            pairs = (pair for pair in pairwise(tally.terms) if any(t.is_value for t in pair))
+            taken = taken.union(*pairs)
         is_flag = setting.field.kind == "boolean"  # "the forks" are those with `fork`
         return (set() if is_flag else acted_on) | taken | set(self._counts(setting, doing))
 
@@ -92,6 +97,17 @@ class Claims:
             for term, noun in pairwise(self._tally.terms):
                 if noun.sense in doing.origin.wording.heads and (noun.is_plural or self._is_each()):
                     yield term
+
+    def _longer_names(self, setting: Setting, doing: Doing) -> Iterator[Term]:
+        """Yield the words that spell another column's name, as "file size" does for `size`."""
+        terms, own = self._tally.terms, senses(setting.field.name)
+        said = {term.sense for term in terms}
+        for name in (senses(column.name) for column in doing.origin.step.output.columns):
+            is_other = name[1:] and name[0] in said and not set(name) <= set(own)
+            is_list = doing.origin.wording.heads.intersection(name)  # "the open issues"
+            for at in range(len(terms)) if is_other and not is_list else ():
+                if tuple(term.sense for term in terms[at : at + len(name)]) == name:
+                    yield from terms[at : at + len(name)]
 
     def _is_each(self) -> bool:
         return any(term.plain in EVERY for term in self._tally.terms)

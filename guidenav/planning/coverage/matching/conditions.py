@@ -13,7 +13,7 @@ from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, voca
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.given.suffixes import OTHER
-from guidenav.planning.coverage.matching.quantities import ages_for, numbers_for
+from guidenav.planning.coverage.matching.quantities import ages_for, is_usual_date, numbers_for
 from guidenav.planning.coverage.matching.surroundings import (
     BOUNDS,
     NEGATIVE,
@@ -35,7 +35,7 @@ from guidenav.planning.coverage.wanted.terms import (
     spelling,
 )
 from guidenav.planning.prefill import may_mean_state
-from guidenav.workflow.shaping.calls import EDGE_OPERATORS, EMPTY
+from guidenav.workflow.shaping.calls import DATE_OPERATORS, EDGE_OPERATORS, EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
@@ -43,6 +43,8 @@ _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning"
 _OWN_IDS = ("id", "ids", "uuid")
 _ID = re.compile(r"\d+|(?=.*\d).{8,}|\w+[-_]\d+")
 """A name such as Acme or R1 is no id."""
+_WIDENING = (("include",), ("show",))
+_INCLUDING = vocabulary("include including included also too even with and all")
 _SWITCHING = frozenset(senses("enable enabled allow use"))
 _MODAL = frozenset(senses("can may must should allow enable require need auto default on after"))
 _NAMES = frozenset(senses("name label key path"))
@@ -101,6 +103,8 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         yield from ([term] for term in tally.terms if term.plain == joint)
     elif (truth := truth_of(setting)) is not None:
         flags = _flags(setting, truth, tally)
+        if truth and _only_widens(setting, tally):
+            return
         yield from (terms for terms in flags if _names_flag(terms[0], setting, tally))
     elif text.lower() == EMPTY and setting.operator in ("is", "is not"):
         is_number = setting.field.kind == "integer" and "id" not in setting.words
@@ -110,6 +114,9 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         flags = (terms for terms in flags if setting.is_test or _is_had(terms, setting, tally))
         yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
     elif setting.value is not None and len(text) <= MAX_GOAL_LENGTH:
+        if setting.operator in DATE_OPERATORS and not is_usual_date(setting, tally):
+            yield from ages_for(setting, tally)
+            return
         if text == "0" and _is_count(setting) and setting.operator in ("is", "is not", ">"):
             yield from _flags(setting, setting.operator != "is", tally)  # "with no comments"
         if text == "0" and setting.is_test and setting.operator in ("<=", ">"):
@@ -125,6 +132,14 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
             said = surroundings_of(terms, setting, tally)
             if agrees(said, setting) and _fits_field(terms, said, setting, tally):
                 yield said.terms
+
+
+def _only_widens(setting: Setting, tally: Tally) -> bool:
+    """`include_archived` adds those to the others, and so does not give "the archived ones"."""
+    is_inclusion = name_words(setting.field.name)[:1] in _WIDENING and not (
+        setting.is_test or setting.field.content
+    )
+    return is_inclusion and _INCLUDING.isdisjoint(term.plain for term in tally.terms)
 
 
 def _supplies(setting: Setting, tally: Tally) -> Iterator[list[Term]]:

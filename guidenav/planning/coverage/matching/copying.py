@@ -1,12 +1,15 @@
 """A copy: a write that makes a record of the kind that was read, from that record's own fields."""
 
-from guidenav.language.words import vocabulary
+from guidenav.language.words import name_words, vocabulary
+from guidenav.model.tools import Tool
+from guidenav.model.types import Field, Shape
 from guidenav.planning.coverage.given.doings import Doing
-from guidenav.planning.coverage.given.settings import FIELD_WORDS
 from guidenav.planning.coverage.wanted.tally import Tally
-from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.planning.coverage.wanted.terms import Term
+from guidenav.workflow.steps import Step
 
 COPYING = vocabulary("copy duplicate replicate")
+_IDS = vocabulary("id ids guid uuid slug")
 
 
 def original_of(doing: Doing) -> Doing | None:
@@ -20,11 +23,19 @@ def original_of(doing: Doing) -> Doing | None:
 
 
 def left_out(doing: Doing, original: Doing) -> list[str]:
-    """Name the texts that the original has and the write could take, but does not."""
-    columns = {column.name for column in original.step.output.columns}
-    unset = (f for f in doing.tool.inputs if f.content and f.name not in doing.step.args)
-    shared = (field for field in unset if field.name in columns)
-    return [f.name for f in shared if f.required or FIELD_WORDS["prose"] & {*senses(f.name)}]
+    """Name what the original has and the write could take, but does not."""
+    return [field.name for field in namesakes_unset(doing.step, doing.tool, original.step.output)]
+
+
+def namesakes_unset(write: Step, tool: Tool, record: Shape) -> list[Field]:
+    """Give the write's unset inputs that the record has a value for, as it stands.
+
+    An id is left out, since it is the original's own, or means another record in another place.
+    """
+    forms = {(column.name, column.kind, column.many) for column in record.columns}
+    unset = (f for f in tool.inputs if f.content and f.name not in write.args and not f.hidden)
+    shared = (f for f in unset if (f.name, f.kind, f.many) in forms and not f.sensitive)
+    return [f for f in shared if f.required or not (f.key or _IDS & {*name_words(f.name)})]
 
 
 def other_side(doing: Doing, original: Doing, tally: Tally) -> set[Term]:

@@ -12,7 +12,7 @@ from guidenav.language.periods import Period, parse_period
 from guidenav.language.words import MAX_GOAL_LENGTH, name_words, singular
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
-from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting, tells_age
 from guidenav.planning.coverage.matching.surroundings import (
     BOUNDS,
     NEGATIVE,
@@ -51,10 +51,26 @@ def account_for_periods(
             is_turned = is_turned or (said.is_negated and not (is_outside or is_stamp(pair[0][0])))
             is_turned = is_turned or (terms[0] in new_values and not pair[0][0].field.content)
             if wanted and matches(kept, wanted, tally.today) and not is_turned:
-                tally.claim(said.terms, " and ".join(str(s) for s, *_ in pair), pair[-1][1])
+                by = " and ".join(str(s) for s, *_ in pair)
+                if said.has_field or is_usual_date(pair[0][0], tally):
+                    tally.claim(said.terms, by, pair[-1][1])
+                tally.guess(said.terms, by)
                 used += [setting for setting, *_ in pair]
                 break
     return used
+
+
+def is_usual_date(setting: Setting, tally: Tally) -> bool:
+    """Tell whether a time may be about this date, though no word beside it names that.
+
+    A date that the goal names anywhere will do, as in "invoice dates of last year".
+    """
+    if setting.field.content or setting.field.required or setting.field.kind == "period":
+        return True
+    said = {each for term in tally.terms for each in term.senses}
+    said |= {w for w in setting.words if any(speaks_of(t, frozenset([w])) for t in tally.terms)}
+    bounds = set() if setting.is_test else FIELD_WORDS["lower"] | FIELD_WORDS["upper"]
+    return tells_age(setting.field.name, said | bounds, setting.rivals)
 
 
 def is_stamp(setting: Setting) -> bool:
@@ -143,6 +159,7 @@ def ages_for(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         said = _with_lateness(said, terms[-1], setting, tally)
         then = parse_period(f"{cue.number:g} {cue.unit}s ago", tally.today)
         is_other_date = setting.is_test and (setting.is_a("change") or setting.is_a("due"))
+        is_other_date |= not is_usual_date(setting, tally)
         if said.has_rival or (is_other_date and not said.has_field):
             continue  # a record's age is counted from its making
         if kept and then and said.cue and said.cue.dimension in ("age", "time"):

@@ -13,7 +13,7 @@ from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.types import Shape
 from guidenav.planning.coverage.given.doings import Doing
-from guidenav.planning.coverage.given.settings import FIELD_WORDS, shaping_values
+from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, shaping_values, tells_age
 from guidenav.planning.coverage.matching.surroundings import speaks_of
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import Term, senses
@@ -38,6 +38,8 @@ class Shaping(NamedTuple):
     is_sorted: bool
     numbers: frozenset[str]
     """The columns that are known to hold numbers."""
+    dates: frozenset[str]
+    """The words in the names of the columns that hold dates."""
 
     @property
     def goes_by_grades(self) -> bool:
@@ -61,6 +63,7 @@ def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) ->
         is_cut,
         is_sorted=bool(doing.rows and doing.rows.operation == "sort"),
         numbers=frozenset(c.name for c in rows.columns if c.kind in ("integer", "number")),
+        dates=frozenset(w for c in rows.columns if c.kind in DATES for w in senses(c.name)),
     )
 
 
@@ -94,7 +97,9 @@ def account_for_group(group: Shaping, tally: Tally) -> str:
 def account_for_sort(sort: Shaping, tally: Tally) -> str:
     order = sort.text("order") or "ascending"
     if not _doubts_grades(sort, tally):
-        _account_for_order(sort.text("column"), order, tally, sort.step, is_cut=sort.is_cut)
+        _account_for_order(
+            sort.text("column"), order, tally, sort.step, is_cut=sort.is_cut, others=sort.dates
+        )
     return ""
 
 
@@ -102,7 +107,7 @@ def account_for_top(top: Shaping, tally: Tally) -> str:
     count, column = top.text("count"), top.text("column")
     by = f"the top {count} by {column}" if column else f"the first {count or 'few'}"
     if column and not _doubts_grades(top, tally):
-        _account_for_order(column, "descending", tally, top.step, is_cut=True)
+        _account_for_order(column, "descending", tally, top.step, is_cut=True, others=top.dates)
     for cue, terms in tally.cues("number"):
         if f"{cue.number:g}" == count and not cue.unit and all(map(tally.is_free, terms)):
             first = tally.before(terms[0])
@@ -141,10 +146,19 @@ def account_for_own_order(values: list[str], tally: Tally, step: str, *, is_cut:
         _account_for_order(columns[0], known[0], tally, step, is_cut=is_cut)
 
 
-def _account_for_order(column: str, order: str, tally: Tally, step: str, *, is_cut: bool) -> None:
+def _account_for_order(
+    column: str,
+    order: str,
+    tally: Tally,
+    step: str,
+    *,
+    is_cut: bool,
+    others: frozenset[str] = frozenset(),
+) -> None:
     """Claim "sorted by X" and "newest first". "The newest" also needs the list to be cut."""
     by, words = f"by {column}, {order}", frozenset(senses(column))
-    is_time = not words.isdisjoint(FIELD_WORDS["time"])
+    said = {word for word in words if any(speaks_of(t, frozenset([word])) for t in tally.terms)}
+    is_time = not words.isdisjoint(FIELD_WORDS["time"]) and tells_age(column, said, others)
     named = [
         term
         for _, terms in tally.cues("sort", "by", "extreme")

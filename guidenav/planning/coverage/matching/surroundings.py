@@ -50,7 +50,8 @@ def speaks_of(term: Term, words: frozenset[str]) -> bool:
     if words.issuperset(term.senses) or words & _ROLES.get(term.plain, frozenset()):
         return True
     verb = root(term.plain)
-    return len(verb) > 2 and any(word in (f"{verb}e", f"{verb}er", f"{verb}or") for word in words)
+    is_verb = len(verb) > 2 and not term.is_plural and verb != "not"  # "views" are no viewers
+    return is_verb and any(word in (f"{verb}e", f"{verb}er", f"{verb}or") for word in words)
 
 
 def is_direction(link: Term, name: str, tally: Tally) -> bool:

@@ -4,9 +4,17 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from guidenav.dialects.outline import Hops, Unread
-from guidenav.dialects.selection import Attribute, Expression, FieldTest, SetName
+from guidenav.dialects.selection import (
+    Aggregate,
+    Attribute,
+    Expression,
+    FieldTest,
+    Formula,
+    SetName,
+    parts_of,
+)
 from guidenav.language.cues import UNITS
-from guidenav.model.data import Json
+from guidenav.model.data import Json, replace
 from guidenav.model.text import listed, shortened
 from guidenav.planning.coverage.queries.conditions import (
     Condition,
@@ -160,6 +168,12 @@ def _value(value: Json) -> str:
         case Facts():
             tests = value.conditions | value.having
             return listed(map(_value, value.outputs)) + f" where {_all(tests)}" * bool(tests)
+        case Aggregate(where=tests) if tests:  # they are conditions here, and no longer tests
+            return f"{_value(replace(value, where=()))} where {_all(frozenset(tests))}"  # type: ignore[arg-type]
+        case Formula(operator, left, right) if any(
+            each.where for each in parts_of(value, Aggregate)
+        ):
+            return f"{_value(left)} {operator} {_value(right)}"
         case frozenset():
             return shortened(listed(sorted(map(_value, value)), "or"), _QUOTED_LENGTH)
         case str():

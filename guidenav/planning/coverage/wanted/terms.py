@@ -36,7 +36,7 @@ def sense(word: str) -> str:
     """Give what the forms of a word share. A noun for a doer keeps its ending."""
     noun = singular(word)
     noun = _LONG_FORMS.get(noun, noun)
-    return noun if noun.endswith(("er", "ion")) else root(noun)
+    return noun if noun.endswith(("er", "ion", "ity")) else root(noun)
 
 
 @lru_cache(maxsize=20_000)

@@ -30,14 +30,16 @@ from guidenav.planning.drafting.grammar.states import (
     tests_of_state,
 )
 from guidenav.planning.drafting.grammar.times import PAST
-from guidenav.planning.drafting.names import MONEY, has_word, label_of, word_class
+from guidenav.planning.drafting.names import MONEY, has_word, is_trade, label_of, word_class
 from guidenav.planning.drafting.parts import Part, is_verb_form
-from guidenav.planning.drafting.reader import GoalReader, entity_of
+from guidenav.planning.drafting.reader import GoalReader, entity_of, is_time
 from guidenav.planning.drafting.wording import describe_tests
 
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
 _ENDS = frozenset({"end", *word_class("expiring")})
 _RECURRING, _LEAVING, _DEAD = map(word_class, ("recurring", "leaving", "dead"))
+_HELD = word_class("held")
+_PLANNING = vocabulary("booked scheduled planned ordered next upcoming due")
 _NOW = vocabulary(SECTIONS["schema"]["now"])
 _PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
 
@@ -60,6 +62,8 @@ def with_unsaid_tests(
                 True, f"leaving out where {describe_tests(tests[:1], reader.today)}", 0.1, "unsaid"
             ),
         ]
+        if isinstance(tests[0], Not) and getattr(kept[0], "operator", "") == "in":
+            ways[1] = replace(ways[1], label=f"only where {describe_tests(kept, reader.today)}")
         if kept[1:]:  # the two ends of a span
             ways = [
                 Option(True, f"only the {entity.name} in force today", 0, "unsaid"),
@@ -99,6 +103,10 @@ def _candidates(
             yield own or head, entity, tests_of_state(reader, entity, _DELETED)
         if total := next((p for p, base in sums if _is_of(reader, tree, base, entity)), None):
             yield total, entity, tests_of_state(reader, entity, _VOID)
+        elif not sums and (
+            about := _of_what_took_place(reader, entity, start, is_event, parts, deed)
+        ):
+            yield about, entity, _tests_of_not_taking_place(reader, entity)
         elif (
             deed
             and not sums
@@ -107,7 +115,8 @@ def _candidates(
             yield deed, entity, tests_of_state(reader, entity, _VOID)
         elif entity == start and (lack := _lack_of_an_end(reader, entity, parts)):
             yield lack, entity, tests_of_state(reader, entity, _VOID)
-        is_staff = entity in reader.schema.names.people and is_present and deed
+        is_ranked = any(part.kind == "rank" for part in parts) and _PAST_TENSE.isdisjoint(said)
+        is_staff = entity in reader.schema.names.people and ((is_present and deed) or is_ranked)
         if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
             yield head, entity, tests_of_state(reader, entity, _LEAVING)
         is_link = is_event and not own and is_present and bool(deed or is_about_one)
@@ -119,6 +128,35 @@ def _candidates(
             yield deed or own or head, entity, tests_of_state(reader, entity, _VOID) if span else ()
         if is_timeless and entity == start and "we have" in reader.goal.text.lower():
             yield head, entity, tests_of_state(reader, entity, _DEAD)
+
+
+def _of_what_took_place(
+    reader: GoalReader,
+    entity: SetName,
+    start: SetName,
+    is_event: bool,
+    parts: Sequence[Part],
+    deed: Part | None,
+) -> Part | None:
+    """Find the words that ask whether there was a visit or the like, or when the last one was."""
+    if not tests_of_state(reader, entity, _HELD):
+        return None
+    ranks = (p for p in parts if p.kind == "rank" and any(map(is_time, p.expressions)))
+    own = (p for p in parts if p.entity == entity or (p.tests and entity_of(p.tests) == entity))
+    said = {word.plain for word in reader.goal.words}
+    is_made = is_trade(entity.name) or (reader.verbs and not deed)  # a cancelled order was placed
+    if (is_event or (entity == start and deed)) and not is_made and (deed or "had" in said):
+        return deed or next(own, parts[-1])
+    return next((rank for rank in ranks if entity_of(rank.expressions) == entity), None)
+
+
+def _tests_of_not_taking_place(reader: GoalReader, entity: SetName) -> list[Test]:
+    """What is still to come has not taken place either, unless the goal is about that."""
+    said = {word.plain for word in reader.goal.words}
+    is_past = "last" in said or not _PAST_TENSE.isdisjoint(said)
+    if is_past and said.isdisjoint(_PLANNING):
+        return [Not((test,)) for test in tests_of_state(reader, entity, _HELD)]
+    return tests_of_state(reader, entity, _VOID)
 
 
 def _is_going_on(reader: GoalReader, own: Part | None, is_about_one: bool) -> bool:

@@ -67,6 +67,7 @@ def is_ruled_out(
             is_other |= _is_a_means(goal, part, in_data)
             is_other |= said == ["rate"] and _is_rate_of_others(part, in_data)
             is_other |= said == ["total"] and _is_total_of_others(part, names)
+            is_other |= said == ["total"] and _is_all_that_is_paid(goal, part)
             return is_sum or said == ["second"] or is_other
         case "aggregate":  # "the phone numbers of the owners" counts nothing
             whole = (field.span for cost, field in fields if cost <= 1)
@@ -94,6 +95,12 @@ def _is_rate_of_others(rate: Part, in_data: Mapping[WordSpan, Sequence[ValueOpti
     before = (values for span, values in in_data.items() if span.after == rate.span.first)
     sets = {entity_of(option.value) for values in before for option in values if not option.doubt}
     return bool(sets) and sets.isdisjoint(entity_of(option.value) for option in rate.options)
+
+
+def _is_all_that_is_paid(goal: Goal, total: Part) -> bool:
+    """The last words of "how much has she paid in total" name no bill's field."""
+    said = [word.plain for word in goal.words]
+    return said[total.span.first - 1] == "in" and "paid" in said
 
 
 def _is_total_of_others(total: Part, names: Sequence[Edge]) -> bool:
