@@ -195,6 +195,11 @@ def test_a_trap_keeps_its_phrase_open_with_the_reason(studio, goal):
         assert any(phrase in text and reason in why for text, why in found.items()), (query, found)
 
 
+def test_a_sum_of_some_rows_is_told_in_words(studio):
+    query = "SELECT sum(CASE WHEN amount > 2 THEN amount END) - sum(amount) FROM sale"
+    assert "amount" in "".join(still_open(after(studio, "total amount of sales", query)).values())
+
+
 def test_a_query_that_reads_next_to_nothing_does_nothing(studio):
     room = after(studio, "top 10 artists by revenue", "SELECT 1 FROM artist LIMIT 1")
     assert {phrase.state for phrase in room.phrases} == {"open"}
