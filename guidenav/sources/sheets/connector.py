@@ -121,13 +121,13 @@ class SheetsConnector(Connector):
         return path
 
     def _existing(self, name: Json) -> Path:
-        path, workbook = self._path(name), self._folder / f"{text_of(name).strip()}.xlsx"
-        if not path.is_file() and workbook in self._sheets():
-            return workbook
-        if not path.is_file():
-            hint = did_you_mean(path.name, [sheet.name for sheet in self._sheets()])
-            raise CallError("not_found", f'There is no spreadsheet "{path.name}".{hint}')
-        return path
+        if (path := self._path(name)).is_file():
+            return path
+        sheets = self._sheets()
+        if found := [sheet for sheet in sheets if sheet.stem == text_of(name).strip()]:
+            return found[0]
+        hint = did_you_mean(path.name, [sheet.name for sheet in sheets])
+        raise CallError("not_found", f'There is no spreadsheet "{path.name}".{hint}')
 
 
 def _file_name(name: Json) -> str:

@@ -146,6 +146,13 @@ def test_the_room_says_what_a_workbook_hides(player):
     assert "1 hidden or filtered row, included" in room.message
 
 
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_name_alone_finds_a_file_whose_ending_is_in_capitals(folder, sheets, suffix):
+    sheets("write", name=f"deals{suffix}", rows=ROWS)
+    (folder / f"deals{suffix}").rename(folder / f"deals{suffix.upper()}")
+    assert sheets("read", name="deals").value == ROWS
+
+
 def test_hidden_rows_are_left_out_on_request(player, sheets):
     reply = sheets("read", name="staff.xlsx", visible_only=True)
     assert reply.value == [{"name": "Ann", "bonus": "1"}]
