@@ -7,6 +7,9 @@ from guidenav.model.results import text_of
 from guidenav.model.types import Field
 
 _WIDEST = vocabulary("all any both everything")
+_SPANS = vocabulary("today day week month year")
+_TRIALS = vocabulary("dryrun dry simulate validateonly previewonly checkonly")
+_GO_AHEADS = vocabulary("confirm apply execute")
 _MOST_KINDS = 3
 
 
@@ -27,10 +30,20 @@ def choice_for_all(field: Field, about_its_tool: str = "") -> str:
 def may_narrow_unset(field: Field) -> bool:
     """Tells whether a source may keep rows back when it is given no value.
 
-    Many list only their open records unasked. For any other filter that needs a hint, since its
-    "all" may itself narrow: the tasks of all due dates are not those that have none.
+    For a span of time that needs a hint, since its "all" may itself narrow: the tasks of all due
+    dates are not those that have none.
     """
-    return is_state(field) or "default" in field.description.lower()
+    is_span = not _SPANS.isdisjoint(text_of(choice).lower() for choice in field.choices)
+    return not is_span or "default" in field.description.lower()
+
+
+def value_for_real(field: Field, *, is_http: bool) -> bool | None:
+    """Gives the value that a write's switch must have, where the other makes it a mere trial.
+
+    An HTTP API's `confirm` is more often a further step, as that of a payment is.
+    """
+    name = "".join(split(field.name)) if field.kind == "boolean" else ""
+    return False if name in _TRIALS else True if name in _GO_AHEADS and not is_http else None
 
 
 def is_match_mode(field: Field) -> bool:

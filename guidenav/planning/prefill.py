@@ -24,6 +24,7 @@ _PARTICIPLES = ("ing", "ed")
 _BEFORE_A_VERB = vocabulary("that which who not still")
 _EVERY = vocabulary(SECTIONS["evidence"]["goal"]["every"])
 _LOWER, _UPPER = (vocabulary(SECTIONS["evidence"]["fields"][side]) for side in ("lower", "upper"))
+_NEW_THING = re.compile(r"\b(?:add|create) an? (?:new )?(\w+) (?:called |titled |named )?$", re.I)
 _DAY = re.compile(r"\b(?:\d{4}-\d\d-\d\d|today|tomorrow|yesterday|\d+ \w+ ago)\b", re.IGNORECASE)
 
 
@@ -106,6 +107,15 @@ def names_of_existing(goal: Goal) -> list[str]:
     """In a goal that changes a record, every name but the one that it is changed to."""
     new = "".join(re.findall(r"\b(?:to|as) (.*)", goal.text))
     return [name for name in goal.names if not new.lstrip(QUOTES).startswith(name)]
+
+
+def texts_of_others(goal: Goal, noun: str) -> list[str]:
+    """In 'add a note "Called" to Ann', the quotation is the new note's, and finds no contact."""
+    leads = (
+        (_NEW_THING.search(goal.text, 0, found.start()), found[0][1:-1])
+        for found in QUOTATION.finditer(goal.text)
+    )
+    return [text for lead, text in leads if lead and singular(lead[1].lower()) not in split(noun)]
 
 
 def _introduced(goal: Goal, word: str) -> Iterator[str]:

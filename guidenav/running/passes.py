@@ -38,6 +38,9 @@ from guidenav.workflow.receipts import CallOutcome, PreviewedCall, Receipt, Repl
 from guidenav.workflow.steps import Step
 from guidenav.workflow.wiring import columns_shaped_by
 
+_WRITES_IN_TURN = 20
+"""A server on SQLite may fail writes that overlap, and so few would gain little by it."""
+
 
 class Pass:
     def __init__(self, run: Run, context: PassContext, journal: Journal, approved: str) -> None:
@@ -142,8 +145,10 @@ class Pass:
             self._journal.save(replace(self._run, reads=self.reads))
             calls = [self._as_previewed(call) for call in calls]
         make = self._write if writes(step.effect) else partial(self._read, since=time.monotonic())
+        is_few = len(calls) <= _WRITES_IN_TURN
         in_turn = self._writer.in_transaction or (
-            writes(step.effect) and self.bindings.mesh.tool(step.tool).call.writes_in_turn
+            writes(step.effect)
+            and (is_few or self.bindings.mesh.tool(step.tool).call.writes_in_turn)
         )
         for_each(calls, make, self._context.watch.progress, in_turn=in_turn)
         if calls and writes(step.effect):

@@ -62,6 +62,7 @@ def ids(room):
         ("the tasks from al@a.test", [1, 3]),
         ("the tasks sent by mal@a.test", [2]),
         ("the tasks in the Sales team", [1]),
+        ("the tasks of the team Ops", [3]),
         ("the tasks whose title starts with Weekly news", [1]),
         ("the tasks with invoice in the title", [3]),
         ("the open tasks", [1, 3]),

@@ -77,3 +77,69 @@ def test_nothing_is_moved_into_a_new_record_that_is_never_sent(shop_api):
     for line in ("set event=devconf", "set code=X12", "unset track"):
         room = player.say(line)
     assert any('stands for "it"' in phrase.text for phrase in room.phrases)
+
+
+def test_a_write_that_is_a_trial_by_default_is_made_real(shop_api):
+    body = obj("sku", sku="string", dry_run={"type": "boolean", "default": True})
+    player = shop_api.open({"POST /orders": operation("Create an order", body=body)})
+    player.say("goal create an order for sku AB-1")
+    player.take("POST /orders")
+    room = player.say("set sku=AB-1")
+    assert not room.covered
+    assert signposted(player, room).covered
+    player.say("run", "confirm")
+    assert shop_api.bodies() == [{"sku": "AB-1", "dry_run": False}]
+
+
+@pytest.mark.parametrize(
+    ("words", "operator", "value", "is_covered"),
+    [
+        ("tagged prod", "is", "prod", True),
+        ("tagged prod", "contains", "prod", False),
+        ("tagged prod or test", "is", "prod or test", False),
+        ("tagged prod or test", "is one of", "prod, test", True),
+    ],
+)
+def test_a_tag_is_one_whole_name(shop_api, words, operator, value, is_covered):
+    rows = many(obj(id="integer", name="string", tags=many("string")))
+    player = shop_api.open({"GET /jobs": operation("List jobs", rows)})
+    player.say(f"goal list the jobs {words}")
+    player.take("GET /jobs")
+    player.take("Keep only some of them")
+    room = player.say("set column=tags", f"set operator={operator}", f"set value={value}")
+    assert room.covered == is_covered
+
+
+def test_a_new_notes_text_is_not_searched_for_among_contacts(shop_api):
+    search = operation("Search contacts", many(obj(id="integer", name="string")), query="string")
+    search["parameters"][0]["required"] = True
+    player = shop_api.open({"GET /contacts": search})
+    player.say('goal add a note "Called, no answer" to Ann Oak')
+    assert player.take("GET /contacts").options[0].label == "Ann Oak"
+
+
+@pytest.mark.parametrize(
+    ("goal", "given"),
+    [
+        ("pause the jobs tagged nightly", "tags=nightly"),
+        ("pause the jobs on version 2", "version=2"),
+    ],
+)
+def test_what_says_which_records_is_not_written_to_them_all(shop_api, goal, given):
+    def at(name, described):
+        key = {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
+        return described | {"parameters": [key]}
+
+    change = obj(version="string", tags=many("string"), paused="boolean")
+    job = obj(id="string", name="string", tags=many("string"), paused="boolean")
+    operations = {
+        "GET /jobs": operation("List jobs", many(job)),
+        "PATCH /jobs/{id}": at("id", operation("Update a job", job, change)),
+        "GET /tags/{tag}": at("tag", operation("Get a tag", obj(tag="string"))),
+    }
+    player = shop_api.open(operations)
+    player.say(f"goal {goal}")
+    player.take("GET /jobs")
+    player.say("each")
+    player.take("PATCH /jobs/{id}")
+    assert not player.say("set paused=yes", f"set {given}").covered

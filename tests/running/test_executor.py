@@ -137,7 +137,7 @@ def test_each_writes_to_the_previewed_items_alone(desk):
 
 
 def test_each_runs_a_bounded_number_of_calls_at_once(desk):
-    desk.tickets = [{"id": n} for n in range(calls.CONCURRENCY * 3)]
+    desk.tickets = [{"id": n} for n in range(calls.CONCURRENCY * 6)]
     receipt = desk.start(desk.walk(*COMMENT_ON_EACH))
     together, inside, counts = threading.Barrier(calls.CONCURRENCY, timeout=20), [], []
 
@@ -156,7 +156,25 @@ def test_each_runs_a_bounded_number_of_calls_at_once(desk):
         confirmation=receipt.confirmation,
         watch=Watch(progress=lambda *told: shown.append(told[1:])),
     )
-    assert (done.status, max(counts), shown[-1]) == ("completed", calls.CONCURRENCY, (12, 12))
+    assert (done.status, max(counts), shown[-1]) == ("completed", calls.CONCURRENCY, (24, 24))
+
+
+def test_a_few_writes_do_not_overlap(desk):
+    desk.tickets = [{"id": n} for n in range(8)]
+    receipt, inside, counts = desk.start(desk.walk(*COMMENT_ON_EACH)), [], []
+
+    def answer(seen):
+        if seen.method == "GET":
+            return desk.tickets
+        inside.append(seen)
+        time.sleep(0.01)
+        counts.append(len(inside))
+        inside.pop()
+        return {}
+
+    desk.web.answer = answer
+    desk.world.executor.answer(receipt.run_id, confirmation=receipt.confirmation)
+    assert counts == [1] * 8
 
 
 @pytest.mark.parametrize(

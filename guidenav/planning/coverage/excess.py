@@ -7,7 +7,7 @@ likes, so neither counts.
 
 from collections.abc import Iterator, Sequence
 
-from guidenav.language.filter_inputs import choice_for_all, is_state
+from guidenav.language.filter_inputs import choice_for_all, is_state, value_for_real
 from guidenav.language.goal import Goal
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -22,6 +22,7 @@ from guidenav.workflow.control.conditions import own_name_sought
 from guidenav.workflow.steps import lookups_of
 
 _ENDINGS = ENDED | {sense("merged")}
+_TRYING = frozenset(senses("dry simulate preview validate"))
 _STATES = frozenset(senses("open closed active pending failed running unread"))
 
 
@@ -33,6 +34,7 @@ class Excess:
         terms = terms_of(goal)
         self._said = {each for term in terms for each in term.senses}
         self._wants_all = wants_all(goal)
+        self._asks_for_text = any(cue.kind == "text" for cue in goal.cues)
         self._notes: dict[Doing, str] = {}
         self._certain: list[tuple[Doing, str]] = []
         self.actors: set[Doing] = set()
@@ -107,6 +109,8 @@ class Excess:
             yield from (f"maybe only some: {unset}" for unset in self.hidden_narrowing(doing))
         yield from self._narrower_columns(doing)
         yield from self._namesakes_of_plain_inputs(doing)
+        yield from self._trials(doing)
+        yield from self._parts_of_items(doing)
         if doing.wording.container and not self._knows_container(doing):
             yield f"only from the {' '.join(doing.wording.container)}"
         for place, setting in enumerate(doing.settings):
@@ -133,6 +137,20 @@ class Excess:
             rivals = (set(senses(f.name)) for f in fields if setting.value in f.choices)
             if any(plain < own and self._said.isdisjoint(own - plain) for plain in rivals):
                 yield f"goes by {setting.field.name}, which the goal names only in part"
+
+    def _trials(self, doing: Doing) -> Iterator[str]:
+        """Tell of a write that by default only says what it would do."""
+        for field in doing.tool.inputs if doing.writes else ():
+            real = value_for_real(field, is_http=bool(doing.tool.call.route))
+            is_unset = field.name not in doing.step.args and self._said.isdisjoint(_TRYING)
+            if real is not None and field.default == (not real) and is_unset:
+                yield f"changes nothing until {field.name} is {text_of(real)}"
+
+    def _parts_of_items(self, doing: Doing) -> Iterator[str]:
+        """What is "tagged prod" is not all that has a tag with those letters in it."""
+        for each in doing.settings if doing.rows and not self._asks_for_text else ():
+            if each.field.many and "contain" in each.operator:
+                yield f'{each} goes by a part of a name, where "is" goes by the whole'
 
     def _is_look_up(self, doing: Doing) -> bool:
         named = (step_id for each in self._doings for step_id in lookups_of(each.step))
@@ -169,6 +187,9 @@ class Excess:
         if doing.writes:
             if field.key and self._is_contradicted(setting):
                 return True
+            real = value_for_real(field, is_http=bool(doing.tool.call.route))
+            if real is not None and setting.value == real:
+                return False
             is_wording = setting.is_a("prose") and not doing.wording.verbs & UPDATING
             is_harmless = setting.is_neutral and not field.content
             return not (field.required or is_wording or is_harmless)

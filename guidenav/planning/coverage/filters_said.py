@@ -39,6 +39,8 @@ _NO_NAMES = (
     )
 )
 _NO_NAME_ENDS = ("ed", "ly")
+_LEADS = vocabulary("with of in on using")
+_TAGGING = vocabulary("tagged labelled labeled")
 _ARTICLES = vocabulary("the a an this that my our your their each every")
 _OPAQUE = frozenset(senses("id uuid guid url uri href"))
 _HOLDERS = frozenset(senses("assignee owner"))
@@ -52,6 +54,8 @@ def filters_said(
     reader = _Reader(goal, coverage, columns, noun)
     yield from reader.traits()
     yield from reader.named_values()
+    yield from reader.lacks()
+    yield from reader.exceptions()
     yield from reader.texts()
     yield from reader.ages()
     yield from reader.lateness()
@@ -119,6 +123,23 @@ class _Reader:
                 others = self._alternatives(run)
                 yield from _equalities(column, [self._text(each) for each in (run, *others)])
 
+    def lacks(self) -> Iterator[Filter]:
+        """Read "without a concurrency limit"."""
+        terms = self._tally.terms
+        for lead in (t for t in self._open if t.plain in ("without", "no")):
+            later = tuple(s for t in terms[lead.place + 1 :] if not t.is_silent for s in t.senses)
+            for column in self._columns:
+                if (name := senses(column.name))[1:] and later[: len(name)] == name:
+                    yield from _filters(column, ["is"], [EMPTY])
+
+    def exceptions(self) -> Iterator[Filter]:
+        """Read "except legacy-load", where the word has the look of a name."""
+        names = [column for column in self._columns if column.name == "name"]
+        for run in (run for run in self._runs if run[0].is_value or "-" in self._text(run)):
+            lead = self._tally.at(run[0].place - 1)
+            if names and lead and lead.plain == "except" and not self._tally.after(run[-1]):
+                yield from _filters(names[0], ["is not"], [self._text(run)])
+
     def _alternatives(self, run: list[Term]) -> list[list[Term]]:
         joint = self._tally.after(run[-1])
         is_joined = joint and joint.plain == "or"
@@ -131,16 +152,22 @@ class _Reader:
         tally, first = self._tally, run[0]
         name = tally.before(first, skipping=("is", "of", "to", "by", "as", "with", "not"))
         name = name if name in self._open else None
+        if name and (spelt := self._spelt_before(name)):
+            return spelt
         lead = tally.before(name) if name else None
         if name and lead and lead.plain in ("with", "whose", "where"):
             return next((c for c in self._columns if senses(c.name) == name.senses), None)
-        is_word = first.plain.endswith(_NO_NAME_ENDS) or bool(self._named_by(first))
+        is_tag = name is not None and name.plain in _TAGGING  # "tagged nightly"
+        is_word = (first.plain.endswith(_NO_NAME_ENDS) and not is_tag) or bool(
+            self._named_by(first)
+        )
         if (is_word and not first.is_value) or (first.sense,) == self._head:
             return None
         texts = [c for c in self._columns if _holds_names(c) and (c.many or not first.is_plural)]
         link, following = tally.at(first.place - 1), tally.after(run[-1])
         if name and name.plain.endswith("ed") and (named := self._named_by(name)):
-            return _whole([c for c in texts if c in named])
+            own = [c for c in named if _top_words(c) == name.senses]  # `tags`, beside `labels`
+            return _whole([c for c in texts if c in (own or named)])
         if link and "@" in first.plain[1:]:
             return _whole([c for c in texts if is_direction(link, c.name, tally)])
         if following and following.plain == "'s" and not (link and link.plain in _ARTICLES):
@@ -153,6 +180,19 @@ class _Reader:
             and link.plain in ("the", "in")
         ):
             return _whole([c for c in texts if _top_words(c) == following.senses])
+        return None
+
+    def _spelt_before(self, last: Term) -> Field | None:
+        """Find the column of "in the work pool prod" and "of type docker", by its whole name."""
+        tally = self._tally
+        for column in self._columns:
+            own = senses(column.name)
+            own = own[:-1] if own[1:] and own[-1:] == senses("name") else own
+            said = tally.terms[max(0, last.place + 1 - len(own)) : last.place + 1]
+            is_spelt = own and tuple(term.sense for term in said) == own and own != self._head
+            lead = tally.before(said[0], skipping=("the",)) if is_spelt else None
+            if lead and lead.plain in _LEADS and column.kind not in ("boolean", "object", *DATES):
+                return column
         return None
 
     def _named_by(self, term: Term) -> list[Field]:

@@ -319,14 +319,11 @@ class NameIndex:
         add(said, True)
         if name_words(attribute.name)[0] == "on":  # `on_hold`
             add(said | {"on"}, True)
+        for word in said.intersection(_OPPOSITES):  # "failed inspection"
+            add(said - {word} | {_OPPOSITES[word]}, False)
         if len(said) == 1:
-            (word,) = said
-            for opposite in {
-                _OPPOSITES.get(word),
-                f"un{word}",
-                root(f"un{name_words(attribute.name)[-1]}"),
-            } - {None}:
-                add(frozenset({str(opposite)}), False)
+            for opposite in {f"un{min(said)}", root(f"un{name_words(attribute.name)[-1]}")}:
+                add(frozenset({opposite}), False)
 
     def _add_name(self, records: RecordSet) -> None:
         """Let "name" mean whatever people know a record by, which may be two fields."""

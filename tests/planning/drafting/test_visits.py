@@ -15,8 +15,8 @@ CREATE TABLE payments (id INTEGER PRIMARY KEY, invoice_id INTEGER REFERENCES inv
     amount NUMERIC);
 INSERT INTO clients VALUES (1, 'Ann Oak', '2020-01-01'), (2, 'Bo Elm', '2024-01-01'),
     (3, 'Cy Ash', '2021-01-01');
-INSERT INTO visits VALUES (1, 1, '2024-12-01', 'completed', 40), (2, 1, '2024-12-20', 'cancelled', 40),
-    (3, 2, '2024-12-05', 'cancelled', 30);
+INSERT INTO visits VALUES (1, 1, '2024-12-01', 'completed', 40),
+    (2, 1, '2024-12-20', 'cancelled', 40), (3, 2, '2024-12-05', 'cancelled', 30);
 INSERT INTO invoices VALUES (1, 1, '2024-03-01', 'paid', 100), (2, 1, '2023-03-01', 'partial', 50),
     (3, 2, '2024-05-01', 'paid', 7);
 INSERT INTO payments VALUES (1, 1, 100), (2, 2, 20), (3, 3, 7);

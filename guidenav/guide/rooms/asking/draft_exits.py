@@ -65,6 +65,7 @@ def gain_exits(nav: Navigator, besides: Mapping[str, str] = {}) -> list[Choice]:
         why = "without it, the source may list only some"
     else:
         others = "without it, the source may list other things too"
+        others = "without it, nothing is changed" if writes(tool.effect) else others
         why = _closes(nav, gain.after.coverage) or others
     label = f"Set {listed(f'{name} to {text}' for name, text in gain.values.items())}"
     give_them = partial(give_all, nav, gain.values)

@@ -19,7 +19,7 @@ from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
 from guidenav.guide.walk.state import State
-from guidenav.language.filter_inputs import choice_for_all, parts_kinds
+from guidenav.language.filter_inputs import choice_for_all, parts_kinds, value_for_real
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
@@ -39,7 +39,7 @@ from guidenav.planning.coverage import (
     values_said,
     would_overwrite,
 )
-from guidenav.planning.prefill import names_of_existing, prefill
+from guidenav.planning.prefill import names_of_existing, prefill, texts_of_others
 from guidenav.workflow.combining import numbered_steps
 from guidenav.workflow.shaping.calls import ALL_ROWS, COMBINE, FILTER
 from guidenav.workflow.steps import Binding, Const, Step, Workflow, refs
@@ -251,6 +251,8 @@ def _guess(nav: Navigator, trial: Trial, slot: Slot) -> str:
         f.required and not f.content and f.type == changed.type for f in tool.inputs
     ):
         used += names_of_existing(nav.goal)
+    if tool.output.items and not writes(tool.effect):
+        used += texts_of_others(nav.goal, nav.mesh.noun_in(tool.output, tool.output.items))
     said = values_said(nav.goal, trial.coverage, field, nav.mesh)
     return said[0] if len(said) == 1 else prefill(nav.goal, field, nav.mesh, used)
 
@@ -285,6 +287,9 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     field = _with_choices(nav, slot)
     if would_overwrite(nav.goal, field, nav.tool(slot.step), nav.mesh):
         return []
+    real = value_for_real(field, is_http=bool(nav.tool(slot.step).call.route))
+    if real is not None and field.default == (not real):
+        return ["yes" if real else "no"]
     widest = choice_for_all(field, nav.tool(slot.step).description)
     alone = (replace(field, choices=(choice,)) for choice in field.choices if choice != widest)
     named = [prefill(nav.goal, each, nav.mesh) for each in alone]

@@ -335,6 +335,16 @@ def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tall
     return is_relative or (heads[0].is_plural and ask.verb not in ("make", "mark", "set", "keep"))
 
 
+def _follows_its_participle(term: Term, setting: Setting, doing: Doing, tally: Tally) -> bool:
+    """Find the "prod" of "the jobs tagged prod", where those jobs exist, even if tags are keys."""
+    verb = tally.before(term, skipping=("to", "by", "as", "with"))
+    noun = tally.before(verb, skipping=("that", "which", "are", "is", "not")) if verb else None
+    if not (verb and noun and doing.is_repeated and doing.wording.verbs & UPDATING):
+        return False
+    is_own = verb.plain.endswith("ed") and speaks_of(verb, setting.words)
+    return is_own and noun.sense in doing.wording.heads
+
+
 def _names_a_record(term: Term, setting: Setting, doing: Doing, tally: Tally) -> bool:
     """In "in the Security track", the name is a track's, and is no title."""
     lead, noun = tally.before(term, skipping=("the",)), tally.after(term)
@@ -401,6 +411,12 @@ def meant_for_others(
         if is_change and term.is_plural and term.sense in doing.wording.heads:
             return True  # the "tasks" that are changed do not get the type `task`
         if is_change and _describes_target(term, setting, doing, ask, tally):
+            return True
+        if (
+            field.content
+            and not setting.amends
+            and _follows_its_participle(term, setting, doing, tally)
+        ):
             return True
         if field.content and _names_a_record(term, setting, doing, tally):
             return True

@@ -233,6 +233,7 @@ def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:
             wanted
             and len(run) == len(wanted)
             and not all(each.is_silent for each in run)
+            and (setting.field.content or all(each.plain != "or" for each in run[1:-1]))
             and not (setting.field.choices and _is_in_a_code(run[-1], tally))
             and (setting.operator not in EDGE_OPERATORS or _is_said_as_it_is(text, tally))
             and all(_is_form(each, w, is_word) for each, w in zip(run, wanted, strict=True))

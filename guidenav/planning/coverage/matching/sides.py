@@ -51,7 +51,10 @@ def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
     is_edit = doing.writes and doing.wording.verbs & UPDATING and setting.field.content
     if not is_edit or any(says_verb(setting, verb) for verb in ask.verb_terms):
         return set()
-    leads, found, is_within = _leads_of_results(ask), set(), False
+    leads, found, is_within = _leads_of_results(ask), set[Term](), False
+    if doing.is_repeated and any(says_verb(s, v) for s in doing.settings for v in ask.verb_terms):
+        # The verb is the whole change. "Pause the jobs on version 2" sets no version.
+        found.update(takewhile(lambda term: term not in leads, ask.terms))
     for term in ask.terms if leads or doing.is_repeated else ():
         if term.plain in _RESTRICTING:
             is_within = term.plain != "with" or bool(leads) or ask.verb not in _BARE_VERBS

@@ -118,7 +118,7 @@ def _candidates(
         is_ranked = any(part.kind == "rank" for part in parts) and _PAST_TENSE.isdisjoint(said)
         is_staff = entity in reader.schema.names.people and ((is_present and deed) or is_ranked)
         if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
-            yield head, entity, tests_of_state(reader, entity, _LEAVING)
+            yield head, entity, _tests_of_having_left(reader, entity)
         is_link = is_event and not own and is_present and bool(deed or is_about_one)
         span = span_of(reader, entity)
         # "Pets in kennel K3" has no verb at all, and "who is boarding" has the stay's for one.
@@ -157,6 +157,12 @@ def _tests_of_not_taking_place(reader: GoalReader, entity: SetName) -> list[Test
     if is_past and said.isdisjoint(_PLANNING):
         return [Not((test,)) for test in tests_of_state(reader, entity, _HELD)]
     return tests_of_state(reader, entity, _VOID)
+
+
+def _tests_of_having_left(reader: GoalReader, entity: SetName) -> list[Test]:
+    flags = (f for f in reader.schema.plain_attributes(entity) if f.kind == "boolean")
+    is_gone = [FieldTest(f, "=", False) for f in flags if f.name in ("active", "is_active")]
+    return tests_of_state(reader, entity, _LEAVING) or [*is_gone]
 
 
 def _is_going_on(reader: GoalReader, own: Part | None, is_about_one: bool) -> bool:

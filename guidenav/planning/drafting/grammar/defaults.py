@@ -64,7 +64,8 @@ def dates(
     says_trade = any(root(word) in TRADING for word in part.gap)
     verbs = {root(verb.text) for verb in reader.verbs if verb.text in part.gap}
     every = [attribute for attribute in reader.attributes() if is_time(attribute)]
-    if "collect" in verbs and any(has_word(day.name, [root("paid")]) for day in every):
+    is_received = "collect" in verbs or (root("came") in verbs and reader.goal.says("money"))
+    if is_received and any(has_word(day.name, [root("paid")]) for day in every):
         event = event or root("paid")
     usual = {
         e: _usual_date(reader, part, [a for a in every if a.entity == e])

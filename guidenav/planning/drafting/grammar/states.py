@@ -94,12 +94,17 @@ def _overdue_for(reader: GoalReader, word: Part, field: Part) -> Part | None:
     return word.as_test(during(reader, word, reader.pick(field, days).expression, PAST), field)
 
 
+_PROMISED = frozenset(map(root, ("promised", "required", "expected")))
+"""A record with such a date is overdue by that, and not by the date due of its bill."""
+
+
 @STATES.on("overdue")
 def _overdue(reader: GoalReader, word: Part) -> Part | None:
     """Read "overdue" where no term defines it, as past its date and maybe also unfinished."""
     planned = [a for a in reader.attributes() if is_time(a) and has_word(a.name, _PLANNED)]
     dates = [day for day in planned if has_word(day.name, ["due", "deadlin"])] or planned
-    dates = [day for day in dates if day.entity == word.near] or dates
+    own = (day for day in planned if has_word(day.name, _PROMISED) and day.entity == word.near)
+    dates = [day for day in dates if day.entity == word.near] or [*own] or dates
     if not (due := reader.placed(word, (Option(day, label_of(day)) for day in dates))):
         return None
     day = reader.pick(word, due)

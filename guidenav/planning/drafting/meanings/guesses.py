@@ -259,6 +259,7 @@ def _longer_names(
         is_flag = part.kind == "value" and getattr(best[0], "right", "") in (0, 1, "Y", "N")
         is_text = part.kind == "field" and not is_number(best.expression)
         is_free = first and first - 1 not in sure and _is_plain(words[first - 1])
+        is_free = is_free and (first == 1 or words[first - 1].text.islower())  # "did Omar deliver"
         if is_free and (is_flag or is_text) and not is_verb_form(words[first - 1].plain):
             yield _as_guess((cost, replace(part, span=WordSpan(first - 1, after))), 2)
         if part.kind == "entity" and after < len(words) and root(words[after].plain) in _WRAPPERS:

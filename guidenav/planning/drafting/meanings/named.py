@@ -22,6 +22,7 @@ from guidenav.planning.drafting.names import (
     Noun,
     has_word,
     spoken_words,
+    unit_of,
     word_class,
 )
 from guidenav.planning.drafting.parts import Edge, edge_of, is_verb_form
@@ -117,12 +118,14 @@ def _held_or_sold(goal: Goal, fields: Sequence[Option[Any]]) -> Sequence[Option[
     """Tell the units that "we have" from those that were sold or used."""
     said = [root(word.plain) for word in goal.words]
     held = [option for option in fields if has_word(option.label, _STOCK)]
+    counts = [option for option in fields if has_word(option.label, [root("quantity")])]
     if not _STOCK.isdisjoint(said):
         return fields
     if not _MOVING.isdisjoint(said):
-        return [option for option in fields if option not in held]
+        others = [option for option in fields if option not in held]
+        is_unit = all(unit_of(option.label) for option in others)  # "kg sold"
+        return [option for option in others if is_unit and option in counts] or others
     if said[-2:] == ["we", "have"] or said[-3:] == ["we", "have", "?"]:
-        counts = [option for option in fields if has_word(option.label, [root("quantity")])]
         return held or [replace(o, doubt="guess") if o in counts else o for o in fields]
     return fields
 

@@ -7,6 +7,7 @@ of them all, and a member has the choices of them all.
 
 from collections.abc import Iterable, Sequence
 
+from guidenav.language.filter_inputs import value_for_real
 from guidenav.language.values import ANY_FORMS
 from guidenav.model.data import Json, replace
 from guidenav.model.types import Field, Kind
@@ -38,12 +39,15 @@ def input_of(
     Only where the call `uploads` does a binary value stand for a local file.
     """
     first = schemas[0]
+    plain = _field(name, schemas, MAX_MEMBERS, 0)
+    is_switch = value_for_real(plain, is_http=False) is not None
     field = replace(
-        _field(name, schemas, MAX_MEMBERS, 0),
+        plain,
         description=plain_text(description or first.keyword("description"), MAX_DESCRIPTION),
         required=required,
         # An optional input that is not given is left out, and the source applies its own default.
-        default=first.keyword("default") if required else None,
+        # Only a switch's is kept, since that may turn a write into a trial.
+        default=first.keyword("default") if required or is_switch else None,
         content=content,
     )
     return as_file(field) if uploads and is_binary(first.items or first) else field

@@ -73,8 +73,13 @@ class ConfirmDialog(Dialog[bool]):
     def content(self) -> Iterable[Widget]:
         yield Static(self._body)
 
-    def on_mount(self) -> None:
-        self.query_one("#content").can_focus = True
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._let_a_long_text_scroll)
+
+    def _let_a_long_text_scroll(self) -> None:
+        """Tab stops at the text only where it has more to show, since nothing marks it then."""
+        content = self.query_one("#content")
+        content.can_focus = content.max_scroll_y > 0
 
     def action_accept(self) -> None:
         self.dismiss(True)
