@@ -123,6 +123,8 @@ def test_a_new_notes_text_is_not_searched_for_among_contacts(shop_api):
     [
         ("pause the jobs tagged nightly", "tags=nightly"),
         ("pause the jobs on version 2", "version=2"),
+        ("set paused to true for all jobs in version 2", "version=2"),
+        ("make the jobs of version 2 paused", "version=2"),
     ],
 )
 def test_what_says_which_records_is_not_written_to_them_all(shop_api, goal, given):

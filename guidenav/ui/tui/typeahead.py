@@ -17,7 +17,7 @@ import time
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 from textual import events
@@ -133,7 +133,9 @@ class Typeahead:
     def _begin_draining(self) -> None:
         if not self._is_draining:
             self._is_draining = True
-            self._app.run_worker(partial(self._drain))  # a coroutine would warn if it never began
+            # Textual makes the coroutine, which would otherwise warn if the game left first.
+            drain: Callable[[], Any] = self._drain
+            self._app.run_worker(drain)
 
     async def _drain(self) -> None:
         if self._settled_on is None:

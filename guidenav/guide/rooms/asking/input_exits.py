@@ -109,9 +109,10 @@ def from_the_record_changed(nav: Navigator, slot: Slot) -> list[Choice]:
     keys = (f for f in nav.tool(step).inputs if f.required and f.key and not f.content)
     own = (step.args.get(f.name) for f in keys if subject and f.type == subject.type)
     ref = next((r for r in own if isinstance(r, Ref) and r.side == "output"), None)
-    if not (is_needed and ref) or name not in (c.name for c in _record_of(nav, ref).columns):
+    own_name = name.removeprefix("body_")  # as it is called beside a parameter of that name
+    if not (is_needed and ref) or own_name not in (c.name for c in _record_of(nav, ref).columns):
         return []
-    kept: dict[str, Binding] = {name: replace(ref, path=paths.of(name))}
+    kept: dict[str, Binding] = {name: replace(ref, path=paths.of(own_name))}
     is_said = not nav.goal or any(map(nav.goal.says, (name, "rename", "retitle")))
     why = "" if is_said else "the goal does not ask to change it"
     return [answer(f"Keep its {name}", partial(_use, nav, slot, kept), recommended=why)]

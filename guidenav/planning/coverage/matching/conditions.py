@@ -295,6 +295,14 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
     word = before.plain if before else ""
     if any(cue.unit or cue.kind == "period" for cue in cues_around(value, tally)):
         return field.content and field.kind not in ("integer", "number") and not said.cue
+    following = tally.after(value[-1])
+    if (
+        setting.is_test
+        and first.sense in senses(field.name)[1:]
+        and following
+        and following.is_value
+    ):
+        return False  # the "name" of "display name Zed" is a part of the field's name
     if not first.is_value and any(first in terms for _, terms in tally.cues("text")):
         return False  # "starts with" is no name
     if setting.operator in BOUNDS and any(first in terms for _, terms in tally.cues("period")):

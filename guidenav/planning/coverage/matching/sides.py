@@ -4,7 +4,8 @@ In "set the status to gone for all products with stock 0", either value could be
 or to the write, and would match its words there. On the wrong side, it changes all or none.
 """
 
-from itertools import takewhile
+from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
 from guidenav.language.lexicon import intents_of
 from guidenav.language.words import vocabulary
@@ -20,6 +21,7 @@ _ENDING = vocabulary("for on of in if when unless except ,") | _RESTRICTING
 _TOWARDS = vocabulary("to on in for of from")
 _NO_RESULTS = vocabulary("equal prior up next")
 """After one of these, "to" compares."""
+_SETTING = vocabulary("make mark set change update")
 _BARE_VERBS = vocabulary("update edit patch modify")
 """These say nothing of the change, so what follows "with" may be the change itself."""
 
@@ -30,9 +32,13 @@ def new_values(ask: Ask) -> set[Term]:
         return set()
     if (text := _text_to_send(ask)) or "update" not in intents_of(ask.verb):
         return text
-    leads = _leads_of_results(ask)
-    later = (term for term in ask.terms if leads and term.place > leads[-1].place)
-    return set(takewhile(lambda term: term.plain not in _ENDING, later))
+    return _results(ask, _leads_of_results(ask)[-1:])
+
+
+def _results(ask: Ask, leads: Sequence[Term]) -> set[Term]:
+    """Give the terms that follow each lead, up to where the records are spoken of again."""
+    laters = ([term for term in ask.terms if term.place > lead.place] for lead in leads)
+    return {t for later in laters for t in takewhile(lambda t: t.plain not in _ENDING, later)}
 
 
 def _text_to_send(ask: Ask) -> set[Term]:
@@ -52,9 +58,8 @@ def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
     if not is_edit or any(says_verb(setting, verb) for verb in ask.verb_terms):
         return set()
     leads, found, is_within = _leads_of_results(ask), set[Term](), False
-    if doing.is_repeated and any(says_verb(s, v) for s in doing.settings for v in ask.verb_terms):
-        # The verb is the whole change. "Pause the jobs on version 2" sets no version.
-        found.update(takewhile(lambda term: term not in leads, ask.terms))
+    if doing.is_repeated and not setting.amends:
+        found = _about_the_records(ask, doing, leads)
     for term in ask.terms if leads or doing.is_repeated else ():
         if term.plain in _RESTRICTING:
             is_within = term.plain != "with" or bool(leads) or ask.verb not in _BARE_VERBS
@@ -62,6 +67,17 @@ def conditions(ask: Ask, setting: Setting, doing: Doing) -> set[Term]:
         if is_within:
             found.add(term)
     return found
+
+
+def _about_the_records(ask: Ask, doing: Doing, leads: Sequence[Term]) -> set[Term]:
+    """In a loop, a wrong value goes to every record, so it must stand where a new value does."""
+    is_whole_change = any(says_verb(s, verb) for s in doing.settings for verb in ask.verb_terms)
+    if leads or is_whole_change:  # "Pause the jobs on version 2" sets no version.
+        return set(ask.terms) - _results(ask, leads)
+    if ask.verb not in _SETTING:
+        return set()
+    later = dropwhile(lambda term: term.sense not in doing.wording.heads, ask.terms)
+    return set([*dropwhile(lambda term: term.plain not in _TOWARDS, later)][:-1])
 
 
 def _leads_of_results(ask: Ask) -> list[Term]:
