@@ -42,6 +42,7 @@ def test_with_no_date_of_its_making_an_age_stays_open(shop_api, words):
         ("the views with id over 5", {"order_by": BY_ID}),
         ("the views that are not locked", {"has_note": "boolean"}),
         ("the archived views", {"include_archived": "boolean"}),
+        ("the views that Zed created", {"created_at": "string"}),
         ("the hidden views", {"show_hidden": "boolean"}),
         ("all views", {"range": {"type": "string", "enum": ["all", "today", "week"]}}),
         ("the views of the Zed team", {"expand": {"type": "string", "enum": ["team"]}}),

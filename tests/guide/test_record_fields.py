@@ -145,3 +145,17 @@ def test_what_says_which_records_is_not_written_to_them_all(shop_api, goal, give
     player.say("each")
     player.take("PATCH /jobs/{id}")
     assert not player.say("set paused=yes", f"set {given}").covered
+
+
+def test_taking_a_value_from_records_deletes_none(shop_api):
+    key = {"name": "id", "in": "path", "required": True, "schema": {"type": "integer"}}
+    contacts = many(obj(id="integer", name="string", phone="string"))
+    operations = {
+        "GET /contacts": operation("List contacts", contacts, phone="string"),
+        "DELETE /contacts/{id}": operation("Delete a contact") | {"parameters": [key]},
+    }
+    player = shop_api.open(operations)
+    player.say("goal remove the phone X555 from all contacts")
+    player.take("GET /contacts")
+    player.say("set phone=X555", "each")
+    assert not player.take("DELETE /contacts/{id}").covered

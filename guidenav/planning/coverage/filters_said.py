@@ -12,7 +12,7 @@ from guidenav.language.words import QUOTES, vocabulary
 from guidenav.model.results import text_of
 from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import DATES, Setting
-from guidenav.planning.coverage.matching.conditions import ONESELF, flag_said
+from guidenav.planning.coverage.matching.conditions import ONESELF, PRESENCE, flag_said
 from guidenav.planning.coverage.matching.surroundings import is_direction, speaks_of
 from guidenav.planning.coverage.matching.unfinished import unfinished_test, words_for_unfinished
 from guidenav.planning.coverage.open_words import blank_tally, open_terms, value_runs, verb_terms
@@ -39,7 +39,7 @@ _NO_NAMES = (
     )
 )
 _NO_NAME_ENDS = ("ed", "ly")
-_LEADS = vocabulary("with of in on using")
+_LEADS = vocabulary("with of in on using whose where")
 _TAGGING = vocabulary("tagged labelled labeled")
 _ARTICLES = vocabulary("the a an this that my our your their each every")
 _OPAQUE = frozenset(senses("id uuid guid url uri href"))
@@ -124,8 +124,12 @@ class _Reader:
                 yield from _equalities(column, [self._text(each) for each in (run, *others)])
 
     def lacks(self) -> Iterator[Filter]:
-        """Read "without a concurrency limit"."""
+        """Read "without a concurrency limit" and "whose location is not set"."""
         terms = self._tally.terms
+        for word in (term for term in self._open if term.plain in PRESENCE):
+            field = self._tally.before(word, skipping=("is", "are", "not"))
+            if field and (spelt := self._spelt_before(field)):
+                yield from _equalities(spelt, [EMPTY])
         for lead in (t for t in self._open if t.plain in ("without", "no")):
             later = tuple(s for t in terms[lead.place + 1 :] if not t.is_silent for s in t.senses)
             for column in self._columns:

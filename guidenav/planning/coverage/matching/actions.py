@@ -6,7 +6,7 @@ what the verb names ("Add a comment" for "comment"), or an argument says it (`st
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from guidenav.language.cues import RELATIVES
@@ -65,7 +65,7 @@ def writing(ask: Ask, doing: Doing, doings: Sequence[Doing]) -> Deed | None:
             own = (term for term in ask.terms if term.sense in doing.wording.heads)
             return Deed(doing, str(amending), next(own, None), amending)
     by, setting = _doing_verb(ask, doing)
-    if not by:
+    if not by or _takes_from_them(ask, doing):
         return None
     # "Comment on it" has the tool's noun for its verb, so its object is the tool's target.
     is_named_by_verb = _is_named_by_verb(ask, doing) or bool(
@@ -88,6 +88,16 @@ def writing(ask: Ask, doing: Doing, doings: Sequence[Doing]) -> Deed | None:
     if not ask.objects and (is_whole or ask.verb not in _SAME_VERBS):
         return Deed(doing, by, None, setting)
     return None
+
+
+def _takes_from_them(ask: Ask, doing: Doing) -> bool:
+    """Tell that "remove the phone number from all contacts" deletes no contact."""
+    later = [*dropwhile(lambda term: term.plain not in ("from", "off"), ask.terms)][1:]
+    holders = takewhile(lambda t: not t.is_silent, dropwhile(lambda t: t.is_silent, later))
+    is_theirs = any(term.sense in doing.wording.heads for term in holders)
+    said = [term for run in ask.objects for term in run if not term.is_value]
+    is_a_part = bool(said) and all(term.sense not in doing.wording.heads for term in said)
+    return is_theirs and is_a_part and doing.step.effect == "destructive" and doing.is_repeated
 
 
 def reading(run: Sequence[Term], doings: Sequence[Doing], all_: Sequence[Doing]) -> Deed | None:

@@ -38,6 +38,9 @@ from guidenav.planning.prefill import may_mean_state
 from guidenav.workflow.shaping.calls import DATE_OPERATORS, EDGE_OPERATORS, EMPTY
 
 ONESELF = vocabulary(WORDS["goal"]["oneself"])
+PRESENCE = dict.fromkeys(vocabulary("set given defined specified present filled"), True)
+PRESENCE |= dict.fromkeys(vocabulary("empty unset blank missing null undefined"), False)
+"""After "is", each of these says whether a field has a value."""
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
 _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning")
 _OWN_IDS = ("id", "ids", "uuid")
@@ -110,6 +113,7 @@ def _readings(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
         is_number = setting.field.kind == "integer" and "id" not in setting.words
         if _is_count(setting) or (is_number and setting.is_a("ordering")):
             return  # a count or a rank of none is 0, and is not empty
+        yield from _presences(setting, tally)
         flags = _flags(setting, setting.operator == "is not", tally)
         flags = (terms for terms in flags if setting.is_test or _is_had(terms, setting, tally))
         yield from (terms for terms in flags if not _is_dated(terms[0], setting, tally))
@@ -295,14 +299,8 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
     word = before.plain if before else ""
     if any(cue.unit or cue.kind == "period" for cue in cues_around(value, tally)):
         return field.content and field.kind not in ("integer", "number") and not said.cue
-    following = tally.after(value[-1])
-    if (
-        setting.is_test
-        and first.sense in senses(field.name)[1:]
-        and following
-        and following.is_value
-    ):
-        return False  # the "name" of "display name Zed" is a part of the field's name
+    if not field.content and _is_no_value(value, setting, tally):
+        return False
     if not first.is_value and any(first in terms for _, terms in tally.cues("text")):
         return False  # "starts with" is no name
     if setting.operator in BOUNDS and any(first in terms for _, terms in tally.cues("period")):
@@ -331,6 +329,26 @@ def _fits_field(value: list[Term], said: Surroundings, setting: Setting, tally: 
     if word == "from" and setting.is_a("destination"):
         return False
     return not (word in ("to", "into") and setting.is_a("origin"))
+
+
+def _is_no_value(value: list[Term], setting: Setting, tally: Tally) -> bool:
+    """Find the "set" of "is not set", the "name" of "display name Zed", and a name for a date."""
+    first, following, own = value[0], tally.after(value[-1]), name_words(setting.field.name)
+    if first.plain in PRESENCE and not (value[1:] or setting.field.choices):
+        return True
+    is_a_part = first.plain in (*own[1:], "id", "name", "number", "code")
+    if setting.is_test and is_a_part and following and following.is_value:
+        return True
+    return own[-1:] in (("at",), ("date",)) and first.is_value and first.plain.isalpha()
+
+
+def _presences(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
+    """Find "whose location is not set" and "whose location is blank"."""
+    for term in (t for t in tally.terms if t.plain in PRESENCE and t.place not in tally.verbs):
+        said = surroundings_of([term], setting, tally)
+        is_there = PRESENCE[term.plain] != said.is_negated
+        if said.has_field and not said.cue and is_there == (setting.operator == "is not"):
+            yield said.terms
 
 
 def _narrows_by_a_name(value: list[Term], tally: Tally) -> bool:
