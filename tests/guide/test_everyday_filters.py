@@ -85,6 +85,7 @@ def test_the_draft_gives_the_true_rows(listing, words, kept):
     "words",
     [
         "the tasks assigned by kim",
+        "the tasks whose team is not valid",
         "the tasks assigned to me",
         "the tasks tagged billing and sales",
         "the tasks tagged needs review",

@@ -189,6 +189,9 @@ def _doing_verb(ask: Ask, doing: Doing) -> tuple[str, Setting | None]:
     if not own & UPDATING:
         # A new review with `event = approve` approves its pull request, which is no review.
         is_apart = not any(term.sense in doing.wording.heads for term in ask.terms)
+        is_apart &= (
+            verb not in _SAME_VERBS["delete"]
+        )  # a new part that is `deleted` deletes nothing
         choices = (s for s in contents if s.field.choices and is_apart and own & _CREATING)
         setting = next((s for s in choices if says_verb(s, ask.verb_terms[0])), None)
         return (str(setting), setting) if setting else ("", None)

@@ -8,7 +8,7 @@ nothing at all. A word there that the setting does not explain is simply left op
 import re
 from collections.abc import Iterator, Set
 
-from guidenav.language.filter_inputs import choice_for_all, is_match_mode
+from guidenav.language.filter_inputs import choice_for_all, is_match_mode, is_state
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
@@ -41,6 +41,10 @@ ONESELF = vocabulary(WORDS["goal"]["oneself"])
 PRESENCE = dict.fromkeys(vocabulary("set given defined specified present filled"), True)
 PRESENCE |= dict.fromkeys(vocabulary("empty unset blank missing null undefined"), False)
 """After "is", each of these says whether a field has a value."""
+_JUDGEMENTS = vocabulary(
+    "valid invalid different same unique duplicate known unknown wrong correct used unused verified"
+)
+"""An address that is "not valid" is not every address but that word."""
 _OPPOSITES = {word: frozenset(senses(flags)) for word, flags in WORDS["opposites"].items()}
 _SUBJECT_MATTER = vocabulary("about for called named titled matching mentioning")
 _OWN_IDS = ("id", "ids", "uuid")
@@ -335,6 +339,9 @@ def _is_no_value(value: list[Term], setting: Setting, tally: Tally) -> bool:
     """Find the "set" of "is not set", the "name" of "display name Zed", and a name for a date."""
     first, following, own = value[0], tally.after(value[-1]), name_words(setting.field.name)
     if first.plain in PRESENCE and not (value[1:] or setting.field.choices):
+        return True
+    is_plain = not (value[1:] or setting.field.choices or is_state(setting.field))
+    if first.plain in _JUDGEMENTS and is_plain and setting.is_test:
         return True
     is_a_part = first.plain in (*own[1:], "id", "name", "number", "code")
     if setting.is_test and is_a_part and following and following.is_value:
