@@ -8,6 +8,7 @@ from guidenav.model.types import Field
 
 _WIDEST = vocabulary("all any both everything")
 _SPANS = vocabulary("today day week month year")
+_FILLING = vocabulary("hydrate expand expanded full detail details detailed verbose populate")
 _TRIALS = vocabulary("dryrun dry simulate validateonly previewonly checkonly")
 _GO_AHEADS = vocabulary("confirm apply execute")
 _MOST_KINDS = 3
@@ -44,6 +45,11 @@ def value_for_real(field: Field, *, is_http: bool) -> bool | None:
     """
     name = "".join(split(field.name)) if field.kind == "boolean" else ""
     return False if name in _TRIALS else True if name in _GO_AHEADS and not is_http else None
+
+
+def fills_in(field: Field) -> bool:
+    """Tells whether it is a list's switch for the parts of its records that are otherwise null."""
+    return field.kind == "boolean" and "".join(split(field.name)) in _FILLING
 
 
 def is_match_mode(field: Field) -> bool:

@@ -159,3 +159,16 @@ def test_taking_a_value_from_records_deletes_none(shop_api):
     player.take("GET /contacts")
     player.say("set phone=X555", "each")
     assert not player.take("DELETE /contacts/{id}").covered
+
+
+def test_a_part_that_a_list_leaves_out_is_not_taken_for_empty(shop_api):
+    rows = many(obj(id="integer", name="string", metadata=obj(license="string")))
+    player = shop_api.open({"GET /models": operation("List models", rows, hydrate="boolean")})
+    player.say("goal list the models without a license")
+    player.take("GET /models")
+    player.take("Keep only some of them")
+    room = player.say("set column=metadata.license", "set operator=is", "set value=empty")
+    assert [p.text for p in room.phrases if p.state == "open"] == [
+        "the source may leave out metadata.license until hydrate is true"
+    ]
+    assert player.say("at 1", "set hydrate=yes").covered

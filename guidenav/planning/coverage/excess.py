@@ -7,8 +7,9 @@ likes, so neither counts.
 
 from collections.abc import Iterator, Sequence
 
-from guidenav.language.filter_inputs import choice_for_all, is_state, value_for_real
+from guidenav.language.filter_inputs import choice_for_all, fills_in, is_state, value_for_real
 from guidenav.language.goal import Goal
+from guidenav.language.words import is_plural
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.doings import Doing
@@ -111,6 +112,7 @@ class Excess:
         yield from self._namesakes_of_plain_inputs(doing)
         yield from self._trials(doing)
         yield from self._parts_of_items(doing)
+        yield from self._parts_left_out(doing)
         if doing.wording.container and not self._knows_container(doing):
             yield f"only from the {' '.join(doing.wording.container)}"
         for place, setting in enumerate(doing.settings):
@@ -149,8 +151,19 @@ class Excess:
     def _parts_of_items(self, doing: Doing) -> Iterator[str]:
         """What is "tagged prod" is not all that has a tag with those letters in it."""
         for each in doing.settings if doing.rows and not self._asks_for_text else ():
-            if each.field.many and "contain" in each.operator:
+            name = each.field.name  # a nested column may not be declared
+            is_list = each.field.many or ("." in name and is_plural(name.rpartition(".")[2]))
+            if is_list and "contain" in each.operator:
                 yield f'{each} goes by a part of a name, where "is" goes by the whole'
+
+    def _parts_left_out(self, doing: Doing) -> Iterator[str]:
+        """Where a part is null in every row, a test of it keeps them all, or none."""
+        source = doing.origin
+        switches = (f.name for f in source.tool.inputs if fills_in(f))
+        unset = [name for name in switches if name not in source.step.args]
+        tested = (*doing.columns, *(each.field.name for each in doing.settings if each.is_test))
+        if doing.rows and unset and (nested := next((n for n in tested if "." in n), "")):
+            yield f"the source may leave out {nested} until {unset[0]} is true"
 
     def _is_look_up(self, doing: Doing) -> bool:
         named = (step_id for each in self._doings for step_id in lookups_of(each.step))
@@ -195,6 +208,7 @@ class Excess:
             return not (field.required or is_wording or is_harmless)
         if (
             setting.is_neutral
+            or fills_in(field)
             or value in ("all", "me", choice_for_all(field) or "all")
             or "one" in doing.takes
         ):

@@ -58,6 +58,7 @@ _LAST_RESORTS = (
     "owed",
 )
 _AFTER_PAID = ("us", "by", "?", "this", "last", "in", "so")
+_BEFORE_OBJECT = ("a", "an", "the", "their", "his", "her", "its")
 _CUTS_KEPT = 16
 _AS_SUPERIOR = 0.6
 _TAKINGS = word_class("takings")
@@ -98,7 +99,7 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     every = [*plain_words(words, names), *idioms(words), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
     every = [edge for edge in every if not is_ruled_out(edge[1], goal, names, in_data)]
-    every = [_as_paying(goal, schema, edge) for edge in every]
+    every = [_of_its_object(goal, schema, _as_paying(goal, schema, edge)) for edge in every]
     sure = _sure_places(words, schema, every)
     nouns = ((cost, part) for cost, part in names if part.kind == "entity")
     sets = {p.span for cost, p in nouns if cost < SURE_NAME or not _is_guessed(p)}
@@ -125,6 +126,18 @@ def _as_paying(goal: Goal, schema: DraftSchema, edge: Edge) -> Edge:
     if part.kind == "value" and is_sum and is_verb and len(payments) == 1:
         return edge[0], replace(edge_of("entity", part.span, payments)[1], is_verb=True)
     return edge
+
+
+def _of_its_object(goal: Goal, schema: DraftSchema, edge: Edge) -> Edge:
+    """Those who "passed their test" have a test with that result, whatever their own status is."""
+    cost, part = edge
+    verb, *later = (word.plain for word in goal.words[part.span.after - 1 : part.span.after + 3])
+    if not (part.kind == "value" and is_verb_form(verb) and later and later[0] in _BEFORE_OBJECT):
+        return edge
+    nouns = (o for word in later for o in schema.names.nouns.get(frozenset({root(word)}), ()))
+    sets = {option.value.entity for option in nouns if not option.doubt}
+    own = [replace(o, cost=0, doubt="") for o in part.options if entity_of(o.value) in sets]
+    return (cost, replace(part, options=tuple(own))) if own and part.options[1:] else edge
 
 
 def _values(

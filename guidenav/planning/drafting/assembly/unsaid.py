@@ -89,7 +89,9 @@ def _candidates(
         if total.function == "sum" and part.kind != "marker" and _is_money(total)
     ]
     verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
+    given = (verb for verb in verbs if root(verb.text) == "give")  # a lesson, unlike a discount
     deed = next((verb for verb in verbs if not _only_makes(reader, verb)), None)
+    deed = deed or next((verb for verb in given if tests_of_state(reader, start, _HELD)), None)
     is_timeless = not any(
         cue.kind == "period" for cue in reader.goal.cues
     ) and _PAST_TENSE.isdisjoint(said)

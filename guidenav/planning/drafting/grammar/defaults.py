@@ -30,7 +30,7 @@ from guidenav.planning.drafting.names import (
     word_class,
 )
 from guidenav.planning.drafting.parts import Part, is_verb_form
-from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
+from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 from guidenav.planning.drafting.schema import UNREACHABLE
 
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
@@ -111,7 +111,12 @@ def dates(
         ):
             is_sure, cost = False, cost + (1 if entity == part.near else 0)
         # In "deliveries at the York depot last month", the depot did not open then.
-        if reader.schema.sets[entity].naming and _follows_its_events(reader, entity, usual):
+        lasts = reader.schema.sets[entity].naming or any(
+            is_year(day)
+            for day in every
+            if day.entity == entity  # a car has that, and no name
+        )
+        if lasts and _follows_its_events(reader, entity, usual):
             is_sure, cost = False, cost + _SECOND_BEST
         if event and has_word(attribute.name, [event]):
             cost, is_sure = min(cost, 0.2), entity == part.owner or entity in reader.mentioned()
