@@ -47,6 +47,12 @@ def value_for_real(field: Field, *, is_http: bool) -> bool | None:
     return False if name in _TRIALS else True if name in _GO_AHEADS and not is_http else None
 
 
+def value_to_go_ahead(field: Field, *, is_http: bool) -> bool | None:
+    """Gives `value_for_real` where the switch's default is the other one, and else None."""
+    real = value_for_real(field, is_http=is_http)
+    return real if real is not None and field.default == (not real) else None
+
+
 def fills_in(field: Field) -> bool:
     """Tells whether it is a list's switch for the parts of its records that are otherwise null."""
     return field.kind == "boolean" and "".join(split(field.name)) in _FILLING

@@ -94,9 +94,8 @@ def _walk_room(nav: Navigator) -> tuple[Room, Menu]:
             is_given = not any(open_inputs(nav, step) for step in state.stage_steps)
             first = [*gain_exits(nav), *namesake_exits(nav), *member_exits(nav)] if is_given else []
             menu = _led_by(first, menu).beside(*each_exits(nav))
-            if is_given and (
-                whole := chore_exits(nav) or learning_exits(nav)
-            ):  # no signpost for a part leads away
+            # No signpost for a part may lead away from these.
+            if is_given and (whole := chore_exits(nav) or learning_exits(nav)):
                 menu = _led_by(whole, _without_signposts(menu))
         situation = replace(situation, message=message, menu=menu)
     if nav.workflow.steps and not isinstance(nav.mode, Reviewing) and not saved:

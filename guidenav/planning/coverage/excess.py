@@ -7,7 +7,13 @@ likes, so neither counts.
 
 from collections.abc import Iterator, Sequence
 
-from guidenav.language.filter_inputs import choice_for_all, fills_in, is_state, value_for_real
+from guidenav.language.filter_inputs import (
+    choice_for_all,
+    fills_in,
+    is_state,
+    value_for_real,
+    value_to_go_ahead,
+)
 from guidenav.language.goal import Goal
 from guidenav.language.words import is_plural
 from guidenav.model.mesh import Mesh
@@ -143,9 +149,9 @@ class Excess:
     def _trials(self, doing: Doing) -> Iterator[str]:
         """Tell of a write that by default only says what it would do."""
         for field in doing.tool.inputs if doing.writes else ():
-            real = value_for_real(field, is_http=bool(doing.tool.call.route))
+            real = value_to_go_ahead(field, is_http=bool(doing.tool.call.route))
             is_unset = field.name not in doing.step.args and self._said.isdisjoint(_TRYING)
-            if real is not None and field.default == (not real) and is_unset:
+            if real is not None and is_unset:
                 yield f"changes nothing until {field.name} is {text_of(real)}"
 
     def _parts_of_items(self, doing: Doing) -> Iterator[str]:

@@ -19,7 +19,7 @@ from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
 from guidenav.guide.walk.state import State
-from guidenav.language.filter_inputs import choice_for_all, parts_kinds, value_for_real
+from guidenav.language.filter_inputs import choice_for_all, parts_kinds, value_to_go_ahead
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
@@ -287,9 +287,11 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
     field = _with_choices(nav, slot)
     if would_overwrite(nav.goal, field, nav.tool(slot.step), nav.mesh):
         return []
-    real = value_for_real(field, is_http=bool(nav.tool(slot.step).call.route))
-    if real is not None and field.default == (not real):
+    real = value_to_go_ahead(field, is_http=bool(nav.tool(slot.step).call.route))
+    if real is not None:
         return ["yes" if real else "no"]
+    if _is_no_filter(nav, slot):
+        return []
     widest = choice_for_all(field, nav.tool(slot.step).description)
     alone = (replace(field, choices=(choice,)) for choice in field.choices if choice != widest)
     named = [prefill(nav.goal, each, nav.mesh) for each in alone]
@@ -304,8 +306,6 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
         and not _is_its_name(nav, slot, guess)
     ):
         guess = ""
-    if _is_no_filter(nav, slot):
-        return []
     ended = [text_of(c) for c in field.choices if field.content and is_finished(text_of(c))]
     return [text for text in dict.fromkeys([*said, guess, *named, *ended, widest]) if text]
 

@@ -189,9 +189,8 @@ def _doing_verb(ask: Ask, doing: Doing) -> tuple[str, Setting | None]:
     if not own & UPDATING:
         # A new review with `event = approve` approves its pull request, which is no review.
         is_apart = not any(term.sense in doing.wording.heads for term in ask.terms)
-        is_apart &= (
-            verb not in _SAME_VERBS["delete"]
-        )  # a new part that is `deleted` deletes nothing
+        # But a new part that is `deleted` deletes nothing.
+        is_apart &= verb not in _SAME_VERBS["delete"]
         choices = (s for s in contents if s.field.choices and is_apart and own & _CREATING)
         setting = next((s for s in choices if says_verb(s, ask.verb_terms[0])), None)
         return (str(setting), setting) if setting else ("", None)
@@ -336,8 +335,8 @@ def _describes_target(term: Term, setting: Setting, doing: Doing, ask: Ask, tall
         return True
     between = [t for t in tally.terms if heads[0].place < t.place < term.place]
     naming = [t for t in between if not t.is_value and speaks_of(t, setting.words)]
-    is_second = sum(t.plain == "to" and t.place > naming[-1].place for t in between if naming) > 1
     if naming and naming[-1].plain.endswith("ed"):
+        is_second = sum(t.plain == "to" and t.place > naming[-1].place for t in between) > 1
         return not is_second  # "assign those assigned to Kim to Lee"
     leading = tally.before(naming[-1] if naming else term)
     if not between or (leading and leading.plain in ("to", "as", "into")):
@@ -412,14 +411,15 @@ def meant_for_others(
         field.content and not (field.key or setting.amends) and bool(doing.wording.verbs & UPDATING)
     )
 
-    is_said = any(t.plain == "by" or t.senses == senses(field.name)[-1:] for t in tally.terms)
+    target = _spelling_the_target(doing, tally) if is_change else []
+    is_unasked_detail = _is_a_detail(setting) and not any(
+        t.plain == "by" or t.senses == senses(field.name)[-1:] for t in tally.terms
+    )
 
     def is_anothers(term: Term) -> bool:
         if not (doing.writes or field.required) and _is_new_value(term, ask, tally):
             return True
-        if is_change and term in _spelling_the_target(doing, tally):
-            return True
-        if is_change and _is_a_detail(setting) and not is_said:
+        if is_change and (term in target or is_unasked_detail):
             return True
         if is_change and term.is_plural and term.sense in doing.wording.heads:
             return True  # the "tasks" that are changed do not get the type `task`

@@ -15,7 +15,7 @@ from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import LIST_VERBS, Setting
 from guidenav.planning.coverage.given.wording import wording_of
-from guidenav.planning.coverage.matching.surroundings import speaks_of
+from guidenav.planning.coverage.matching.surroundings import speaks_of, undoes
 from guidenav.planning.coverage.wanted.asks import Ask, asks_of
 from guidenav.planning.coverage.wanted.terms import Term, senses
 from guidenav.workflow.steps import Amendment
@@ -46,8 +46,7 @@ def amendment_by(ask: Ask, field: Field) -> Amendment | None:
     verb = ask.verb_terms[0]
     if speaks_of(verb, words):
         return "with"
-    undone = verb._replace(plain=verb.plain[2:], senses=senses(verb.plain[2:]))
-    if verb.plain.startswith("un") and speaks_of(undone, words):
+    if undoes(verb, words):
         return "without"
     # In "remove the notes tagged old", the tags only say which records are meant.
     named = (t for t in ask.terms if not (t.is_value or t.plain.endswith("ed")))

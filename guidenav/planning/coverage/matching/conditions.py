@@ -24,6 +24,7 @@ from guidenav.planning.coverage.matching.surroundings import (
     is_stray_number,
     speaks_of,
     surroundings_of,
+    undoes,
 )
 from guidenav.planning.coverage.wanted.tally import Tally
 from guidenav.planning.coverage.wanted.terms import (
@@ -80,9 +81,7 @@ def flag_said(term: Term, setting: Setting) -> bool | None:
     words = setting.words - FIELD_WORDS["flag"] - FIELD_WORDS["negative"]
     if speaks_of(term, words):
         return True
-    undone = term._replace(plain=term.plain[2:], senses=senses(term.plain[2:]))
-    is_undoing = term.plain.startswith("un") and speaks_of(undone, words)
-    return False if is_undoing or words & _OPPOSITES.get(term.plain, frozenset()) else None
+    return False if undoes(term, words) or words & _OPPOSITES.get(term.plain, frozenset()) else None
 
 
 def truth_of(setting: Setting) -> bool | None:

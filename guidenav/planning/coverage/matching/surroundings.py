@@ -54,6 +54,13 @@ def speaks_of(term: Term, words: frozenset[str]) -> bool:
     return is_verb and any(word in (f"{verb}e", f"{verb}er", f"{verb}or") for word in words)
 
 
+def undoes(term: Term, words: frozenset[str]) -> bool:
+    """Tell whether the term is "un" before a word for the field, as "unassigned" is."""
+    if not term.plain.startswith("un"):
+        return False
+    return speaks_of(term._replace(plain=term.plain[2:], senses=senses(term.plain[2:])), words)
+
+
 def is_direction(link: Term, name: str, tally: Tally) -> bool:
     """Tell whether "from", "sent by" or "sent to" speaks of the field with this name."""
     before = tally.at(link.place - 1)
