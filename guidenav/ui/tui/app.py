@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import time
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -28,6 +29,8 @@ from guidenav.ui.tui.widgets.sandbox_badge import mark_if_over_sandbox
 if TYPE_CHECKING:
     from guidenav.ui.tui.results.grid import OpenCell
 
+_WRITING_SECONDS = 0.0003
+"""Python would otherwise keep its lock from the writer for up to five milliseconds."""
 _THEMES = {
     "dark": "Light text on a dark ground",
     "light": "Dark text on a light ground",
@@ -80,6 +83,10 @@ class GuidenavApp(TypeaheadApp[GuidenavError]):
             # Terminals send a line break as a carriage return.
             event.text = printable(re.sub("\r\n?", "\n", event.text))
         await super().on_event(event)
+
+    def post_display_hook(self) -> None:
+        """Let the thread that writes the frame run now, and not after the work that follows it."""
+        time.sleep(_WRITING_SECONDS)
 
     def on_open_cell(self, message: "OpenCell") -> None:
         from guidenav.ui.tui.results.cell_dialog import CellDialog

@@ -124,7 +124,7 @@ class Typeahead:
     async def _hand_over(self, event: Typed) -> None:
         if not self._is_plain_text(event):
             self._settled_on = None
-            self._app.set_timer(_TURN_SECONDS, self._begin_draining)
+            asyncio.get_running_loop().call_later(_TURN_SECONDS, self._begin_draining)
         if self._next_key:
             self._next_key.set_result(None)
             self._next_key = None

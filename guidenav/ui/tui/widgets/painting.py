@@ -133,7 +133,7 @@ class Painted(Widget):
         self._brushes.clear()
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        brush, region, gutter = self.brush, self.region, self.styles.gutter
+        brush, region, gutter = self.brush, self.outer_size.region, self.styles.gutter
         self.prepare(inner := region.shrink(gutter).size)
         width, last = region.width, region.height - 1
 
