@@ -117,9 +117,10 @@ class Formula(Data, frozen=True):
 
 
 class Derived(Data, frozen=True):
-    """The year, quarter, month, week, day, weekday or hour of a date, or a text's number.
+    """The year, quarter, month, week, day, weekday, hour or time of a date, or a text's number.
 
-    A week is given by its Monday.
+    A week is given by its Monday, and a time as `18:30`. An `age` is the whole years from that date
+    to the day on which the query runs.
     `days` and `whole_days` count from some fixed day, so only their differences mean anything.
     """
 
@@ -135,6 +136,16 @@ class Aggregate(Data, frozen=True):
     distinct: bool = False
     where: "tuple[Test, ...]" = ()
     """Only the rows that pass are taken in."""
+
+
+class Rollup(Data, frozen=True):
+    """A total over one record's children, such as an invoice's payments. It is 0 with none.
+
+    `totals` has one group, which is the children's reference, and one output, which is the total.
+    """
+
+    key: Attribute
+    totals: "Selection"
 
 
 class FieldTest(Data, frozen=True):
@@ -196,9 +207,9 @@ class Selection(Data, frozen=True):
         return [self.entity, *sorted(path[-1].end for path in paths), *inner]
 
 
-Expression = Attribute | Formula | Derived | Aggregate | int | float
+Expression = Attribute | Formula | Derived | Aggregate | Rollup | int | float
 Test = FieldTest | Among | Not | AnyOf
-_OPEN = (Formula, Derived, Aggregate, FieldTest, Among, Not, AnyOf, SortKey)
+_OPEN = (Formula, Derived, Aggregate, Rollup, FieldTest, Among, Not, AnyOf, SortKey)
 
 
 def parts_of(value: object, kind: type[T]) -> Iterator[T]:

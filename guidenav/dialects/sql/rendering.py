@@ -17,6 +17,7 @@ from guidenav.dialects.selection import (
     Formula,
     Join,
     Not,
+    Rollup,
     Selection,
     SetName,
     Test,
@@ -41,6 +42,8 @@ DERIVED = {
             "WHEN '6' THEN 'Saturday' WHEN '0' THEN 'Sunday' END"
         ),
         "hour": "strftime('%H', {0})",
+        "time": "strftime('%H:%M', {0})",
+        "age": "((strftime('%Y%m%d', 'now', 'localtime') - strftime('%Y%m%d', {0})) / 10000)",
         "days": "julianday({0})",
         "whole_days": "julianday(date({0}))",
         "number": "CASE WHEN {0} GLOB '*[0-9]*' AND {0} NOT GLOB '*[^0-9.-]*' THEN {0} + 0 END",
@@ -53,6 +56,8 @@ DERIVED = {
         "day": "to_char({0}, 'YYYY-MM-DD')",
         "weekday": "to_char({0}, 'FMDay')",
         "hour": "to_char({0}, 'HH24')",
+        "time": "to_char({0}, 'HH24:MI')",
+        "age": "extract(year FROM age(CAST({0} AS date)))",
         "days": "extract(epoch FROM CAST({0} AS timestamp)) / 86400",
         "whole_days": "extract(epoch FROM CAST({0} AS date)) / 86400",
         "number": "CASE WHEN {0} ~ '^-?[0-9]*[.]?[0-9]+$' THEN CAST({0} AS numeric) END",
@@ -76,8 +81,11 @@ class _Select:
         used = [attribute.path for attribute in parts_of(astuple(selection), Attribute)]
         paths = list(dict.fromkeys([(), *(p[: n + 1] for p in used for n in range(len(p)))]))
         ends = (path[-1].end if path else selection.entity for path in paths)
-        names = (snake_case(end.role) or table_of(end)[-1] for end in ends)
-        self.aliases = dict(zip(paths, distinct(names), strict=True))
+        names = [snake_case(end.role) or table_of(end)[-1] for end in ends]
+        rollups = list(dict.fromkeys(parts_of(astuple(selection), Rollup)))
+        aliases = list(distinct([*names, *(table_of(r.totals.entity)[-1] for r in rollups)]))
+        self.aliases = dict(zip(paths, aliases, strict=False))
+        self.rollups = dict(zip(rollups, aliases[len(paths) :], strict=True))
 
     def clauses(self, *, named: bool = False, also: str = "") -> list[str]:
         selection = self.selection
@@ -92,6 +100,7 @@ class _Select:
             ("SELECT DISTINCT" if selection.distinct else "SELECT", ", ".join(outputs)),
             ("FROM", self._table(selection.entity, ())),
             *((self._kind_of_join(path), self._join(path)) for path in self.aliases if path),
+            *(("LEFT JOIN", self._totals(rollup)) for rollup in self.rollups),
             ("WHERE", joint.join(filter(None, [self.all_of(selection.where, joint), also]))),
             ("GROUP BY", ", ".join(map(self.expression, selection.groups))),
             ("HAVING", self.all_of(selection.having)),
@@ -130,6 +139,16 @@ class _Select:
         on = " AND ".join(f"{spell(far, theirs)} = {spell(near, ours)}" for theirs, ours in pairs)
         return f"{self._table(hop.end, path)} ON {on}"
 
+    def _totals(self, rollup: Rollup) -> str:
+        """Sum the children once. A subquery for each record would read them all each time."""
+        totals, alias = rollup.totals, self.rollups[rollup]
+        inner = self._inner(replace(totals, outputs=(*totals.groups, *totals.outputs)))
+        link = self.catalog.spelled(alias, next(parts_of(totals.groups, Attribute)).name)
+        query = " ".join(inner.clauses(named=True))
+        return (
+            f"({query}) AS {self.catalog.spelled(alias)} ON {link} = {self.expression(rollup.key)}"
+        )
+
     def _named_outputs(self) -> list[str]:
         outputs = self.selection.outputs
         own = [o.name for o in outputs if isinstance(o, Attribute)]
@@ -153,10 +172,13 @@ class _Select:
     def expression(self, value: Expression) -> str:
         match value:
             case Attribute(name=name, path=path):
-                table = [self.aliases[path]] * (len(self.aliases) > 1)
+                table = [self.aliases[path]] * (len(self.aliases) + len(self.rollups) > 1)
                 return self.catalog.spelled(*table, name)
             case Derived(function, of):
                 return DERIVED[self.catalog.engine][function].format(self.expression(of))
+            case Rollup(_, totals):
+                total = self.catalog.spelled(self.rollups[value], _name_of(totals.outputs[0]))
+                return f"coalesce({total}, 0)"
             case Formula(operator, left, right):
                 # Both engines would divide two whole numbers to a whole number.
                 sign = "* 1.0 /" if operator == "/" else operator
@@ -264,6 +286,8 @@ def _name_of(output: Expression | None) -> str:
             return _name_of(of)
         case Formula(left=Derived("days" | "whole_days")):
             return "days"
+        case Formula("-", _, Rollup()):
+            return "balance"
         case Derived(function):
             return function
         case Aggregate("count", None):

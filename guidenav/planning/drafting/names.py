@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from guidenav.dialects.selection import (
     Attribute,
+    Derived,
     Expression,
     FieldTest,
     Formula,
@@ -59,6 +60,7 @@ _OPPOSITES = {root(flag): root(word) for word, flag in SECTIONS["opposites"].ite
 _NO_GOODS = word_class("ratings") | {"year", "month"}
 _SERVINGS = word_class("servings")
 _WORTH = (root("value"), root("worth"))
+_NOW = ((), (root("current"),))
 _LEFT_OFF = word_class("left_off")
 _PERSONAL = word_class("personal")
 _IN_FULL = {"min": root("minimum"), "max": root("maximum")}
@@ -128,6 +130,8 @@ def converted(value: Expression, own: float, wanted: float) -> Expression:
 
 def adds_up(value: Expression) -> bool:
     """Tell whether a number is of a kind that people sum, unlike an age or a rating."""
+    if isinstance(value, Derived) and value.function == "age":
+        return False
     if not isinstance(value, Attribute) or has_word(value.name, SUMS | _ADDITIVE):
         return True
     # A column that is named for things, as `bags` and `litres` are, holds how many were moved.
@@ -173,6 +177,7 @@ class NameIndex:
             for field in records.fields:
                 self._add_field(records, field)
             self._add_name(records)
+            self._add_age(records)
             sums = [] if records.name.role else list(takings_of(records))
             worths += sums
             if not (_is_outgoing(records) or has_word(records.name.name, _OFFERS)):
@@ -291,6 +296,19 @@ class NameIndex:
                         Option(test, label, _WITHOUT_HEAD, "guess")
                     )
 
+    def _add_age(self, records: RecordSet) -> None:
+        """Let "age" mean the years since a date of birth, where no field holds it."""
+        born = [f for f in records.fields if has_word(f.name, ["birth", "born", root("birthday")])]
+        days = [
+            f for f in born if f.kind in ("date", "datetime") or has_word(f.name, ["date", "on"])
+        ]
+        if len(days) == 1 and not any(has_word(field.name, ["age"]) for field in records.fields):
+            day = Attribute(records.name, days[0].name, days[0].kind)
+            cost = _BY_ROLE * bool(records.name.role)
+            age = Option(Quantity(Derived("age", day)), f"the age by {label_of(day)}", cost)
+            for said in (["age"], ["how", "old"]):
+                self.fields[frozenset(map(root, said))].append(age)
+
     def _add_payments(self, records: RecordSet) -> None:
         """Let "rent" mean the amounts of the set `rent_payments`."""
         *purpose, kind = spoken_words(records.name.name) or ("",)
@@ -307,8 +325,12 @@ class NameIndex:
             worth = Quantity(Formula("*", price, count), is_total=True)
             for word, stock in product(_WORTH, (["stock"], ["stock", "hand"], [root("inventory")])):
                 label = f"{label_of(price)} * {label_of(count)}"
-                for at in [], ["at", *spoken_words(price.name)[-1:]]:
-                    self.fields[frozenset({word, *stock, *at})].append(Option(worth, label, 0.2))
+                own = spoken_words(price.name)
+                ats = [[], *(["at", *name] for name in (own, own[:1], own[:2], own[-1:]))]
+                ats += [["at", "retail"]] * ("cost" not in own)
+                ways = {frozenset({word, *stock, *at, *now}) for at in ats for now in _NOW}
+                for roots in ways:
+                    self.fields[roots].append(Option(worth, label, 0.2))
 
     def _add_flag(self, attribute: Attribute, said: Roots) -> None:
         def add(roots: Roots, is_on: bool) -> None:

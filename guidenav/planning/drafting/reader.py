@@ -127,7 +127,9 @@ class GoalReader:
         """In "flights to Oslo", make it dear to take Oslo for the origin."""
         said = {side for side, words in _SIDES.items() if words & set(map(root, part.gap))}
         named = {side for side, words in _SIDES.items() if words & set(map(root, name_words(name)))}
-        return _WRONG_SIDE * (len(said) == len(named) == 1 and said != named)
+        if not len(said) == len(named) == 1:
+            return 0
+        return _WRONG_SIDE if said != named else -_FURTHER * part.after("into")
 
     def said(self, part: Part) -> list[str]:
         return [word.plain for word in self.goal.words[part.span.first : part.span.after]]

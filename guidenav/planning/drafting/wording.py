@@ -13,6 +13,7 @@ from guidenav.dialects.selection import (
     FieldTest,
     Formula,
     Not,
+    Rollup,
     Selection,
     SetName,
     Test,
@@ -23,6 +24,8 @@ from guidenav.model.data import Json
 from guidenav.model.text import listed
 from guidenav.planning.drafting.parts import Part
 
+HALF_A_CENT = 0.005
+"""Sums of floats leave crumbs, so a debt is more than this."""
 _VERBS = {"starts": "starts with", "ends": "ends with", "in": "is"}
 
 
@@ -73,6 +76,11 @@ def describe_expression(value: Expression) -> str:
             return f"{entity.role or entity.name}.{name}"
         case Formula("-", Derived("days" | "whole_days", end), Derived(_, start)):
             return f"the days from {describe_expression(start)} to {end.name}"
+        case Derived("age", of):
+            return f"the age by {describe_expression(of)}"
+        case Rollup(_, totals):
+            only = describe_tests(totals.where, date.today())
+            return f"its {totals.entity.name}" + f" (where {only})" * bool(only)
         case Derived(function, of):
             return f"the {function} of {describe_expression(of)}"
         case Formula(operator, left, right):
@@ -94,6 +102,8 @@ def _describe_test(test: Test, today: date) -> str:
     match test:
         case Not((FieldTest(field, "empty"),)):
             return f"{describe_expression(field)} is filled in"
+        case FieldTest(Formula("-", whole, _), ">", float(crumb)) if crumb == HALF_A_CENT:
+            return f"some of {describe_expression(whole)} is not paid"
         case Not(tests):
             return f"not ({describe_tests(tests, today)})"
         case AnyOf(alternatives):

@@ -205,6 +205,11 @@ def _require_possible(wanted: Sequence[Wanted]) -> None:
         if (
             len(exact) > 1
             or len(periods) > 1
-            or (lows and highs and float(max(lows)) > float(min(highs)))
+            or any(low > high for low in lows for high in highs if _are_alike(low, high))
         ):
             raise NoSenseError
+
+
+def _are_alike(*bounds: object) -> bool:
+    """Tell whether they can be put in order, as two numbers or two texts can."""
+    return any(all(isinstance(b, kind) for b in bounds) for kind in (int | float, str))

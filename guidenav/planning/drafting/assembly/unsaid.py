@@ -7,6 +7,7 @@ where the data has such records, and the goal says nothing of them, both answers
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
 from guidenav.dialects.selection import (
     Aggregate,
@@ -19,6 +20,7 @@ from guidenav.dialects.selection import (
     parts_of,
 )
 from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.periods import parse_period
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Option
@@ -38,7 +40,8 @@ from guidenav.planning.drafting.wording import describe_tests
 _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making", "doing"))
 _ENDS = frozenset({"end", *word_class("expiring")})
 _RECURRING, _LEAVING, _DEAD = map(word_class, ("recurring", "leaving", "dead"))
-_HELD = word_class("held")
+_HELD, _PLANNED = word_class("held"), word_class("planned")
+_AHEAD = "after today"
 _PLANNING = vocabulary("booked scheduled planned ordered next upcoming due")
 _NOW = vocabulary(SECTIONS["schema"]["now"])
 _PRESENT, _PAST_TENSE = vocabulary("is are 's do does"), vocabulary("was were did had been ever")
@@ -51,7 +54,8 @@ def with_unsaid_tests(
     spoken_of = {*parts_of(tuple((p.expressions, p.tests) for p in parts), Attribute)}
     parts = list(parts)
     for about, entity, tests in _candidates(reader, tree, head, parts):
-        if not tests or spoken_of.intersection(parts_of(tuple(tests), Attribute)):
+        is_ahead = any(getattr(test, "right", "") == _AHEAD for test in tests)
+        if not tests or (spoken_of & {*parts_of(tuple(tests), Attribute)} and not is_ahead):
             continue
         spoken_of.update(parts_of(tuple(tests), Attribute))
         kept = tests[0].tests if isinstance(tests[0], Not) else (Not((tests[0],)),)
@@ -103,6 +107,8 @@ def _candidates(
         is_event = any(join.fans_out and join.end == entity for join in tree.path(start, entity))
         if entity == start or is_below:
             yield own or head, entity, tests_of_state(reader, entity, _DELETED)
+        if entity == start and (awaited := _still_awaited(reader, entity, parts)):
+            yield awaited, entity, tests_of_ending(reader, entity)
         if total := next((p for p, base in sums if _is_of(reader, tree, base, entity)), None):
             yield total, entity, tests_of_state(reader, entity, _VOID)
         elif not sums and (
@@ -117,6 +123,8 @@ def _candidates(
             yield deed, entity, tests_of_state(reader, entity, _VOID)
         elif entity == start and (lack := _lack_of_an_end(reader, entity, parts)):
             yield lack, entity, tests_of_state(reader, entity, _VOID)
+        if entity == start and deed and root(reader.said(deed)[0]) in _DOING:
+            yield deed, entity, _tests_of_lying_ahead(reader, entity, deed)
         is_ranked = any(part.kind == "rank" for part in parts) and _PAST_TENSE.isdisjoint(said)
         is_staff = entity in reader.schema.names.people and ((is_present and deed) or is_ranked)
         if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
@@ -130,6 +138,26 @@ def _candidates(
             yield deed or own or head, entity, tests_of_state(reader, entity, _VOID) if span else ()
         if is_timeless and entity == start and "we have" in reader.goal.text.lower():
             yield head, entity, tests_of_state(reader, entity, _DEAD)
+
+
+def _still_awaited(reader: GoalReader, entity: SetName, parts: Sequence[Part]) -> Part | None:
+    """Find "is working on", "due this week" or "the next": none is said of what has ended."""
+    said = {word.plain for word in reader.goal.words}
+    if not _PAST_TENSE.isdisjoint(said) or entity in reader.schema.names.people:
+        return None
+    for part in parts:
+        for test in parts_of(part.tests, FieldTest):
+            is_due = isinstance(test.left, Attribute) and has_word(test.left.name, _PLANNED)
+            days = parse_period(test.right, reader.today) if test.operator == "during" else None
+            if (
+                days
+                and days[1] >= reader.today
+                and days[0] > date.min
+                and (is_due or "next" in said)
+            ):
+                return part
+    going_on = (verb for verb in reader.verbs if verb.text.endswith("ing"))
+    return None if _PRESENT.isdisjoint(said) else next(going_on, None)
 
 
 def _of_what_took_place(
@@ -159,6 +187,16 @@ def _tests_of_not_taking_place(reader: GoalReader, entity: SetName) -> list[Test
     if is_past and said.isdisjoint(_PLANNING):
         return [Not((test,)) for test in tests_of_state(reader, entity, _HELD)]
     return tests_of_state(reader, entity, _VOID)
+
+
+def _tests_of_lying_ahead(reader: GoalReader, entity: SetName, deed: Part) -> list[Test]:
+    """A test that is booked for next week was not "taken", though no status says so."""
+    days, said = dates_of(reader, entity), {word.plain for word in reader.goal.words}
+    is_past = not (deed.text == root(deed.text) or deed.text.endswith(("ing", "s")))
+    if len(days) != 1 or tests_of_state(reader, entity, _HELD) or not said.isdisjoint(_PLANNING):
+        return []
+    is_due = (is_past or "did" in said) and _has_one_to_come(reader, days[0])
+    return [FieldTest(days[0], "during", _AHEAD)] if is_due else []
 
 
 def _tests_of_having_left(reader: GoalReader, entity: SetName) -> list[Test]:
@@ -211,7 +249,7 @@ def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
 
 
 def _has_one_to_come(reader: GoalReader, start: Attribute) -> bool:
-    ahead = (FieldTest(start, "during", "after today"),)
+    ahead = (FieldTest(start, "during", _AHEAD),)
     return reader.probe.rows(Selection(start.entity, (start,), ahead, limit=1)) != []
 
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from guidenav.planning.drafting.grammar import (
     aggregates,
     bounds,
+    clocks,
     debts,
     groups,
     lapses,
@@ -34,6 +35,7 @@ _PASSES = (
     lapses.LAPSES,
     values.TEXTS,
     times.PERIODS,
+    clocks.CLOCKS,
     states.STATES,
     put_nouns_first,
     aggregates.gather_sum,

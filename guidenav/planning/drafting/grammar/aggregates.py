@@ -309,6 +309,8 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     if not _BEFORE_ITS_NOUN.issuperset(noun.gap):
         return None
     assert noun.entity
+    if word.text == "count" and (sold := _quantity_sold(reader, word, noun)):
+        return sold
     made: list[Expression] = []
     for function in word.text.split():
         value = None
@@ -341,6 +343,22 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     return noun.merged(
         word, kind="output", expressions=tuple(made), text=word.text, role_word=word.role_word
     )
+
+
+def _quantity_sold(reader: GoalReader, word: Part, goods: Part) -> Part | None:
+    """In "how many beds did we sell", the sales' lines say how many, and not the list of beds."""
+    assert goods.entity
+    is_sold = any(root(verb.text) == "sell" for verb in reader.verbs)
+    lines = (j.end for j in reader.schema.joins[goods.entity] if j.fans_out)
+    counts = [q for name in lines if is_trade(name.name) for q in reader.quantities(name)]
+    is_of_goods = reader.schema.sets[goods.entity].naming and word.role_word != "distinct"
+    if not (is_sold and counts and is_of_goods) or goods.entity in reader.schema.names.people:
+        return None
+    ways: list[Option[Attribute | None]] = [Option(q, f"the sum of {label_of(q)}") for q in counts]
+    if not (count := reader.pick(goods, [*ways, Option(None, "different ones", 0.1)])):
+        return None
+    total = (Aggregate("sum", count),)
+    return goods.merged(word, kind="output", expressions=total, entity=count.entity, text="sum")
 
 
 @AGGREGATES.on("entity")

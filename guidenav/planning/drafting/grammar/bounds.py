@@ -7,6 +7,7 @@ from dataclasses import replace
 from guidenav.dialects.selection import (
     Aggregate,
     Attribute,
+    Derived,
     Expression,
     FieldTest,
     Selection,
@@ -126,7 +127,8 @@ def _the_year(reader: GoalReader, unit: Part, time: Part) -> Part | None:
 def _in_own_unit(reader: GoalReader, bound: Part, value: Expression) -> Sequence[float]:
     """Convert a bound's numbers. Where the field's name tells no unit, the navigator does."""
     attribute, scale = next(parts_of(value, Attribute), None), 1.0
-    own = unit_of(attribute.name) if attribute else None
+    is_age = isinstance(value, Derived) and value.function == "age"
+    own = UNITS["year"] if is_age else unit_of(attribute.name) if attribute else None
     is_million = not bound.unit and reader.said(bound)[-1] == "m"
     if bound.unit == TIMES or (is_million and own and own[0] == "distance"):
         raise NoSenseError
@@ -424,6 +426,8 @@ def _bound_of_field(reader: GoalReader, field: Part, bound: Part) -> Part | None
 def _is_of_their_total(reader: GoalReader, field: Part, value: Expression, is_total: bool) -> bool:
     """Tell "customers with sales over 500" from "customers with an invoice over 500"."""
     entity = entity_of(value)
+    if field.role_word == "owed" and reader.mentions[0].entity != entity:
+        return True  # whoever owes 400 "in overdue invoices" does so on all of them
     # "Litres of fuel" names no one purchase.
     named = (m for m in reader.mentions if m.span < field.span or m.gap != ("of",))
     nouns = [

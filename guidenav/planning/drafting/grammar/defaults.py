@@ -64,6 +64,9 @@ def dates(
     says_trade = any(root(word) in TRADING for word in part.gap)
     verbs = {root(verb.text) for verb in reader.verbs if verb.text in part.gap}
     every = [attribute for attribute in reader.attributes() if is_time(attribute)]
+    # In "who bought bulbs in 2026", the verb is further off, and the year is still the sale's.
+    if any(root(v.text) in TRADING and v.span < part.span for v in reader.verbs) and not verbs:
+        says_trade |= any(is_sale(reader, day.entity) for day in every)
     is_received = "collect" in verbs or (root("came") in verbs and reader.goal.says("money"))
     if is_received and any(has_word(day.name, [root("paid")]) for day in every):
         event = event or root("paid")

@@ -5,11 +5,11 @@ from dataclasses import replace
 from guidenav.dialects.selection import Aggregate, Attribute, Derived, Expression, SetName
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import name_words
-from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar import defaults
 from guidenav.planning.drafting.grammar.aggregates import of_noun
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.grammar.states import has_clock
+from guidenav.planning.drafting.grammar.states import dates_of, has_clock
 from guidenav.planning.drafting.names import GLUE, adds_up, has_word, unit_of
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
@@ -184,5 +184,8 @@ def _money_of(reader: GoalReader, word: Part, entity: SetName) -> Part:
     own = defaults.measures(reader, replace(word, owner=entity))
     options += [Option(o.value, o.label, 0.2, "guess") for o in own if o.value.entity == entity]
     total = Aggregate("sum", reader.pick(word, options))
-    reader.mentions.append(Part("implied", word.span, entity=entity_of(total)))
-    return replace(word, kind="output", expressions=(total,), entity=entity_of(total))
+    held = entity_of(total)
+    if reader.day and reader.day.entity != held and dates_of(reader, held):
+        raise NoSenseError  # the period was placed before it was known what is summed
+    reader.mentions.append(Part("implied", word.span, entity=held))
+    return replace(word, kind="output", expressions=(total,), entity=held)

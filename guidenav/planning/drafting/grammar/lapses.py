@@ -131,6 +131,13 @@ def _length_first(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     return _length_of(reader, noun, replace(word, gap=())) if noun.after("of") else None
 
 
+@LAPSES.on("lapse")
+def _turnaround(reader: GoalReader, word: Part) -> Part | None:
+    """Read "the average turnaround for legal projects", whose noun stands further off."""
+    is_alone = reader.said(word)[0] == "turnaround"
+    return _as_lapse(reader, word, _last_days(reader, word.near)) if is_alone else None
+
+
 @LAPSES.on("field entity")
 def _time_to_do_it(reader: GoalReader, lapse: Part, noun: Part) -> Part | None:
     """Read "the time to close a ticket"."""

@@ -119,7 +119,7 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
     is_some = field.gap[-1:] in (("had",), ("have",), ("has",)) and field.is_plural
     if (is_held or is_some) and not field.is_asked and reader.fitting(field, _is_a_number):
         return field.as_test([FieldTest(reader.quantity(field, is_number).expression, ">", 0)])
-    if not (field.is_verb or is_had) or field.after("their", "its"):
+    if not (field.is_verb or is_had) or field.after("their", "its") or field.role_word == "owed":
         return None
     value = reader.quantity(
         field, lambda found: is_had or is_time(found) or _is_code(found)

@@ -37,6 +37,9 @@ _MODIFIERS = (
     "ongoing",
     "late",
     "period",
+    "weekdays",
+    "daytime",
+    "seniority",
 )
 _JOINTS = ("or", "and", "versus")
 _GROUPING = ("each", "by")

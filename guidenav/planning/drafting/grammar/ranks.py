@@ -1,5 +1,6 @@
 """The rules for order. A sort keeps every row, and a rank keeps the first few."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from guidenav.dialects.selection import (
@@ -18,7 +19,7 @@ from guidenav.planning.drafting.grammar.aggregates import MOST_AND_LEAST
 from guidenav.planning.drafting.grammar.groups import as_output
 from guidenav.planning.drafting.grammar.popularity import takings_below
 from guidenav.planning.drafting.grammar.rules import Rules
-from guidenav.planning.drafting.grammar.states import days_ahead
+from guidenav.planning.drafting.grammar.states import dates_of, days_ahead
 from guidenav.planning.drafting.names import (
     adds_up,
     has_word,
@@ -36,6 +37,7 @@ SORTS, RANKS = Rules(), Rules()
 _LATEST = ("last", "latest", "recent", "recently")
 _FLIPPED = {"ascending": "descending", "descending": "ascending"}
 _BEGINNING, _PEOPLE, _RATINGS = map(word_class, ("beginning", "people", "ratings"))
+_ARRIVING = _BEGINNING | {root("since")}
 _PLACINGS, _PAYMENTS, _KINDS = map(word_class, ("placings", "payments", "kinds"))
 
 
@@ -340,6 +342,9 @@ def _bare_rank(reader: GoalReader, word: Part) -> Part | None:
         if word.near and any(v.entity == word.near and v.text[:1].isupper() for v in reader.values):
             # In "when did Ann last come", Ann has only one of each date of her own.
             days = [day for day in days if reader.has_many(word.near, day.value.entity)] or days
+        deeds = [root(verb.text) for verb in reader.verbs if verb.span > word.span]
+        if own := [replace(d, cost=0, doubt="") for d in days if has_word(d.value.name, deeds)]:
+            days = own  # "when did Ann last pay"
         for day in days:
             # The day that someone was hired is no more than a guess at their age.
             is_guess = (
@@ -385,10 +390,35 @@ def _so_far(reader: GoalReader, word: Part, day: Attribute) -> tuple[Test, ...]:
     return (FieldTest(day, "during", "until today"),) * reader.pick(word, ways)
 
 
+@RANKS.on("seniority")
+def _longest_serving(reader: GoalReader, word: Part) -> Part | None:
+    """Read "the longest standing client" as the one who came first."""
+    days = [day for day in dates_of(reader, word.near) if has_word(day.name, _ARRIVING)]
+    if not days:
+        return None
+    day = reader.pick(word, [Option(day, label_of(day)) for day in days])
+    reader.require_dates(word, day)
+    key = {"expressions": (day,), "entity": day.entity, "is_asked": False}
+    return word.merged(kind="rank", text="ascending", role_word="adjective", **key)
+
+
+@RANKS.on("next field")
+def _next_date(reader: GoalReader, word: Part, field: Part) -> list[Part] | None:
+    """In "the next deadline", the date that is shown is also the one that picks the record."""
+    if not (field.is_adjacent and reader.fitting(field, lambda found: is_time(found.expression))):
+        return None
+    day = reader.quantity(field, is_time).expression
+    assert isinstance(day, Attribute)
+    shown = replace(field, kind="output", expressions=(day,), is_asked=True, gap=word.gap)
+    rank = _next(reader, replace(word, gap=()), [day])
+    return [shown, rank] if rank else None
+
+
 @RANKS.on("next")
-def _next(reader: GoalReader, word: Part) -> Part | None:
+def _next(reader: GoalReader, word: Part, days: Sequence[Attribute] = ()) -> Part | None:
     """Read "the next departure" as the earliest of those that are still to come."""
-    ahead = {day: FieldTest(day, "during", "after yesterday") for day in days_ahead(reader, word)}
+    days = days or days_ahead(reader, word)
+    ahead = {day: FieldTest(day, "during", "after yesterday") for day in days}
     if not ahead:
         return None
     doubt: Doubt = "guess" if len(ahead) > 1 else ""

@@ -16,6 +16,7 @@ from guidenav.dialects.selection import (
     Selection,
     SetName,
     Test,
+    parts_of,
 )
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import name_words
@@ -73,6 +74,30 @@ def _guessed(
     return (
         word.as_test(reader.pick(word, options)).merged(is_asked=word.is_asked) if options else None
     )
+
+
+@STATES.on("unknown test test test")
+def _yes_or_no_by_full_name(
+    reader: GoalReader, opener: Part, first: Part, last: Part, state: Part
+) -> list[Part] | None:
+    name = first.merged(last, tests=first.tests + last.tests)
+    return _yes_or_no(reader, opener, name, state) if last.is_adjacent else None
+
+
+@STATES.on("unknown test test")
+def _yes_or_no(reader: GoalReader, opener: Part, record: Part, state: Part) -> list[Part] | None:
+    """Answer "has INV-7 been paid" with that record's state, since no rows are no plain "no"."""
+    field = next(parts_of(state.tests, Attribute))
+    is_asked = not opener.span.first and opener.text in ("is", "has", "was")
+    is_its_own = {a.entity for a in parts_of(record.tests + state.tests, Attribute)} == {
+        field.entity
+    }
+    if not (is_asked and is_its_own) or state.tests[1:]:
+        return None
+    if len(reader.probe.rows(Selection(field.entity, (field,), record.tests, limit=2)) or ()) != 1:
+        return None
+    shown = replace(state, kind="output", expressions=(field,), tests=(), is_asked=True, text="")
+    return [record.merged(opener, is_asked=False), shown]
 
 
 @STATES.on("ongoing field")

@@ -1,7 +1,7 @@
 """The meanings that words have in any schema: cues, numbers, periods and spelt-out texts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from guidenav.language.cues import RELATIVES, UNITS
@@ -21,6 +21,12 @@ _CUE_COSTS = {"new": 1.3, "idle": 1.3, "overdue": 1.3, "tally": 2.1, "next": 1.3
 _BEFORE_ORDERED = (*RELATIVES, "only", "ever", "never", "not")
 _WITHIN_A_FIELD = (["in", "the"], ["in", "their"], ["in", "its"])
 _HOW_OFTEN = {"once": 1, "twice": 2}
+_WEEK = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_DAYS = {day.lower(): (day,) for day in _WEEK} | {"weekend": _WEEK[5:], "weekday": _WEEK[:5]}
+_CLOCK = re.compile(
+    r"\b(?:(1[0-2]|0?[1-9])(?:[:.]([0-5]\d))? ?([ap])m|([01]\d|2[0-3]):([0-5]\d)|noon|midday)\b",
+    re.I,
+)
 
 
 def cued_words(goal: Goal) -> Iterator[Edge]:
@@ -64,7 +70,12 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
         if mention.start in starts and mention.end in ends:
             span = WordSpan(starts[mention.start], ends[mention.end])
             yield 3, Part("literal", span, text=mention.text)
+    for found in _CLOCK.finditer(goal.text):
+        if found.start() in starts and found.end() in ends:
+            span = WordSpan(starts[found.start()], ends[found.end()])
+            yield 1, Part("clock", span, text=_time_of(found))
     for place, word in enumerate(goal.words):
+        yield from _recurring_times(said, place)
         if ordinal := re.fullmatch(r"(\d+)(?:st|nd|rd|th)", word.plain):
             yield 1.5, Part("ordinal", WordSpan(place, place + 1), numbers=(int(ordinal[1]),))
         if place and said[place - 1] == "in" and (unit := singular(word.plain)) in UNITS:
@@ -80,3 +91,19 @@ def cued_words(goal: Goal) -> Iterator[Edge]:
             yield 1.1, Part("number", WordSpan(place, place + 1), numbers=(count,), unit=TIMES)
         if word.plain in ("year", "quarter", "month", "week", "day", "hour"):
             yield 1.2, Part("unit", WordSpan(place, place + 1), text=word.plain)
+
+
+def _recurring_times(said: Sequence[str], place: int) -> Iterator[Edge]:
+    """Find "Saturdays" and "mornings". They give way to the data, which may have such a value."""
+    word, span = said[place].removesuffix("s"), WordSpan(place, place + 1)
+    is_general = word != said[place] or (word == "weekend" and said[place - 2] == "at")
+    if word in _DAYS and said[place - 1] not in ("this", "next", "last"):
+        yield 2.3, Part("weekdays", span, text=" ".join(_DAYS[word]), is_plural=is_general)
+    if word in ("morning", "afternoon", "evening"):
+        yield 2.3, Part("daytime", span, text=word)
+
+
+def _time_of(found: re.Match[str]) -> str:
+    if found[1]:
+        return f"{int(found[1]) % 12 + 12 * (found[3].lower() == 'p'):02}:{found[2] or '00'}"
+    return f"{found[4]}:{found[5]}" if found[4] else "12:00"

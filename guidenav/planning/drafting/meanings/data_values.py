@@ -99,6 +99,8 @@ def values_in_data(
         found[span] += _full_names(
             schema, probe, *(found.get(WordSpan(n, n + 1), []) for n in range(*span))
         )
+    for span in [span for span in found if span.after == span.first + 1]:
+        found[span] += _first_names(schema, probe, goal.words[span.first], found[span])
     return opposites | {span: _one_for_each_field(options) for span, options in found.items()}
 
 
@@ -185,6 +187,23 @@ def _full_names(
             and probe.rows(Selection(given.entity, (given,), tests, limit=1))
         ):
             yield Option(tests, f"{first.label} and {last.label}")
+
+
+def _first_names(
+    schema: DraftSchema, probe: Probe, word: Word, found: Sequence[ValueOption]
+) -> list[ValueOption]:
+    """Where a student's first name is "Tom", find the instructor "Tom Baker" as a rival."""
+    fields = [field for option in found for field in parts_of(option.value, Attribute)]
+    holders = {f.entity for f in fields if f.name in schema.sets[f.entity].naming}
+    people = {name: schema.sets[name].naming for name in schema.names.people}
+    rivals = []
+    for name in sorted(people.keys() - holders) if holders & people.keys() else ():
+        if len(people[name]) == 1 and not name.role:
+            field = schema.attribute(name, people[name][0])
+            tests = (FieldTest(field, "starts", f"{word.text} "),)
+            if probe.rows(Selection(name, (field,), tests, limit=1)):
+                rivals.append(Option(tests, f"{label_of(field)} starts with {word.text!r}"))
+    return rivals
 
 
 def _runs(goal: Goal) -> Iterator[tuple[WordSpan, str]]:

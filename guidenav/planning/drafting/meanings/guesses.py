@@ -59,6 +59,8 @@ _IRREGULAR = {*SECTIONS["irregular"], *SECTIONS["irregular"].values()}
 _ANYONE = vocabulary(SECTIONS["schema"]["anyone"])
 _GENERIC, _PAYING, _WRAPPERS = map(word_class, ("generic", "paying", "wrappers"))
 _BUYERS = word_class("buyers")
+_TIMING = ("next", "upcoming", "ongoing", "late", "unused", "repeat")
+"""These cues say which records are meant, so they are no part of a name."""
 _AUXILIARIES = vocabulary("do does did has have")
 _BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
 
@@ -87,7 +89,7 @@ def guessed_words(
         *_people(words, schema, [e for e in named if not _is_in_a_period(goal, e[1])], sure),
         *_money(words, index),
         *_other_units(words, schema, sure),
-        *_longer_names(words, named, sure),
+        *_longer_names(words, named, {*sure, *(c.first for c in goal.cues if c.kind in _TIMING)}),
         *((_WITHIN_A_TEXT, edge_of("value", span, options)[1]) for span, options in inside.items()),
         *_what(words, schema, named),
         *_nouns_by_place(words, schema, named, {*sure, *meant}),
@@ -293,12 +295,16 @@ def _nouns_by_place(
         if place in sure or not (_is_plain(word) or word.plain.isalpha()) or not is_noun:
             continue
         is_measure = before == "per" and word.plain in UNITS
-        is_other = is_verb_form(word.plain) or word.plain in GLUE  # "has" is no plural
+        is_other = is_verb_form(word.plain) or word.plain in (*GLUE, "owes")  # "has" is no plural
         if is_measure or is_other or (place and word.text[0].isupper()):
             continue
         sets = _unnamed_sets(
             schema, named, holders, may_be_any=is_plural or before in ("per", "each")
         )
+        # In "which projects are rush jobs", the jobs are the projects again.
+        kinds_before = (p for _, p in edges if p.kind == "value" and p.span.after == place)
+        again = {entity_of(o.value) for part in kinds_before for o in _best(part)} & named
+        sets = [Option(Noun(name), name.name, 0, "guess") for name in sorted(again)] or sets
         if sets:
             yield _BY_PLACE, replace(edge_of("entity", span, sets)[1], is_plural=is_plural)
         if before in ("by", "per", "each") and (kinds := _kinds_of(schema, named | holders)):
