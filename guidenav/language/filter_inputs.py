@@ -12,6 +12,18 @@ _FILLING = vocabulary("hydrate expand expanded full detail details detailed verb
 _TRIALS = vocabulary("dryrun dry simulate validateonly previewonly checkonly")
 _GO_AHEADS = vocabulary("confirm apply execute")
 _MOST_KINDS = 3
+_ENDED = vocabulary("completed done closed resolved finished cancelled canceled")
+_JOINED = re.compile(r"\bcomma[- ](?:separated|delimited)\b", re.I)
+_WORD = r"['\"`]?\b[A-Za-z][\w-]*\b['\"`]?(?: \([\w ]+\))?"
+_SERIES = re.compile(
+    rf"(?:^|[(:—–] ?|one of )((?:{_WORD}(?:, or |, | [·|/] |\|| or )){{2,}}{_WORD})(?=[).;]|$)"
+)
+"""These are three or more single words that end a sentence or fill a bracket."""
+_HIDING = re.compile(
+    r"\b(?:by default|omit|defaults? to)\b[^.]*\b(?:exclud\w+|hid\w+|active|open|pending)\b"
+    r"|\b(?:exclud\w+|hid\w+|only)\b[^.]*\bby default\b",
+    re.I,
+)
 
 
 def is_state(field: Field) -> bool:
@@ -20,12 +32,37 @@ def is_state(field: Field) -> bool:
 
 def choice_for_all(field: Field, about_its_tool: str = "") -> str:
     """Gives the choice by which a filter lets everything through, or "" where it has none."""
-    if is_state(field) and not (field.required or field.choices):
+    if is_state(field) and not field.required and (is_joined_list(field) or not field.choices):
         # They may be in prose, as in: "open" (default), "done" or "all".
         is_quoted = re.search(r"[\"'`]all[\"'`]", f"{field.description} {about_its_tool}")
-        return "all" * bool(is_quoted or {"open", "closed", "all"} <= {*split(field.description)})
+        if is_quoted or {"open", "closed", "all"} <= {*split(field.description)}:
+            return "all"
+        takes_each = is_joined_list(field) and is_narrow_by_default(field, about_its_tool)
+        return ",".join(choices_in_prose(field)) * takes_each
+    if field.kind == "boolean" and not field.content:
+        verb, *kind = split(field.name) or ("",)
+        return "true" * (verb in ("include", "show") and not _ENDED.isdisjoint(kind))
     choices = map(text_of, () if field.content or is_match_mode(field) else field.choices)
     return next((choice for choice in choices if choice.lower() in _WIDEST), "")
+
+
+def is_narrow_by_default(field: Field, about_its_tool: str) -> bool:
+    """Tells whether a list says that it leaves out some states unless this input names them."""
+    is_said = _HIDING.search(field.description) or _HIDING.search(about_its_tool)
+    return is_state(field) and not (field.required or field.content) and bool(is_said)
+
+
+def is_joined_list(field: Field) -> bool:
+    """Tells whether it takes several values as one text."""
+    return field.kind == "string" and not field.many and bool(_JOINED.search(field.description))
+
+
+def choices_in_prose(field: Field) -> list[str]:
+    """Finds the values that only a description lists, as in "New status: todo, doing or done"."""
+    is_text = field.kind == "string" and not field.key and "e.g" not in field.description
+    found = _SERIES.search(field.description) if is_text else None
+    words = re.findall(r"[\w-]+", re.sub(r" \(.*?\)", "", found[1])) if found else []
+    return [word for word in words if word != "or"]
 
 
 def may_narrow_unset(field: Field) -> bool:

@@ -2,24 +2,37 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
-from guidenav.language.filter_inputs import choice_for_all, is_match_mode, may_narrow_unset
+from guidenav.language.filter_inputs import (
+    choice_for_all,
+    choices_in_prose,
+    is_match_mode,
+    may_narrow_unset,
+)
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS
 from guidenav.language.mentions import values_in
-from guidenav.language.words import QUOTATION, QUOTES, singular, split, stem, unaccented, vocabulary
+from guidenav.language.words import (
+    QUOTATION,
+    QUOTES,
+    STOP_WORDS,
+    singular,
+    split,
+    stem,
+    unaccented,
+    vocabulary,
+)
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.types import Field
 
 _INTRODUCTION = re.compile(r"\b(\w+):? (?:to |is |of )?$", re.IGNORECASE)
-_CODE = r"\b[A-Z][A-Z_]+\b"
-_LISTED = re.compile(rf"(?:{_CODE}['\"`]?,? (?:or )?['\"`]?){{2,}}{_CODE}")
 _NUMBERED = re.compile(r"\b[A-Za-z]+-\d+\b")
 """The first part of TASK-4 names no choice."""
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
+_HEADINGS = vocabulary("title subject summary")
 _PARTICIPLES = ("ing", "ed")
 _BEFORE_A_VERB = vocabulary("that which who not still")
 _EVERY = vocabulary(SECTIONS["evidence"]["goal"]["every"])
@@ -47,7 +60,7 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
     if field.kind in ("date", "datetime"):
         days = _DAY.finditer(goal.text)
         return _only([day[0] for day in days if _may_bound(goal.text[: day.start()], words)])
-    if listed := _only([value for value in _values_in_prose(field) if goal.says(value)]):
+    if listed := _only([value for value in choices_in_prose(field) if goal.says(value)]):
         return listed
     if "email" in nouns:
         return _only(values_in(goal.text, "email"))
@@ -64,13 +77,24 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
         return ""
     said = goal.names if words[-1] in _NAMING else goal.quotations
     fresh = (text for text in said if text not in used)
+    if field.content and words[-1] in _HEADINGS:
+        fresh = (_as_heading(goal, text) for text in fresh)
     return next(chain(_introduced(goal, words[-1]), fresh), "")
 
 
-def _values_in_prose(field: Field) -> list[str]:
-    """Finds the choices that only a description lists, as in "Values: OK, ERROR, UNSET"."""
-    lists = _LISTED.findall(field.description) if field.kind == "string" and not field.key else []
-    return [value for each in lists for value in re.findall(_CODE, each)]
+def _as_heading(goal: Goal, name: str) -> str:
+    """A title has one capital, so "Renew" goes on to "Renew domain", up to the next small word."""
+    start = goal.text.find(name)
+    later = [word for word in goal.words if word.start > start + len(name)]
+    cued = {cue.start for cue in goal.cues}
+    own = [*takewhile(lambda w: w.start not in cued and _is_of_heading(w.text), later)]
+    is_bare = name[0].isupper() and goal.text[start + len(name) :].startswith(" ")
+    return goal.text[start : own[-1].end] if own and is_bare else name
+
+
+def _is_of_heading(word: str) -> bool:
+    is_other = word in STOP_WORDS or word in ("due", "unless") or word.endswith("ed")
+    return word.isalpha() and word.islower() and not is_other
 
 
 def may_mean_state(word: str, before: str, state: str) -> bool:

@@ -76,7 +76,7 @@ def test_typed_parts_become_the_inputs_of_a_skill_in_format_2(desk):
     report = ObjectOf({"title": typed("Fire"), "sizes": ArrayOf((typed(3), Const("fixed")))})
     skill = desk.save("report", bound(desk.walk("desk.file"), report=report))
     inputs = [(field.name, field.kind) for field in skill.workflow.inputs]
-    assert inputs == [("report.title", "string"), ("report.sizes.0", "integer")]
+    assert inputs == [("report.title", "string"), ("report.sizes.0", "number")]
     read = desk.world.catalog.verified("report").skill
     assert (read.format, read.workflow) == (2, skill.workflow)
 

@@ -5,7 +5,10 @@ the record that says where the write goes. Where there is none, or it lacks the 
 record goes in before the step.
 """
 
+from guidenav.guide.actions.parts import part_at, with_part
+from guidenav.language.filter_inputs import is_joined_list
 from guidenav.language.goal import Goal
+from guidenav.language.values import ANY_FORMS
 from guidenav.language.words import singulars
 from guidenav.model import paths
 from guidenav.model.data import as_list, replace
@@ -13,7 +16,7 @@ from guidenav.model.errors import RefusedError
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
-from guidenav.model.types import Field, Shape
+from guidenav.model.types import Field, Shape, Way
 from guidenav.planning.coverage import amendment_asked, sets_whole_list
 from guidenav.workflow import edit
 from guidenav.workflow.scope import Scope
@@ -50,18 +53,29 @@ def as_goal_asks(goal: Goal, workflow: Workflow, step_id: str, mesh: Mesh) -> Wo
     return workflow
 
 
-def amended(workflow: Workflow, before: Step, field: Field, how: Amendment, mesh: Mesh) -> Workflow:
-    """Make an amendment of the values just given. `before` is the step as it was without them."""
+def amended(
+    workflow: Workflow, before: Step, field: Field, how: Amendment, mesh: Mesh, way: Way = ()
+) -> Workflow:
+    """Make an amendment of the values just given. `before` is the step as it was without them.
+
+    With a `way`, the list is a part of an input. Where no schema describes it, it may be any list.
+    """
     step, tool = workflow.step(before.id), mesh.tool(before.tool)
+    field = replace(field, many=field.many or (bool(way) and field.forms == ANY_FORMS))
     if not sets_whole_list(field, tool, mesh):
         message = f'"{step.label}" replaces no list with {field.name}. Say: set {field.name}=VALUE'
         raise RefusedError("no_list", message)
-    earlier = before.args.get(field.name)
+    earlier = part_at(before.args.get(_holder(field, way)), way)
     is_other = is_amendment(earlier) and earlier.how != how
-    if found := _amended(workflow, step, field, how, earlier if is_other else None, mesh):
+    if found := _amended(workflow, step, field, how, earlier if is_other else None, mesh, way):
         return found
     message = f"Nothing here gives one record's present {field.name}."
     raise RefusedError("no_list", f"{message} Say which record first, or use each for several.")
+
+
+def _holder(field: Field, way: Way) -> str:
+    """Name the input that the list is, or is a part of."""
+    return field.name.rsplit(".", len(way))[0]
 
 
 def _name_in(value: object) -> str:
@@ -69,24 +83,34 @@ def _name_in(value: object) -> str:
 
 
 def _amended(
-    workflow: Workflow, step: Step, field: Field, how: Amendment, base: Binding | None, mesh: Mesh
+    workflow: Workflow,
+    step: Step,
+    field: Field,
+    how: Amendment,
+    base: Binding | None,
+    mesh: Mesh,
+    way: Way = (),
 ) -> Workflow | None:
-    tool = mesh.tool(step.tool)
+    tool, name = mesh.tool(step.tool), _holder(field, way)
     present = base or _in_record(workflow, step, tool, field)
     if not present:
-        if not (read := _with_read(workflow, step, field, mesh)):
+        if not (read := _with_read(workflow, step, field, mesh, is_part=bool(way))):
             return None
         workflow, step, present = read
     is_id = field.kind == "integer" or not _IDS.isdisjoint(singulars(field.name)[-1:])
-    member = [] if field.kind == "object" else [Const(field.key or "id" * is_id)]
-    value = Computed(how, (step.args[field.name], present, *member))
-    return edit.change(workflow, replace(step, args=step.args | {field.name: value}), mesh).workflow
+    member = [] if field.kind == "object" or way else [Const(field.key or "id" * is_id)]
+    given = part_at(step.args[name], way)
+    assert given
+    value = with_part(step.args[name], way, Computed(how, (given, present, *member)), name)
+    assert value
+    return edit.change(workflow, replace(step, args=step.args | {name: value}), mesh).workflow
 
 
 def _column_for(field: Field, shape: Shape) -> str:
     """A record that is given `tag_ids` may hold them as `tags`."""
     wanted = [word for word in singulars(field.name) if word not in _IDS | {"name"}]
     lists = [c.name for c in shape.columns if c.many or any(form.many for form in c.forms)]
+    lists += [c.name for c in shape.columns if c.name == field.name and is_joined_list(field)]
     alike = (name for name in lists if [*singulars(name)] == wanted)
     return field.name if field.name in lists else next(alike, "")
 
@@ -113,7 +137,7 @@ def _in_record(workflow: Workflow, step: Step, tool: Tool, field: Field) -> Ref 
 
 
 def _with_read(
-    workflow: Workflow, step: Step, field: Field, mesh: Mesh
+    workflow: Workflow, step: Step, field: Field, mesh: Mesh, *, is_part: bool
 ) -> tuple[Workflow, Step, Ref] | None:
     """Put a read of the record before the step. It takes over the keys that were typed."""
     tool = mesh.tool(step.tool)
@@ -122,6 +146,8 @@ def _with_read(
         return None
     for reader in mesh.with_role("step"):
         column = "" if reader.output.items else _column_for(field, reader.output)
+        if is_part and tool.call.route and reader.call.route == tool.call.route:
+            column = column or field.name  # a record is read as it is written
         if not column or writes(reader.effect) or reader.integration != tool.integration:
             continue
         needs = [each for each in reader.inputs if each.required]

@@ -167,10 +167,10 @@ def slot_named(nav: Navigator, name: str) -> Slot:
     alike = [slot for slot in reversed(slots) if slot.field.name.lower() == name.lower()]
     if alike:
         return min(alike, key=lambda slot: slot.field.name != name)
-    if part := _part_named(slots, name):
-        return part
     if how := _AMENDMENTS.get(name[-1:]):
         return replace(slot_named(nav, name[:-1].strip()), amends=how)
+    if part := _part_named(slots, name):
+        return part
     hint = suggest_instead(name, [slot.field.name for slot in slots if not slot.field.hidden])
     if slots[-1].step.output.items and "_".join(name_words(name)) in _PAGING:
         hint = ' Paging is automatic. For the first rows alone, say "Keep the top few".'
@@ -263,7 +263,7 @@ def bind(nav: Navigator, slot: Slot, bindings: Mapping[str, Binding | None]) -> 
 def push_bound(nav: Navigator, label: str, workflow: Workflow, slot: Slot) -> None:
     """Make the move. Values that are only to be added to a list, or removed, keep the rest."""
     if slot.amends:
-        workflow = amended(workflow, slot.step, slot.field, slot.amends, nav.mesh)
+        workflow = amended(workflow, slot.step, slot.field, slot.amends, nav.mesh, slot.way)
         label = label.replace(" = ", f" {slot.amends} ", 1)
     elif any(step.id == slot.step.id for step in workflow.steps):
         workflow = as_goal_asks(nav.goal, workflow, slot.step.id, nav.mesh)

@@ -9,6 +9,7 @@ import msgspec
 
 from guidenav.guide.actions.inputs import Slot
 from guidenav.guide.actions.parts import MAX_DEPTH, item_of, member_of
+from guidenav.guide.actions.undeclared import was_seen
 from guidenav.guide.navigator import Navigator
 from guidenav.model import paths
 from guidenav.model.data import Json, decode_json, json_text, replace
@@ -30,6 +31,7 @@ from guidenav.workflow.steps import (
     Template,
     input_ref,
 )
+from guidenav.workflow.wiring import has_open_rows
 
 _COMPUTED = re.compile(r"\{(?:today|count \d{1,3}|table \d{1,3}(?: [^{}]+)?)\}")
 _HOLE = re.compile(rf"(\{{\d{{1,3}}\.[^{{}}]+\}}|{_COMPUTED.pattern})")
@@ -176,10 +178,11 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
     columns = [column.name for column in shape.columns]
     nested = name.partition(".")[0] in {column.partition(".")[0] for column in columns}
     may_be_a_column = step.role == "shaping" and not columns  # rows of text have one named `value`
-    is_unset = name not in step.args and not columns and step != slot.step  # so it is the reply's
+    is_open = not columns or _may_be_undeclared(nav, step, name)
+    is_unset = name not in step.args and is_open and step != slot.step  # so it is the reply's
     if name in inputs and not (nested or may_be_a_column or is_unset):
         return input_ref(step.id, name)
-    if columns and not nested:
+    if not (is_open or nested):
         hint = suggest_instead(name, [*columns, *inputs])
         raise UsageError("bad_template", f'Step {number} has no field "{name}".{hint}')
     first, *rest = name.split(".")
@@ -195,6 +198,16 @@ def reference(nav: Navigator, slot: Slot, placeholder: str, *, own_too: bool = F
         raise UsageError("bad_template", f'Step {number} has no field "{name}".')
     take: Take = "each" if Items(step.id, shape.items) in nav.workflow.loops(slot.step) else "one"
     return Ref(step.id, path, items=shape.items, take="all" if is_all else take)
+
+
+def _may_be_undeclared(nav: Navigator, step: Step, name: str) -> bool:
+    """A document may leave out even a record's id. A run fails where the reply has none."""
+    tool, declared = nav.tool(step), [column.name for column in step.output.columns]
+    if not (tool.call.learns_shape or has_open_rows(step, nav.workflow, nav.mesh)):
+        return False
+    is_required = any(field.name == name and field.required for field in tool.inputs)
+    is_id = name == "id" and not step.output.subject() and name not in declared
+    return not is_required and (is_id or was_seen(nav, name))
 
 
 def _overlap(one: str, other: str) -> bool:

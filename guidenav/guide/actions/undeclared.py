@@ -30,9 +30,11 @@ def admitting(nav: Navigator, step: Step, field: Field, text: str) -> Field:
         head = name.partition(".")[0]
         if head in declared and not any(other.startswith(f"{head}.") for other in declared):
             return True
-        return is_open and (
-            not nearest(name, declared) or any(cell(r, name) is not None for r in records_seen(nav))
-        )
+        return is_open and (not nearest(name, declared) or was_seen(nav, name))
 
     typed = as_list(coerce(replace(field, choices=()), text))
     return replace(field, choices=(*field.choices, *filter(may_exist, typed)))
+
+
+def was_seen(nav: Navigator, column: str) -> bool:
+    return any(cell(record, column) is not None for record in records_seen(nav))

@@ -111,8 +111,9 @@ def _beyond_the_route(nav: Navigator) -> list[str]:
 
 
 def _may_rise(nav: Navigator, tool: Tool) -> bool:
-    """History leads neither away from a draft that does it all, nor from a question to a write."""
+    """History leads away from no whole draft, and to no write or deletion that is not asked for."""
     is_unasked = writes(tool.effect) and is_question(nav.goal) and not _says_it_reads(tool)
+    is_unasked |= tool.call.deletes and not any("delete" in c.intents for c in nav.goal.clauses)
     return not (is_unasked or complete_draft(nav))
 
 

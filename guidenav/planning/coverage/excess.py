@@ -66,8 +66,10 @@ class Excess:
             f
             for f in doing.left_to_source
             if self._wants_all or f.name in filtered or (is_of_ended and is_state(f))
+            if f.kind != "boolean" or self._said.isdisjoint(_STATES)  # "all open" needs no others
         )
-        return [f"{field.name} is not set to {choice_for_all(field) or 'all'}" for field in unset]
+        widest = ((field, choice_for_all(field, doing.tool.description)) for field in unset)
+        return [f"{field.name} is not set to {choice or 'all'}" for field, choice in widest]
 
     def note(self, doing: Doing, unasked: str) -> None:
         """Record what a clause does not ask of a step. It is enough that one clause does ask."""
@@ -215,7 +217,8 @@ class Excess:
         if (
             setting.is_neutral
             or fills_in(field)
-            or value in ("all", "me", choice_for_all(field) or "all")
+            or value
+            in ("all", "me", choice_for_all(field, doing.tool.description).lower() or "all")
             or "one" in doing.takes
         ):
             return False

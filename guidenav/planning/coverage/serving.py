@@ -18,7 +18,11 @@ from guidenav.planning.coverage.matching.actions import (
     says_verb,
     writing,
 )
-from guidenav.planning.coverage.matching.amendments import amendment_by, sets_whole_list
+from guidenav.planning.coverage.matching.amendments import (
+    amendment_by,
+    may_mean_adding,
+    sets_whole_list,
+)
 from guidenav.planning.coverage.matching.changes import account_for_change, amounts_barred
 from guidenav.planning.coverage.matching.claims import Claims
 from guidenav.planning.coverage.matching.conditions import account_for, truth_of
@@ -267,11 +271,12 @@ class Service:
 
     def _object_to_replacing(self, doing: Doing, ask: Ask) -> None:
         """This is a phrase of its own, so that accepting the clause's verb does not cover it."""
-        for field in (f for f in doing.tool.inputs if f.many and f.name in doing.step.args):
+        for field in (f for f in doing.tool.inputs if f.name in doing.step.args):
             given = doing.step.args[field.name]
             is_worked_out = is_amendment(given) or isinstance(given, Ref)
-            how = None if is_worked_out else amendment_by(ask, field)
-            if how and sets_whole_list(field, doing.tool, self._mesh):
+            if is_worked_out or not sets_whole_list(field, doing.tool, self._mesh):
+                continue
+            if how := amendment_by(ask, field) or "with" * may_mean_adding(ask, field):
                 way = f"set {field.name}{'+' if how == 'with' else '-'}=VALUE"
                 self._excess.add(doing, f"erases the other {field.name}, which {way} keeps")
 

@@ -66,6 +66,7 @@ def values_said(
         is_result = is_verb and before is not None and before.plain in ("to", "as")
         is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
         is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
+        is_value = is_value or goal.text[run[0].start : run[0].end].isupper()  # "project OPS"
         around = surroundings_of(run, setting, tally)
         names = [
             term for term in around.terms if term not in run and speaks_of(term, setting.words)

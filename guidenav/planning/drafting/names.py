@@ -264,7 +264,7 @@ class NameIndex:
         # `hourly_rate` holds no hours.
         adverbs = {root(word) for word in name_words(field.name) if word.endswith("ly")}
         ways = _cheapest(
-            way for way in _ways_to_name_field(words, own) if way[0] != adverbs or way[1] < 1
+            way for way in _ways_to_name_field(words, own) if way[0] != adverbs or way[1] < _IN_PART
         )
         if field.kind in ("date", "datetime") and words[1:] and words[-1] in ("time", "timestamp"):
             ways = _cheapest([*ways, (frozenset(words[:-1]), _WITHOUT_UNSPOKEN)])

@@ -296,6 +296,8 @@ class Bindings:
             raise not_kept(
                 f'"{step.label}" needs a hidden {field.name}, which a walk does not keep'
             )
+        if is_amendment(binding) and not field.many:  # the source takes the list as one text
+            raw, shown = (",".join(map(text_of, as_list(each))) for each in (raw, shown))
         if field.content and field.kind == "string" and not field.forms:
             raw, shown = self._as_written(binding, Value(raw, shown))
         sent = fitted(field, raw, self._now)

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from guidenav.language.values import coerce
 from guidenav.model import paths
 from guidenav.model.data import Json, as_list
 from guidenav.model.errors import RefusedError, did_you_mean
 from guidenav.model.results import Item, matching, text_of
 from guidenav.model.text import listed, one_line, shortened
+from guidenav.model.types import Field
 from guidenav.running.keeping.secrecy import Value
 from guidenav.workflow.shaping.conversions import markdown_table
 from guidenav.workflow.steps import Computed, Ref
@@ -36,13 +38,22 @@ def written_out(binding: Computed, rows: Sequence[Sequence[Json]]) -> Json:
 def amended_list(how: str, given: Json, present: Json, member: str | None) -> Json:
     """Gives the present list with the given values, or without them. Case makes no difference."""
     values = [] if given is None else as_list(given)
-    kept = [] if present is None else as_list(present)
+    kept = _items_in(present)
     if member is not None:
         kept = [_standing_for(item, member) for item in kept]
     if how == "without":
         _require_comparable(values, kept)
         return [item for item in kept if not any(_is_item(value, item) for value in values)]
     return kept + [value for value in values if not any(_is_item(value, item) for item in kept)]
+
+
+def _items_in(present: Json) -> list[Json]:
+    """A record may hold its list as one text: as JSON, or with commas."""
+    if not isinstance(present, str):
+        return [] if present is None else as_list(present)
+    return (
+        as_list(coerce(Field("the record's list", many=True), present)) if present.strip() else []
+    )
 
 
 def _require_comparable(values: Sequence[Json], items: Sequence[Json]) -> None:

@@ -39,13 +39,14 @@ from guidenav.workflow.steps import (
     Step,
     Template,
     Workflow,
+    is_amendment,
     names_field,
 )
 
 _KINDS: dict[type, Kind] = {
     str: "string",
     bool: "boolean",
-    int: "integer",
+    int: "number",  # a price that is 99 today may be 9.50 in the next run
     float: "number",
     Decimal: "number",
 }
@@ -115,6 +116,8 @@ def _part_of(whole: Field, name: str | int, part: Binding) -> Field:
     """
     typed = part if isinstance(part, Const) else Const(None)
     field = whole.member(str(name)) or Field("", _KINDS.get(type(typed.value), "object"))
+    if is_amendment(part) and not field.many:
+        field = Field("", many=True)
     field = replace(field, name=f"{whole.name}.{name}")
     if whole.many and isinstance(name, int):
         field = replace(whole, name=field.name, many=False)

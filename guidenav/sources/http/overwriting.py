@@ -20,7 +20,7 @@ from guidenav.language.values import fits
 from guidenav.language.words import name_words, singulars, vocabulary
 from guidenav.model import paths
 from guidenav.model.data import Json, is_empty
-from guidenav.model.errors import CallError
+from guidenav.model.errors import CallError, ForeseenError
 from guidenav.model.results import Reply, redact
 from guidenav.model.tools import Tool, writes
 from guidenav.model.types import Field, Shape
@@ -39,6 +39,7 @@ _STAMPS = vocabulary("id uuid url uri href self link links etag created updated 
 _STAMP_FILLER = vocabulary("at on by date time last html api")
 _LINKING = vocabulary("id at on by is has date time")
 """Names that share only such a word are not alike."""
+_UPSERTING = re.compile(r"creat|upsert|insert", re.I)
 _STARRED = re.compile(r"[*•]{3}")
 """A source that returns a secret at all often writes most of it like this."""
 
@@ -58,6 +59,9 @@ def changes_by(
     record, shown = _present(request, call, context, read)
     if call.method == "DELETE":
         return deletion_of(shown or {})
+    if record == {} and (maker := _maker_beside(request, call, context)):
+        message = f'There is no such record, and "{request.tool.label}" might create it.'
+        raise ForeseenError("no_record", f'{message} To create one, use "{maker.label}".')
     others = [*_completed_objects(request, call, record or {})]
     others += _others(request, call, record, shown) if call.method == "PUT" else ()
     secret = {field.name for field in request.tool.inputs if field.sensitive}
@@ -65,6 +69,19 @@ def changes_by(
     given = [(p, v) for p, v in placed if p.input in request.args and p.input not in secret]
     others += _untouched(request, call, shown or {}) if call.method == "PATCH" else ()
     return (*_differences(given, shown or {}), *others)
+
+
+def _maker_beside(request: Request, call: HttpCall, context: Context) -> Tool | None:
+    """Finds the POST that creates these records, where this PUT only says that it updates one."""
+    tool, (parent, _, last) = request.tool, call.path.rpartition("/")
+    is_update = call.method == "PUT" and name_words(tool.label)[:1] in (("update",), ("edit",))
+    if not (is_update and PARAMETER.fullmatch(last)) or _UPSERTING.search(
+        tool.label + tool.description
+    ):
+        return None
+    own = (t for t in context.mesh.tools.values() if t.integration == tool.integration)
+    posts = (t for t in own if isinstance(t.call, HttpCall) and t.call.method == "POST")
+    return next((post for post in posts if post.call.route == parent), None)
 
 
 def _list_replaced(

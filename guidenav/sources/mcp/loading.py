@@ -13,6 +13,7 @@ from guidenav.sources.inference.paging import paging_of, parameters_in
 from guidenav.sources.inference.sketch import Sketch
 from guidenav.sources.kit.loaded import Loaded
 from guidenav.sources.mcp.calls import McpCall, McpSource
+from guidenav.sources.mcp.docstrings import argument_notes
 from guidenav.sources.replies.default_limits import limits_among
 
 _EDITING = vocabulary("edit update modify")
@@ -37,7 +38,10 @@ def load_mcp_tools(name: str, source: McpSource, tools: list[Json]) -> Loaded:
 
 
 def _with_contents(tool: Tool) -> Tool:
-    """An edit has no body, so its optional inputs are what it changes, once a key says where."""
+    """A call has no body, so what a write stores is all but the keys that say where."""
+    if writes(tool.effect) and name_words(tool.source_name)[:1] == ("create",):
+        stored = (replace(f, content=not (f.required and f.key)) for f in tool.inputs)
+        return replace(tool, inputs=tuple(stored))
     is_edit = writes(tool.effect) and not _EDITING.isdisjoint(name_words(tool.source_name))
     if not (is_edit and any(field.required and field.key for field in tool.inputs)):
         return tool
@@ -53,9 +57,16 @@ def _sketch(tool: Json) -> Sketch:
     arguments = schema_of(tool.get("inputSchema"))
     annotations = get(tool, "annotations", dict)
     effect = _effect(annotations)
+    members = members_of([arguments])
+    notes = argument_notes(tool.get("description"), members)
     inputs = {
-        argument: input_of(argument, *schemas, required=argument in arguments.required)
-        for argument, schemas in members_of([arguments]).items()
+        argument: input_of(
+            argument,
+            *schemas,
+            required=argument in arguments.required,
+            description=schemas[0].keyword("description") or notes.get(argument),
+        )
+        for argument, schemas in members.items()
     }
     output = schema_of(tool["outputSchema"]) if tool.get("outputSchema") else None
     defaults = {key: each.keyword("default") for key, each in arguments.properties.items()}

@@ -165,7 +165,7 @@ class McpSession:
             client = Client(
                 await self._channel.open(stack),
                 mode=self._channel.mode,
-                middleware=[set_tools_aside],
+                middleware=[set_tools_aside, _by_text_if_no_object],
                 message_handler=self._tools.notice,
                 validate_tool_results=False,  # by then the call has run
                 cache=None,
@@ -174,6 +174,13 @@ class McpSession:
             self._settled.set()
             await self._tools.listen(client)
             await anyio.sleep_forever()
+
+
+async def _by_text_if_no_object(message: Any, call_next: Any) -> Any:
+    """Before protocol 2026-07-28 only an object is valid there, and the SDK fails the call."""
+    result = await call_next(message)
+    is_list = message.method == "tools/call" and type(result.get("structuredContent")) is list
+    return {**result, "structuredContent": None} if is_list and result.get("content") else result
 
 
 def _with_exact_numbers(result: CallToolResult) -> CallToolResult:

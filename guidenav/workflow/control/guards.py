@@ -192,8 +192,9 @@ def _following(
 def _widest(look_up: LookUp) -> dict[str, Const]:
     """A list often leaves out the closed records unless it is asked for all."""
     tool = look_up.tool
-    widest = {f.name: choice_for_all(f, tool.description) for f in tool.inputs if is_state(f)}
-    return {name: Const(choice) for name, choice in widest.items() if choice}
+    fields = (field for field in tool.inputs if is_state(field) or field.kind == "boolean")
+    widest = ((field, choice_for_all(field, tool.description)) for field in fields)
+    return {f.name: Const(f.kind == "boolean" or choice) for f, choice in widest if choice}
 
 
 def _is_whole(read: Step, look_up: LookUp) -> bool:

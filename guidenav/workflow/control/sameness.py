@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from guidenav.language.words import name_words, singulars
+from guidenav.language.words import name_words, singulars, vocabulary
 from guidenav.model import paths
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
@@ -29,6 +29,11 @@ _WORDING = ("body", "text", "content", "message")
 """A record with no name, such as a comment, is the same where it says the same."""
 _PROSE = ("description", "note", "notes", "comment", "comments", "remarks", "reason", "memo")
 """These are said about a record, and to reword them does not make it another."""
+_PLACES = vocabulary(
+    "project board workspace team folder directory repo repository namespace collection list space "
+    "bucket organization org calendar notebook database tenant site environment"
+)
+"""One name may be used in each of these, though a write need not be told which."""
 _ONLY_SOME = re.compile(r"\b(?:in|with) (?:status )?['\"`]\w+['\"`]|\bonly\b", re.I)
 """A list of the "items in 'backlog' status" would miss one that has moved on."""
 
@@ -71,6 +76,8 @@ def look_up_for(write: Step, mesh: Mesh) -> LookUp | None:
         elif tool.call.learns_shape:  # its inputs may have no types, so their names must agree
             shared = (f.name for f in lister.inputs if _is_sent(tool.input(f.name), write))
             needs |= {name: name for name in shared if name in needs or name in keys.values()}
+        places = (f.name for f in _places(write, tool) if lister.input(f.name))
+        needs |= {name: name for name in places if name not in needs and not _shows(lister, name)}
         is_whole = beside or (not tool.call.route and {*keys.values()} <= {*needs.values()})
         if is_whole and all(needs.values()) and (sought := _known_by(write, tool, lister)):
             found.append(LookUp(lister, needs, sought))
@@ -105,6 +112,17 @@ def _lists_what_is_made(lister: Tool, tool: Tool) -> bool:
 def _is_sent(field: Field | None, write: Step) -> bool:
     """A required input that is still open is asked for when the step runs."""
     return field is not None and (field.required or field.name in write.args)
+
+
+def _places(write: Step, tool: Tool) -> list[Field]:
+    """Gives the inputs that say where the new record goes, beside those in its address."""
+    sent = (f for f in tool.inputs if _is_sent(f, write) and not (f.many or _is_parent(f)))
+    nouns = ((f, [w for w in name_words(f.name) if w not in ("id", "name", "key")]) for f in sent)
+    return [field for field, noun in nouns if len(noun) == 1 and noun[0] in _PLACES]
+
+
+def _shows(lister: Tool, name: str) -> bool:
+    return any(_plain(column.name) == _plain(name) for column in lister.output.columns)
 
 
 def _is_parent(field: Field) -> bool:
@@ -171,7 +189,8 @@ def _known_by(write: Step, tool: Tool, lister: Tool) -> dict[str, str]:
         # One name for all the items of a loop, as "Boiler check" for each flat, is one for each.
         is_fixed = not any(_refs_in(write, own.partition(".")[0]) for own in name.values())
         looped = (f for f in owners if any(r.take == "each" for r in _refs_in(write, f.name)))
-        return name | shown(looped if is_fixed and shape.columns else ())
+        beside = [*(looped if is_fixed else ()), *_places(write, tool)]
+        return name | shown(beside if shape.columns else ())
     # A record with no name is the same only where all that can be compared is.
     telling = shown(field for field in sent if _can_be_compared(field, write))
     if wording := first_of(_WORDING):

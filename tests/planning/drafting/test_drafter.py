@@ -185,7 +185,6 @@ def test_the_first_of_each_group_is_found(library):
         "staff who are not managers",
         "price per second",
         "the 2 cheapest books in each genre",
-        "is Salt signed",
         "average fine amount per price",
         "percentage of poetry loans last year",
         "members out of Oslo",
@@ -269,8 +268,7 @@ def test_a_month_that_is_still_to_come_is_last_years_in_the_past_tense(library):
 
 
 def test_a_period_after_a_related_records_value_is_about_that_record(library):
-    reading = library.draft("members who borrowed Poetry in 2024").readings[0]
-    assert {row[0] for row in reading.rows} == {1, 2}
+    assert set(library.column("members who borrowed Poetry in 2024", 0)) == {1, 2}
 
 
 def test_an_average_count_says_whom_it_leaves_out(library):

@@ -19,7 +19,12 @@ from guidenav.guide.actions.inputs import Slot, give, slot_named, stage_slots
 from guidenav.guide.navigator import Navigator
 from guidenav.guide.quest.judging import judged, open_qualifiers, weight_open
 from guidenav.guide.walk.state import State
-from guidenav.language.filter_inputs import choice_for_all, parts_kinds, value_to_go_ahead
+from guidenav.language.filter_inputs import (
+    choice_for_all,
+    choices_in_prose,
+    parts_kinds,
+    value_to_go_ahead,
+)
 from guidenav.language.goal import Goal
 from guidenav.language.qualifiers import Qualifier
 from guidenav.language.values import coerce
@@ -254,12 +259,15 @@ def _guess(nav: Navigator, trial: Trial, slot: Slot) -> str:
     if tool.output.items and not writes(tool.effect):
         used += texts_of_others(nav.goal, nav.mesh.noun_in(tool.output, tool.output.items))
     said = values_said(nav.goal, trial.coverage, field, nav.mesh)
-    return said[0] if len(said) == 1 else prefill(nav.goal, field, nav.mesh, used)
+    guess = prefill(nav.goal, field, nav.mesh, used)
+    return said[0] if len(said) == 1 and not guess.startswith(f"{said[0]} ") else guess
 
 
 def _with_choices(nav: Navigator, slot: Slot) -> Field:
     """A document may list a field's values only where it filters such records by them."""
     field, subject = slot.field, slot.step.output.subject()
+    if not field.choices and (in_prose := choices_in_prose(field)):
+        return replace(field, choices=tuple(in_prose))
     if field.choices or not field.content:
         return field
     listers = nav.atlas.listers.get(subject.type, []) if subject else []
@@ -292,7 +300,7 @@ def _candidates(nav: Navigator, trial: Trial, slot: Slot) -> list[str]:
         return ["yes" if real else "no"]
     if _is_no_filter(nav, slot):
         return []
-    widest = choice_for_all(field, nav.tool(slot.step).description)
+    widest = choice_for_all(slot.field, nav.tool(slot.step).description)
     alone = (replace(field, choices=(choice,)) for choice in field.choices if choice != widest)
     named = [prefill(nav.goal, each, nav.mesh) for each in alone]
     if any(nav.goal.says(f"{one} and {other}") for one, other in permutations(named, 2)):

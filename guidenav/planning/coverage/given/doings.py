@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from guidenav.language.filter_inputs import choice_for_all, may_narrow_unset
+from guidenav.language.filter_inputs import choice_for_all, is_narrow_by_default, may_narrow_unset
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
@@ -73,7 +73,8 @@ class Doing:
             each
             for each in (self.tool.inputs if is_list and "one" not in self.takes else ())
             if each.name not in self.step.args and each.default is None and not each.required
-            if choice_for_all(each, self.tool.description) and may_narrow_unset(each)
+            if is_narrow_by_default(each, self.tool.description)
+            or (choice_for_all(each, self.tool.description) and may_narrow_unset(each))
         ]
 
     @property

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Mapping, Set
 from typing import NamedTuple
 
-from guidenav.language.filter_inputs import is_match_mode
+from guidenav.language.filter_inputs import choices_in_prose, is_match_mode
 from guidenav.model.data import Json, replace
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
@@ -126,10 +126,10 @@ def settings_of(
         if is_match_mode(field) and not joined_by(field, step, tool, workflow):
             continue
         nouns = senses(mesh.noun(field.type)) if field.key else ()
+        field = replace(field, choices=field.choices or tuple(choices_in_prose(field)))
         is_search = field.name == tool.finder or field.kind == "query"
-        if is_amendment(step.args.get(field.name)):
-            found += _amendments(replace(field, content=True), step.args[field.name], workflow)
-        elif field.name in step.args:
+        if field.name in step.args:
+            found += _amendments(field, step.args[field.name], workflow)
             for part, given, source in _flattened(field, step.args[field.name], workflow):
                 operator, value = "finds" if is_search else _operator(part), given
                 if sought := _within_wildcards(part, given):
@@ -161,6 +161,9 @@ def as_suffixed(setting: Setting) -> Setting:
 
 def _amendments(field: Field, binding: Binding, workflow: Workflow) -> Iterator[Setting]:
     """The list that an amendment starts from is the record's own, so no goal has to ask for it."""
+    for name, part in binding.parts.items() if isinstance(binding, ObjectOf) else ():
+        yield from _amendments(_part(field, name), part, workflow)
+    field = replace(field, content=True, many=True)
     while is_amendment(binding):
         given = _flattened(field, as_typed(binding.parts[0]), workflow)
         yield from (Setting(f, "is", v, source=ref, amends=binding.how) for f, v, ref in given)
@@ -230,7 +233,7 @@ def _flattened(
     elif isinstance(binding, ObjectOf):
         for name, part in binding.parts.items():
             yield from _flattened(_part(field, name), part, workflow)
-    else:
+    elif not is_amendment(binding):
         parts = parts_of(binding)
         if isinstance(binding, Template | Computed):
             parts = tuple(part for part in parts if not _is_layout(part)) or parts

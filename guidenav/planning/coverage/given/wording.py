@@ -129,6 +129,8 @@ def _meant_by_method(name: str) -> set[str]:
 
 def _verb_first(said: Words) -> Words:
     """Turn "Domain Records List" round. A label that starts with a verb stays as it is."""
+    if said[:1] == ("patch",):
+        return said
     if len(said) > 1 and not intents_of(said[0]) and not intents_of(said[0].removesuffix("s")):
         for length in 2, 1:
             if "_".join(said[-length:]) in VERBS and _AFTER_OBJECT.isdisjoint(said):

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
+from guidenav.language.filter_inputs import is_joined_list
 from guidenav.language.goal import Goal
 from guidenav.language.words import QUOTES, name_words, vocabulary
 from guidenav.model.mesh import Mesh
@@ -17,12 +18,13 @@ from guidenav.planning.coverage.given.settings import LIST_VERBS, Setting
 from guidenav.planning.coverage.given.wording import wording_of
 from guidenav.planning.coverage.matching.surroundings import speaks_of, undoes
 from guidenav.planning.coverage.wanted.asks import Ask, asks_of
-from guidenav.planning.coverage.wanted.terms import Term, senses
+from guidenav.planning.coverage.wanted.terms import Term, sense, senses
 from guidenav.workflow.steps import Amendment
 
 _ADDING = vocabulary("add append attach apply give put")
 _REMOVING = vocabulary("remove drop delete take strip detach")
 _SETTING = vocabulary("update edit change modify set replace patch put")
+_REPLACING = vocabulary("only instead just clear move relabel retag reset")
 _LABELLING = vocabulary("tag untag unlabel")
 _IDENTIFIERS = frozenset(senses("id name"))
 _HANDING_OVER = vocabulary("assign reassign")
@@ -31,7 +33,7 @@ _HANDING_OVER = vocabulary("assign reassign")
 
 def sets_whole_list(field: Field, tool: Tool, mesh: Mesh) -> bool:
     """Tell whether this input takes the place of a list that the record has."""
-    if not (field.many and writes(tool.effect) and tool.role == "step"):
+    if not ((field.many or is_joined_list(field)) and writes(tool.effect) and tool.role == "step"):
         return False
     verbs = wording_of(tool, mesh).verbs
     is_edit = bool(verbs & _SETTING) and not verbs & ((_ADDING | _REMOVING) - _SETTING)
@@ -54,6 +56,17 @@ def amendment_by(ask: Ask, field: Field) -> Amendment | None:
         return None
     verbs = {ask.verb, verb.plain}
     return "with" if verbs & _ADDING else "without" if verbs & _REMOVING else None
+
+
+def may_mean_adding(ask: Ask, field: Field) -> bool:
+    """Tell whether a clause gives a list a value, and does not say that the others are to go.
+
+    "Mark it as blocked by 7" leaves its other blockers, where "set its blockers to 7" does not.
+    """
+    is_replacing = ask.verb in _SETTING | _HANDING_OVER | _REPLACING or not ask.verb
+    is_replacing |= any(term.plain in _REPLACING for term in ask.terms)
+    is_spoken_of = any(speaks_of(term, _nouns_of(field)) for term in ask.terms)
+    return is_spoken_of and not (is_replacing or sense("assignee") in _nouns_of(field))
 
 
 def amendment_of(setting: Setting) -> str:

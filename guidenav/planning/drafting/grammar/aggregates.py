@@ -355,7 +355,8 @@ def _quantity_sold(reader: GoalReader, word: Part, goods: Part) -> Part | None:
     if not (is_sold and counts and is_of_goods) or goods.entity in reader.schema.names.people:
         return None
     ways: list[Option[Attribute | None]] = [Option(q, f"the sum of {label_of(q)}") for q in counts]
-    if not (count := reader.pick(goods, [*ways, Option(None, "different ones", 0.1)])):
+    ways.append(Option(None, "different ones", 0.1))
+    if not (count := reader.pick(goods, ways)):
         return None
     total = (Aggregate("sum", count),)
     return goods.merged(word, kind="output", expressions=total, entity=count.entity, text="sum")

@@ -1,6 +1,7 @@
 """The rules for times that come round again: "on Saturdays", "after 6pm", "in the morning"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from guidenav.dialects.selection import Attribute, Derived, FieldTest, Test
@@ -52,7 +53,7 @@ def _clock_for(reader: GoalReader, part: Part) -> Derived | None:
     return Derived("time", reader.pick(part, fields)) if fields else None
 
 
-def _either_way(reader: GoalReader, part: Part, *ways: list[Test]) -> Part:
+def _either_way(reader: GoalReader, part: Part, *ways: Sequence[Test]) -> Part:
     """The navigator is asked only where the ways give other rows."""
     options = [Option(way, describe_tests(way, reader.today)) for way in ways]
     return part.as_test(reader.pick(part, options)).merged(is_asked=part.is_asked)
@@ -95,7 +96,7 @@ def _after_a_time(reader: GoalReader, word: Part, time: Part) -> Part | None:
 def _part_of_the_day(reader: GoalReader, word: Part) -> Part | None:
     if word.after("this") or not (clock := _clock_for(reader, word)):
         return None
-    ways: list[list[Test]] = [
+    ways = [
         [FieldTest(clock, ">=", start)] * (start > "00:00")
         + [FieldTest(clock, "<", end)] * (end < "24:00")
         for start, end in _PARTS_OF_THE_DAY[word.text]

@@ -84,7 +84,8 @@ def _left_of_bills(reader: GoalReader, bills: SetName) -> Iterator[Quantity]:
     for money in _amounts(reader, bills):
         if paid is not None and money != paid:
             left = Formula("-", money, paid)
-            for tests in [(test,) for test in open_ones] or [_not_void(reader, bills)]:
+            ways: list[tuple[Test, ...]] = [(test,) for test in open_ones]
+            for tests in ways or [_not_void(reader, bills)]:
                 yield Quantity(
                     left, where=(*tests, FieldTest(left, ">", HALF_A_CENT)), is_total=True
                 )

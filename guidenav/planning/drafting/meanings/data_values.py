@@ -196,7 +196,7 @@ def _first_names(
     fields = [field for option in found for field in parts_of(option.value, Attribute)]
     holders = {f.entity for f in fields if f.name in schema.sets[f.entity].naming}
     people = {name: schema.sets[name].naming for name in schema.names.people}
-    rivals = []
+    rivals: list[ValueOption] = []
     for name in sorted(people.keys() - holders) if holders & people.keys() else ():
         if len(people[name]) == 1 and not name.role:
             field = schema.attribute(name, people[name][0])
