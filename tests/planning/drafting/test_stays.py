@@ -65,7 +65,7 @@ def test_the_draft_gives_the_true_rows(kennels, goal, column):
         ("how many dogs do we have", [[3], [2]]),
         ("what percentage of pets are microchipped", [[25]]),
         ("which pets have an expired vaccination", []),
-        ("how much do clients owe us in total", []),
+        ("how much do clients owe us in total", [[20]]),
     ],
 )
 def test_the_readings_are_the_fair_ones(kennels, goal, readings):
