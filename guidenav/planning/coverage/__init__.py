@@ -2,6 +2,23 @@
 
 `account.py` has the theory. `wanted/` reads the goal, `given/` the steps, and `matching/` holds one
 against the other. Queries are read apart, in `queries/`, and come in as `Evidence`.
+
+Each kind of word has its own evidence:
+
+- A verb that writes: a tool whose label says it, one that creates what it names ("comment"), or an
+  argument (`state = closed`). Any other write is shown as a guess.
+- A verb that reads, or a question: a read that returns what the object names.
+- A plural, "all" or "them": a list that is used whole, or an `each`.
+- A name, an id or a quotation: an argument, pick or filter with that value, in a field that the
+  words around it allow.
+- A period, a threshold or a negation: a setting with the same operator, and the same days or amount
+  after converting units.
+- "If it", "unless" or "until": a condition whose plain tests are read as filters, or a usual guard.
+- A count, a grouping, an order or a top: a shaping step so set, or a tool whose label says so.
+
+The words that need none, and the few synonyms that count as the word itself, are the `evidence`
+sections of the lexicon. The account trusts labels, so inference adds no verb to one that its
+document does not vouch for. It cannot tell what kind of record an id belongs to.
 """
 
 from guidenav.planning.coverage.account import coverage_of

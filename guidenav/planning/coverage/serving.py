@@ -12,12 +12,11 @@ from guidenav.planning.coverage.given.settings import Setting
 from guidenav.planning.coverage.matching.actions import (
     Deed,
     is_reading,
-    meant_for_others,
-    places_of_others,
     reading,
     says_verb,
     writing,
 )
+from guidenav.planning.coverage.matching.addressees import meant_for_others, places_of_others
 from guidenav.planning.coverage.matching.amendments import (
     amendment_by,
     may_mean_adding,

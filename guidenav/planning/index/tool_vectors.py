@@ -4,6 +4,10 @@ A small mesh's tools are all encoded at once. A large mesh's are only sketched (
 goal then has a shortlist, the tools whose sketches are nearest to its texts, and sees the encoder's
 own vectors for those and the sketches for the rest. The rest stay sketches for that goal even where
 their true vectors are in the cache, so that a ranking never depends on what was asked before.
+
+A small mesh has up to 200 tools. A shortlist has 32, and 16 more a clause; more past 1,250 tools.
+Skills are never sketched. `World.warm_up` ends by encoding the rest on one core, and gives way to
+each goal.
 """
 
 from collections import defaultdict

@@ -9,7 +9,6 @@ Whatever shape is not known to be right raises `NoSenseError`, and so gets no dr
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace as evolve
 from typing import Any
 
 from guidenav.dialects.selection import (
@@ -29,6 +28,7 @@ from guidenav.dialects.selection import (
 )
 from guidenav.language.lexicon import root as root_of
 from guidenav.model.data import replace
+from guidenav.planning.drafting.assembly.heads import is_noun, set_of, sets_in, with_head
 from guidenav.planning.drafting.assembly.implied import (
     is_aggregated,
     owner_of,
@@ -40,126 +40,31 @@ from guidenav.planning.drafting.assembly.shares import shared_parts
 from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
-from guidenav.planning.drafting.names import GLUE, has_word, word_class
+from guidenav.planning.drafting.names import has_word, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 
 MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
 _MAX_PARENTS = 2
-_PLACING = ("at", "on", "in", "from", "for", "by", "to", "with")
 _BUYERS, _CONTACTS = word_class("buyers"), ("phone", "email", root_of("mobile"))
 _OPPOSITES = {"<": ">=", "<=": ">", "=": ">"}
 
 
 def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list[Part]]:
     """Give the selection, and the parts as they were finally understood."""
-    parts = _with_role_holders(reader, _with_head(parts))
-    head = next(part for part in parts if part.is_asked and _is_noun(part))
-    if reader.goal.words[0].plain == "who" and _set_of(head) not in reader.schema.names.people:
-        reader.pick(head, [Option(None, f"a record of {_set_of(head).name}", 3, "guess")])
-    elif (
-        reader.goal.words[0].plain == "who"
-        and reader.verbs
-        and not parts[2:]
-        and _is_value(head, parts)
-    ):
-        raise NoSenseError  # whoever owns Bella is not Bella
-    elif _is_not_what_is_asked(reader, head, parts):
-        raise NoSenseError
-    tree = JoinTree(reader, _set_of(head))
-    roles = (m for m in reader.mentions if m.role and m.entity == _set_of(head))
+    head, parts = with_head(reader, parts)
+    tree = JoinTree(reader, set_of(head))
+    roles = (m for m in reader.mentions if m.role and m.entity == set_of(head))
     for part in (*roles, *(p for p in parts if p.kind != "marker"), *reader.mentions):
         for entity in dict.fromkeys(
-            filter(None, [part.entity, *_sets_in((part.expressions, part.tests))])
+            filter(None, [part.entity, *sets_in((part.expressions, part.tests))])
         ):
             tree.connect(entity, part)
     parts = with_implied_aggregates(reader, tree, parts)
     if all(part.text != "share" for part in parts):  # a share's whole is what the goal says
         parts = with_unsaid_tests(reader, tree, head, parts)
-    return _Assembly(reader, tree, _set_of(head), parts).selection(), parts
-
-
-def _is_not_what_is_asked(reader: GoalReader, head: Part, parts: Sequence[Part]) -> bool:
-    """Tell whether "what" asks for something else: "what is on order 7", "what did Ann buy"."""
-    said = [word.plain for word in reader.goal.words if word.plain.isalpha()]
-    before = [word.plain for word in reader.goal.words[: head.span.first]]
-    filler = {*GLUE, *(verb.text for verb in reader.verbs)}
-    if head.kind != "entity" or before[:1] != ["what"] or not filler.issuperset(before[1:]):
-        return False
-    is_value = _is_value(head, parts)
-    has_verb = bool(reader.verbs) or any(part.is_verb for part in parts)
-    is_inverted = not {"do", "does", "did", "has"}.isdisjoint(before)
-    is_stranded = before[1:] and said[-1] in _PLACING
-    return before[-1] in ("on", "in") or is_inverted or bool(is_stranded) or (is_value and has_verb)
-
-
-def _is_value(head: Part, parts: Sequence[Part]) -> bool:
-    """Tell whether a value stands for the records that are asked for."""
-    return any(part.kind == "test" and part.span == head.span for part in parts)
-
-
-def _is_noun(part: Part) -> bool:
-    return part.kind == "output" or (
-        part.kind == "entity" and not (part.is_negated or part.is_verb)
-    )
-
-
-def _with_head(parts: Sequence[Part]) -> list[Part]:
-    """Make sure that something is asked for: the first noun, or else the set of the first test."""
-    if not (nouns := list(filter(_is_noun, parts))):
-        first = next(
-            (p for p in parts if p.kind in ("rank", "test") and (p.is_asked or p is parts[0])), None
-        )
-        if first is None or first.is_negated:
-            raise NoSenseError
-        entity = first.entity or first.owner or entity_of(first.tests)
-        return [Part("entity", first.span, entity=entity, is_asked=True), *parts]
-    head = next((part for part in nouns if part.is_asked), nouns[0])
-    # In "excavators at the Riverside depot", a value stands for the records that are asked for.
-    is_value = parts[0].kind == "test" and parts[0].is_asked and not parts[0].is_negated
-    is_subject = is_value and not head.is_asked and head.after(*_PLACING)
-    is_subject |= is_value and not head.is_asked and parts[0].after("which", "what")
-    if is_subject and (entity := parts[0].owner or entity_of(parts[0].tests)) != _set_of(head):
-        return [Part("entity", parts[0].span, entity=entity, is_asked=True), *parts]
-    return [evolve(part, is_asked=True) if part is head else part for part in parts]
-
-
-def _with_role_holders(reader: GoalReader, parts: list[Part]) -> list[Part]:
-    """A manager is someone who has an employee, so a role brings in the set that refers to it."""
-    used = {e for p in parts for e in (p.entity, *_sets_in((p.expressions, p.tests))) if e}
-    for role in sorted(entity for entity in used if entity.role):
-        holders = [join.end for join in reader.schema.joins[role] if join.down]
-        if used.isdisjoint(holders):
-            if any(part.is_negated and part.entity == role for part in parts):
-                raise NoSenseError  # "offices with no manager" would need one, and none
-            span = next(
-                p.span for p in parts if role in (p.entity, *_sets_in((p.expressions, p.tests)))
-            )
-            parts = [
-                *parts,
-                Part("and", span),
-                Part("entity", span, entity=holders[0], is_verb=True, near=role),
-            ]
-    # "How many owners" is not all of the users, unless something else brings in what they own.
-    for noun in (m for m in reader.mentions if m.role and m.entity and not m.entity.role):
-        assert noun.role and noun.entity
-        others = used - {noun.entity}
-        if noun.role.child not in used and not any(reader.has_many(noun.entity, e) for e in others):
-            child, name = noun.role.child, noun.entity.name
-            ways = [Option(True, f"those with any {child.name}", 0, "guess")]
-            if reader.pick(noun, [*ways, Option(False, f"all {name}", 0.1, "guess")]):
-                holder = Part("entity", noun.span, entity=child, is_verb=True, near=noun.entity)
-                parts = [*parts, Part("and", noun.span), holder]
-    return parts
-
-
-def _set_of(part: Part) -> SetName:
-    return part.entity or entity_of(part.expressions)
-
-
-def _sets_in(value: object) -> list[SetName]:
-    return [attribute.entity for attribute in parts_of(value, Attribute)]
+    return _Assembly(reader, tree, set_of(head), parts).selection(), parts
 
 
 class _Assembly:
@@ -168,7 +73,7 @@ class _Assembly:
     ) -> None:
         self.reader, self.tree, self.head, self.parts = reader, tree, head, parts
         self.sets = reader.schema.sets
-        self.shown = [p for p in parts if _is_noun(p) and (p.is_asked or p.kind == "output")]
+        self.shown = [p for p in parts if is_noun(p) and (p.is_asked or p.kind == "output")]
         self.measures = [part for part in self.shown if is_aggregated(part)]
         self.plain = [part for part in self.shown if not is_aggregated(part)]
         self.groups, self.sorts = self._of_kind("group"), self._of_kind("sort")
@@ -227,12 +132,12 @@ class _Assembly:
         if (
             owner is None
             or not owner.entity
-            or owner.entity == _set_of(part)
+            or owner.entity == set_of(part)
             or (owner.kind == "group" and not self._passes_none(part))
         ):
             return False
-        bases = {_set_of(each) for each in (*self.measures, *own)}
-        is_beside = all(self.tree.reaches(owner.entity, _set_of(p)) for p in self.plain)
+        bases = {set_of(each) for each in (*self.measures, *own)}
+        is_beside = all(self.tree.reaches(owner.entity, set_of(p)) for p in self.plain)
         return len(bases) > 1 or not is_beside or not self.plain or self._passes_none(part)
 
     def _passes_none(self, part: Part) -> bool:
@@ -253,13 +158,13 @@ class _Assembly:
 
     def _pick_by_group(self, part: Part) -> None:
         """Keep the owners whose children pass a threshold, or come first by a rank."""
-        owner, tree, base = owner_of(self.parts, part), self.tree, _set_of(part)
+        owner, tree, base = owner_of(self.parts, part), self.tree, set_of(part)
         assert owner and owner.entity
         fan = next((join for join in tree.path(owner.entity, base) if join.fans_out), None)
         if fan is None:
             raise NoSenseError
         beyond = [e for e, _ in self.wanted if fan in tree.path(owner.entity, e)]
-        is_counted_too = any(fan in tree.path(owner.entity, _set_of(p)) for p in self.shown)
+        is_counted_too = any(fan in tree.path(owner.entity, set_of(p)) for p in self.shown)
         if is_counted_too and any(tests for entity, tests in self.wanted if entity in beyond):
             raise NoSenseError  # the conditions may be of either
         root = tree.root_for([fan.end, base], base)
@@ -292,13 +197,13 @@ class _Assembly:
         self.wanted.append((fan.start, (Not((among,)) if is_negated else among,)))
 
     def _ranks_other_records(self, rank: Part) -> bool:
-        ranked = _set_of(rank)
+        ranked = set_of(rank)
         return bool(self.measures) or not all(
-            self.tree.reaches(ranked, _set_of(p)) for p in self.plain
+            self.tree.reaches(ranked, set_of(p)) for p in self.plain
         )
 
     def _pick_by_rank(self, rank: Part) -> None:
-        entity, tree = _set_of(rank), self.tree
+        entity, tree = set_of(rank), self.tree
         key = self.reader.schema.attributes(entity, self.sets[entity].key)
         if not key or self.groups or self.tests:
             raise NoSenseError
@@ -332,7 +237,7 @@ class _Assembly:
 
     def _aggregated(self, root: SetName, part: Part, value: tuple[Any, ...]) -> tuple[Any, ...]:
         """Root a part's aggregates. Where its records come up in several rows, each counts once."""
-        base = _set_of(part)
+        base = set_of(part)
         path = self.tree.path(root, base)
         if any(not join.reference.unique for join in path):
             value = tuple(self._counted_once(root, part, each) for each in value)
@@ -347,7 +252,7 @@ class _Assembly:
             return replace(value, left=self._counted_once(root, part, value.left))
         if not isinstance(value, Aggregate):
             raise NoSenseError
-        base, records = _set_of(part), self.sets[root]
+        base, records = set_of(part), self.sets[root]
         if value.function in ("min", "max") or value.distinct:
             return value
         if value.function == "count" and value.of is None:
@@ -386,10 +291,10 @@ class _Assembly:
 
     def _grouped(self, own: Sequence[Part]) -> Selection:
         tree, counted = self.tree, [*self.measures, *own]
-        base = _set_of(counted[0])
+        base = set_of(counted[0])
         if any(
-            tree.path(base, _set_of(p))
-            and not (tree.reaches(base, _set_of(p)) and tree.reaches(_set_of(p), base))
+            tree.path(base, set_of(p))
+            and not (tree.reaches(base, set_of(p)) and tree.reaches(set_of(p), base))
             for p in counted
         ):
             raise NoSenseError
@@ -401,7 +306,7 @@ class _Assembly:
         summed = {each.of for p in counted for each in parts_of(p.expressions, Aggregate)}
         if summed.intersection(keys) - set(self._identity(base)) and not self.groups:
             raise NoSenseError
-        root = tree.root_for([base, *_sets_in(keys)], base)
+        root = tree.root_for([base, *sets_in(keys)], base)
         self._check_trade(base)
         names = [p.span for p in self._of_kind("test") if self.reader.record_named(p.tests) == base]
         nouns = [m for m in self.reader.mentions if m.entity == base and m.span not in names]
@@ -410,7 +315,7 @@ class _Assembly:
             raise NoSenseError  # "how many valves did we use" does not count parts of that name
         hidden = {
             a
-            for e in _sets_in(keys)
+            for e in sets_in(keys)
             if self.sets[e].opaque_key
             for a in self._identity(e)
             if a.name in self.sets[e].key
@@ -601,16 +506,16 @@ class _Assembly:
     def _listing(self) -> Selection:
         tree, rank = self.tree, self.rank
         keys = tuple(
-            v for part in self.groups for v in part.expressions or self._identity(_set_of(part))
+            v for part in self.groups for v in part.expressions or self._identity(set_of(part))
         )
         asked = tuple(
-            v for part in self.plain for v in part.expressions or self._identity(_set_of(part))
+            v for part in self.plain for v in part.expressions or self._identity(set_of(part))
         )
         sorts = [(part, part.expressions or asked[-1:]) for part in self.sorts]
         by = tuple(value for _, values in sorts for value in values) + (
             rank.expressions[:1] if rank else ()
         )
-        root = tree.root_for([*map(_set_of, self.plain), *_sets_in((keys, asked, by))], self.head)
+        root = tree.root_for([*map(set_of, self.plain), *sets_in((keys, asked, by))], self.head)
         outputs = [*keys, *asked]
         is_distinct = bool(self._of_kind("distinct"))
         if not (is_distinct and all(part.expressions for part in self.plain)):
