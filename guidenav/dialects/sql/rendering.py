@@ -152,11 +152,12 @@ class _Select:
     def _named_outputs(self) -> list[str]:
         outputs = self.selection.outputs
         own = [o.name for o in outputs if isinstance(o, Attribute)]
+        parents = list({o.path for o in outputs if isinstance(o, Attribute) and o.path})
 
         def name(output: Expression) -> str:
             if not isinstance(output, Attribute):
                 return _name_of(output)
-            is_clear = own.count(output.name) == 1 or not output.path
+            is_clear = (own.count(output.name) == 1 and not parents[1:]) or not output.path
             return (
                 output.name
                 if is_clear

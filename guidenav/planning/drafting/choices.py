@@ -26,11 +26,12 @@ MAX_OPTIONS = 7
 NOTHING_OF_ITS_OWN = "this word adds no condition"
 """The reading in which a word only holds the sentence together."""
 
-Doubt = Literal["", "minor", "synonym", "corroborate", "guess", "unsaid"]
+Doubt = Literal["", "minor", "synonym", "corroborate", "guess", "unsaid", "told"]
 """A `guess` is always put to the navigator, and `corroborate` unless another gives the same rows.
 A `synonym` is a guess where the goal does not mention its set.
 A `minor` option is a fine point, which is raised only where the data shows that it matters.
-An `unsaid` one is about records that the goal does not speak of, so its label is always shown."""
+An `unsaid` one is about records that the goal does not speak of, so its label is always shown.
+So is that of a `told` one, which is otherwise not in doubt."""
 
 
 class WordSpan(NamedTuple):

@@ -222,7 +222,7 @@ def _cost_beside(words: Sequence[Word], name: Part, values: Sequence[ValueOption
         return 0.7
     if not _is_spelt(words, name):  # "translation" is that service, and not the translators
         return 2 if name.kind == "entity" else 1.3
-    return 0.9 * (name.kind == "entity" and _is_role_in_data(name, values))
+    return 1.4 * (name.kind == "entity" and _is_role_in_data(name, values))
 
 
 def _is_spelt(words: Sequence[Word], noun: Part) -> bool:

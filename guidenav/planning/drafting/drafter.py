@@ -210,7 +210,7 @@ def _readings(
         telling = [
             d.label
             for d in own
-            if d.doubt in ("guess", "unsaid") or any(d not in twin for twin in twins)
+            if d.doubt in ("guess", "unsaid", "told") or any(d not in twin for twin in twins)
             if d.label not in meaning and (d.label != NOTHING_OF_ITS_OWN or not own[1:])
         ]
         label = ", ".join(filter(None, [meaning, *dict.fromkeys(telling)])) or NOTHING_OF_ITS_OWN

@@ -214,6 +214,11 @@ class GoalReader:
         is_required = self.schema.sets[attribute.entity].field(attribute.name).required
         return not is_required and self.probe.rows(empty) != []
 
+    def lies_ahead(self, day: Attribute) -> bool:
+        """Tell whether some record may have that date in the future."""
+        later = (FieldTest(day, "during", "after today"),)
+        return is_year(day) or self.probe.rows(Selection(day.entity, (day,), later, limit=1)) != []
+
     def sample(self, attribute: Attribute) -> list[str]:
         filled = Not((FieldTest(attribute, "empty"),))
         few = Selection(attribute.entity, (attribute,), (filled,), limit=_SAMPLED)

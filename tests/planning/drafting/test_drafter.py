@@ -212,7 +212,7 @@ def test_a_doubtful_phrase_has_readings_with_their_rows_and_one_can_be_chosen(li
         ("repeat members", [1]),
         ("poetry rate", [1]),
         ("overdue loans", [4]),
-        ("upcoming loans", [1, 0, 0]),
+        ("upcoming loans", [1]),
         ("our best member", [1]),
     ],
 )

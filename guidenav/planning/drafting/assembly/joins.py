@@ -36,6 +36,8 @@ Way = Option[tuple[Join, ...]]
 
 _LONG_DETOUR = 2.7
 """It allows for two more hops than the shortest way has."""
+_NO_LINES = 0.05
+"""Of two sets that pair the same records, that with quantities is offered first."""
 _ELSEWHERE = 0.6
 """What it costs to join a set to another than the one that it stands beside."""
 _SIBLINGS = 1.5
@@ -96,7 +98,11 @@ class JoinTree:
         }
         is_trade = any(root_of(word.plain) in TRADING for word in reader.goal.words)
         sales = [link for link in links if is_trade and is_sale(reader, link)]
-        fair = [evolve(links[link], cost=best.cost) for link in sales or links]
+        fair = [
+            evolve(links[link], cost=best.cost + _NO_LINES * (not reader.quantities(link)))
+            for link in sales or links
+        ]
+        fair = [evolve(way, doubt="told") for way in fair] if fair[1:] else fair
         others = [way for way in options if self._link_of(way.value) is None or way.doubt]
         return [*fair, *others] if links else options
 

@@ -12,9 +12,9 @@ from datetime import date
 from guidenav.dialects.selection import (
     Aggregate,
     Attribute,
+    Expression,
     FieldTest,
     Not,
-    Selection,
     SetName,
     Test,
     parts_of,
@@ -90,8 +90,10 @@ def _candidates(
         (part, entity_of(total))
         for part in parts
         for total in parts_of(part.expressions, Aggregate)
-        if total.function == "sum" and part.kind != "marker" and _is_money(total)
+        if total.function in ("sum", "average") and part.kind != "marker" and _is_money(total)
     ]
+    ranked = (p for p in parts if p.kind == "rank" and isinstance(p.expressions[0], Attribute))
+    sums += [(p, entity_of(p.expressions)) for p in ranked if _is_money(p.expressions[0])]
     verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
     given = (verb for verb in verbs if root(verb.text) == "give")  # a lesson, unlike a discount
     deed = next((verb for verb in verbs if not _only_makes(reader, verb)), None)
@@ -195,7 +197,7 @@ def _tests_of_lying_ahead(reader: GoalReader, entity: SetName, deed: Part) -> li
     is_past = not (deed.text == root(deed.text) or deed.text.endswith(("ing", "s")))
     if len(days) != 1 or tests_of_state(reader, entity, _HELD) or not said.isdisjoint(_PLANNING):
         return []
-    is_due = (is_past or "did" in said) and _has_one_to_come(reader, days[0])
+    is_due = (is_past or "did" in said) and reader.lies_ahead(days[0])
     return [FieldTest(days[0], "during", _AHEAD)] if is_due else []
 
 
@@ -218,11 +220,12 @@ def _lack_of_an_end(reader: GoalReader, entity: SetName, parts: Sequence[Part]) 
 
 
 def _has_them(reader: GoalReader, entity: SetName) -> bool:
-    """The people that "we have" are not those who left."""
-    return entity in reader.schema.names.people and "we have" in reader.goal.text.lower()
+    """The people that "we have", or that are "our" own, are not those who left."""
+    is_ours = reader.goal.says("we have") or reader.goal.says("our")
+    return is_ours and entity in reader.schema.names.people
 
 
-def _is_money(total: Aggregate) -> bool:
+def _is_money(total: Expression) -> bool:
     """A cancelled order brought in nothing, but weighs as much as any."""
     names = [field.name for field in parts_of(total, Attribute)]
     return any(has_word(name, MONEY | _RECURRING | {"cent", "charg", "fare"}) for name in names)
@@ -242,15 +245,10 @@ def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
     states = tests_of_ending(reader, entity)
     if entity in reader.schema.names.people:  # whose licence has run out has not left
         return [*tests_of_state(reader, entity, _LEAVING), *states]
-    if (span := span_of(reader, entity)) and _has_one_to_come(reader, span[0]):
+    if (span := span_of(reader, entity)) and reader.lies_ahead(span[0]):
         return [Not(tuple(in_force(span, "today")))]
     passed = passed or [FieldTest(end, "during", PAST) for end in (span or ())[1:]]
     return [test for test in states if isinstance(test, FieldTest)] + passed + states
-
-
-def _has_one_to_come(reader: GoalReader, start: Attribute) -> bool:
-    ahead = (FieldTest(start, "during", _AHEAD),)
-    return reader.probe.rows(Selection(start.entity, (start,), ahead, limit=1)) != []
 
 
 def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -> bool:

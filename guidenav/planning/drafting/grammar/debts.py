@@ -29,6 +29,7 @@ from guidenav.planning.drafting.terms import Quantity
 from guidenav.planning.drafting.wording import HALF_A_CENT, describe_expression, describe_tests
 
 _PAID, _VOID, _HELD = map(word_class, ("settling", "void", "held"))
+_OVER, _OFFERS = word_class("over"), word_class("offers")
 _IN_PART = frozenset(map(root, ("part", "partial", "partially", "partly")))
 
 
@@ -85,7 +86,7 @@ def _left_of_bills(reader: GoalReader, bills: SetName) -> Iterator[Quantity]:
         if paid is not None and money != paid:
             left = Formula("-", money, paid)
             ways: list[tuple[Test, ...]] = [(test,) for test in open_ones]
-            for tests in ways or [_not_void(reader, bills)]:
+            for tests in ways or _charged(reader, bills):
                 yield Quantity(
                     left, where=(*tests, FieldTest(left, ">", HALF_A_CENT)), is_total=True
                 )
@@ -98,9 +99,8 @@ def _balances(reader: GoalReader, payer: SetName) -> Iterator[Quantity]:
     """Set what someone was charged against what they paid. Those in credit owe nothing."""
     paid = _paid_on(reader, payer)
     for join in _children(reader, payer) if isinstance(paid, Rollup) else ():
-        held, standing = tests_of_state(reader, join.end, _HELD), _not_void(reader, join.end)
         for money in () if _is_a_payment(join.end) else _amounts(reader, join.end):
-            for tests in [tuple(held[:1])] * bool(held) + [standing]:
+            for tests in _charged(reader, join.end):
                 assert paid
                 left = Formula("-", _rollup(reader, join, money, tests), paid)
                 yield Quantity(left, where=(FieldTest(left, ">", HALF_A_CENT),), is_total=True)
@@ -131,8 +131,14 @@ def _rollup(reader: GoalReader, join: Join, money: Expression, tests: tuple[Test
     return Rollup(schema.attribute(join.start, join.start_columns[0]), totals)
 
 
+def _charged(reader: GoalReader, name: SetName) -> list[tuple[Test, ...]]:
+    """Where nothing says "paid", a record is owed for once it is over, or once it is agreed."""
+    over = tests_of_state(reader, name, _HELD | _OVER)[:1]
+    return [tuple(over)] * bool(over) + [_not_void(reader, name)]
+
+
 def _not_void(reader: GoalReader, name: SetName) -> tuple[Test, ...]:
-    return tuple(Not((test,)) for test in tests_of_state(reader, name, _VOID))
+    return tuple(Not((test,)) for test in tests_of_state(reader, name, _VOID | _OFFERS))
 
 
 def _is_a_payment(name: SetName) -> bool:

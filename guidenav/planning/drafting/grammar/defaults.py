@@ -11,6 +11,7 @@ from itertools import takewhile
 from guidenav.dialects.selection import Attribute, SetName
 from guidenav.language.cues import UNITS
 from guidenav.language.lexicon import SECTIONS, root
+from guidenav.language.periods import is_still_to_come, parse_period
 from guidenav.language.words import name_words, vocabulary
 from guidenav.planning.drafting.choices import Option
 from guidenav.planning.drafting.names import (
@@ -34,7 +35,7 @@ from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, 
 from guidenav.planning.drafting.schema import UNREACHABLE
 
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
-_JOINING, _MAKING = map(word_class, ("joining", "making"))
+_JOINING, _MAKING, _RESERVING = map(word_class, ("joining", "making", "reserving"))
 _PLAIN_DATE = frozenset(map(root, ["date", "year", "time", "at", "on", "created", "timestamp"]))
 _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
 _SECOND_BEST = 1.5
@@ -77,8 +78,11 @@ def dates(
     header = _header_of(reader, part, usual)
     options = []
     events = [day for day in every if not has_word(day.name, _BIRTH)]
-    for attribute in filter(fits, events or every):
+    fitting = _possible(reader, part, [*filter(fits, events or every)])
+    for attribute in fitting:
         entity, is_usual = attribute.entity, attribute == usual[attribute.entity]
+        is_usual |= usual[entity] not in (None, *fitting) and _is_a_happening(reader, attribute)
+        is_usual |= _is_what_is_reserved(reader, attribute)
         to_total = min(
             (reader.schema.distance(t, entity) for t in reader.totalled), default=UNREACHABLE
         )
@@ -127,6 +131,27 @@ def dates(
             is_sure, cost = False, cost + 0.3 * any(has_word(a.name, [event]) for a in every)
         options.append(Option(attribute, label_of(attribute), cost, "" if is_sure else "guess"))
     return options
+
+
+def _possible(reader: GoalReader, part: Part, days: list[Attribute]) -> list[Attribute]:
+    """Nothing was booked or reported next month, so keep the dates that ever lie ahead."""
+    period = parse_period(part.text, reader.today) if part.kind == "period" else None
+    if not period or period[0] <= reader.today or is_still_to_come(part.text, reader.today):
+        return days  # a bare "December" may be the last one
+    return [day for day in days if reader.lies_ahead(day)] or days
+
+
+def _is_a_happening(reader: GoalReader, day: Attribute) -> bool:
+    """Tell a date such as `event_date` from those of a record's making and of its end."""
+    others = _BEGINNING - {"start"} | _ENDING | _BOOKKEEPING | {"out", "return"}
+    return not (has_word(day.name, others) or is_year(day) or reader.is_ever_empty(day))
+
+
+def _is_what_is_reserved(reader: GoalReader, day: Attribute) -> bool:
+    """The "bookings last week" may be for last week, unless the goal says that they were made."""
+    verbs = {root(verb.text) for verb in reader.verbs}
+    is_made = reader.is_about_new_records or bool(verbs & _MAKING)
+    return has_word(day.entity.name, _RESERVING) and not is_made and _is_a_happening(reader, day)
 
 
 def _is_all_that_dates_it(day: Attribute, status: Part | None, every: Sequence[Attribute]) -> bool:

@@ -138,6 +138,11 @@ def _busiest_month(reader: GoalReader, word: Part, unit: Part) -> list[Part] | N
     return [replace(shown, text="", gap=word.gap), replace(count, gap=("with",), is_asked=False)]
 
 
+@POPULARITY.on("unit popularity")
+def _month_was_busiest(reader: GoalReader, unit: Part, word: Part) -> list[Part] | None:
+    return _busiest_month(reader, replace(word, gap=unit.gap), replace(unit, gap=()))
+
+
 @POPULARITY.on("aggregate test")
 def _how_many_of_one(reader: GoalReader, word: Part, test: Part) -> list[Part] | None:
     """In "how many cheeseburgers did we sell", a record's name stands for its sales."""
@@ -145,6 +150,8 @@ def _how_many_of_one(reader: GoalReader, word: Part, test: Part) -> list[Part] |
     if test.gap or word.text not in ("count", "sum") or test.role_word == "overall":
         return None
     options = _counts_below(reader, named) + _quantities(reader, named, 0.1)
+    if reader.goal.says("we own") or reader.goal.says("we have"):  # and not those that were sold
+        options = _quantities(reader, named, 0) or options
     if word.text == "count" and not reader.record_named(test.tests):
         options.append(
             Option((named, Aggregate("count")), f"the number of {named.name}", 0, "guess")

@@ -121,6 +121,12 @@ def _sort_by_nothing(reader: GoalReader, word: Part) -> Part | None:
     return None if word.expressions or word.text else replace(word, kind="misplaced")
 
 
+@SORTS.on("superlative superlative")
+def _cheapest_first(reader: GoalReader, word: Part, first: Part) -> Part | None:
+    rank = _bare_rank(reader, word) if reader.said(first) == ["first"] else None
+    return rank and rank.merged(first, kind="sort")
+
+
 @SORTS.on("oldest_first")
 def _newest_first(reader: GoalReader, way: Part) -> Part | None:
     rank = _bare_rank(reader, replace(way, dimension="age"))

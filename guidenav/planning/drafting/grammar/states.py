@@ -171,8 +171,16 @@ def _statuses(reader: GoalReader, field: Attribute) -> list[str]:
 
 def days_ahead(reader: GoalReader, word: Part) -> list[Attribute]:
     """Give the dates that may lie in the future, of the set that the word stands by."""
-    days = [d for d in dates_of(reader, word.near) if not has_word(d.name, _BOOKKEEPING)]
-    return [d for d in days if not has_word(d.name, _BEGINNING) or has_word(d.name, ["start"])]
+    # In "customers with a wedding coming up", that is the wedding's.
+    beside = (value.entity for value in reader.values if value.span.after == word.span.first)
+    days = dates_of(reader, next(beside, None)) or dates_of(reader, word.near)
+    days = [d for d in days if not has_word(d.name, _BOOKKEEPING | _BEGINNING - {"start"})]
+    return [day for day in days if reader.lies_ahead(day)] or days
+
+
+def _is_due(days: Sequence[Attribute]) -> bool:
+    """A loan that is still to be given back is not, for that, still to come."""
+    return any(has_word(day.name, _ENDING) for day in days)
 
 
 @STATES.on("upcoming")
@@ -180,7 +188,7 @@ def _upcoming(reader: GoalReader, word: Part) -> Part | None:
     days = days_ahead(reader, word)
     periods = ("after yesterday", "after today")
     ways = [during(reader, word, day, period) for period in periods for day in days]
-    return _guessed(reader, word, ways, doubt="guess" if days[1:] else "")
+    return _guessed(reader, word, ways, doubt="guess" if days[1:] or _is_due(days) else "")
 
 
 @STATES.on("ongoing")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import date
 
-from guidenav.dialects.selection import Attribute, FieldTest, Not, Selection, Test
+from guidenav.dialects.selection import Attribute, FieldTest, Not, Test
 from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.periods import is_still_to_come, parse_period
 from guidenav.planning.drafting.choices import NoSenseError, Option
@@ -37,9 +37,7 @@ def during(reader: GoalReader, part: Part, attribute: Attribute, period: str) ->
     if is_still_to_come(period, reader.today):
         past, coming = (Option(p, p) for p in (f"{period} {reader.today.year - n}" for n in (1, 0)))
         is_past = any(word.plain in _PAST_TENSE for word in reader.goal.words)
-        ahead = (FieldTest(attribute, "during", "after today"),)
-        later = Selection(attribute.entity, (attribute,), ahead, limit=1)
-        is_past = is_past or (not is_year(attribute) and reader.probe.rows(later) == [])
+        is_past = is_past or not reader.lies_ahead(attribute)
         return during(reader, part, attribute, reader.pick(part, [past] + [coming] * (not is_past)))
     if not is_year(attribute):
         reader.require_dates(part, attribute)
