@@ -13,6 +13,7 @@ from guidenav.language.filter_inputs import (
 from guidenav.language.goal import Goal
 from guidenav.language.lexicon import SECTIONS
 from guidenav.language.mentions import values_in
+from guidenav.language.values import kind_meant
 from guidenav.language.words import (
     QUOTATION,
     QUOTES,
@@ -32,7 +33,7 @@ _NUMBERED = re.compile(r"\b[A-Za-z]+-\d+\b")
 """The first part of TASK-4 names no choice."""
 _NAMING = vocabulary("name title subject query q text search keyword")
 _SAYING = vocabulary("body message comment content note")
-_HEADINGS = vocabulary("title subject summary")
+_HEADINGS = vocabulary("title subject summary text")
 _PARTICIPLES = ("ing", "ed")
 _BEFORE_A_VERB = vocabulary("that which who not still")
 _EVERY = vocabulary(SECTIONS["evidence"]["goal"]["every"])
@@ -57,7 +58,7 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
         return choice_for_all(field) if is_widened else _only(named)
     if field.kind == "period":
         return _only([q.subject for q in goal.qualifiers if q.kind == "period"])
-    if field.kind in ("date", "datetime"):
+    if kind_meant(field, "") in ("date", "datetime"):
         days = _DAY.finditer(goal.text)
         return _only([day[0] for day in days if _may_bound(goal.text[: day.start()], words)])
     if listed := _only([value for value in choices_in_prose(field) if goal.says(value)]):
@@ -77,7 +78,7 @@ def prefill(goal: Goal, field: Field, mesh: Mesh, used: Collection[str] = ()) ->
         return ""
     said = goal.names if words[-1] in _NAMING else goal.quotations
     fresh = (text for text in said if text not in used)
-    if field.content and words[-1] in _HEADINGS:
+    if (field.content or (field.required and words[1:])) and words[-1] in _HEADINGS:
         fresh = (_as_heading(goal, text) for text in fresh)
     return next(chain(_introduced(goal, words[-1]), fresh), "")
 

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from guidenav.language.words import name_words, singulars, vocabulary
+from guidenav.language.words import name_words, singulars, stem, vocabulary
 from guidenav.model.data import Json, as_list, is_empty, scalars
 from guidenav.model.errors import did_you_mean
 from guidenav.model.results import describe_item, items_in, redact, text_of
@@ -37,6 +37,7 @@ _OVER = vocabulary("closed inactive resolved done ended completed finished")
 _SETTLED = vocabulary("open opened closed")
 _REMOVALS = vocabulary("remove delete unassign unlabel untag unset clear toggle detach")
 """A write with such a word names what its record is to lose."""
+_UNDOING = vocabulary("un undo not reopen reset revert")
 
 
 def why_ignored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Shape) -> str:
@@ -62,6 +63,8 @@ def why_not_stored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Sha
     if not is_remote or tool.call.deletes or tool.call.may_only_read or words & _REMOVALS:
         return ""
     record = _written_record(tool, reply)
+    if denial := _denial(tool, record):
+        return f"The source did not do it: it answered {denial}: false."
     for field in tool.inputs if record else ():
         value, noun = args.get(field.name), _noun(field.name)
         if value is None or not noun or f"{{{field.name}}}" in tool.call.route:
@@ -78,6 +81,20 @@ def emptied(tool: Tool, reply: Json, names: Iterable[str]) -> list[str]:
     """Gives those of the inputs whose fields the reply to a write shows as empty."""
     record = _written_record(tool, reply)
     return [name for name in names if is_empty(record.get(name, True))]
+
+
+def _denial(tool: Tool, record: dict[str, Json]) -> str:
+    """Gives the flag by which `task_complete` says `completed: false`, or "".
+
+    A tool has no status code to fail with. A new record's `created: false` says that it was there
+    already, and `set_archived` may well be told to clear its flag.
+    """
+    own = {stem(word) for word in name_words(tool.source_name)} - {stem("create")}
+    inputs = {stem(word) for field in tool.inputs for word in name_words(field.name)}
+    flags = (name for name, value in record.items() if value is False and name.endswith("ed"))
+    is_undoing = not _UNDOING.isdisjoint(name_words(tool.source_name))
+    found = (name for name in flags if stem(name) in own - inputs)
+    return "" if tool.call.route or is_undoing else next(found, "")
 
 
 def _written_record(tool: Tool, reply: Json) -> dict[str, Json]:

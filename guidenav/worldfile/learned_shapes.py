@@ -84,5 +84,5 @@ def _key(tool: Tool) -> str:
 def _is_undeclared(tool: Tool) -> bool:
     products = tool.output.products
     is_guess = bool(products) and all(product.why.startswith(GUESS) for product in products)
-    rest = replace(tool.output, products=(), items="") if is_guess else tool.output
+    rest = replace(tool.output, products=() if is_guess else products, items="")
     return tool.call.learns_shape and rest == Shape()

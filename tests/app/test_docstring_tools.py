@@ -61,3 +61,21 @@ def test_a_list_in_one_text_can_be_added_to(tracker):
     tracker.take("update_issue")
     tracker.say("set blocked_by+=OPS-3", "end", "run", "confirm")
     assert tracker.column("blocked_by") == ["", "A-1,OPS-3", ""]
+
+
+@pytest.mark.parametrize(("title", "is_done"), [("Dark mode", True), ("Light mode", False)])
+def test_a_reply_that_denies_its_own_verb_is_no_success(tracker, title, is_done):
+    tracker.say(f"goal mark the issue {title} as done")
+    tracker.take("issue_complete")
+    tracker.say(f"set title={title}", "run")
+    error = tracker.game.say("confirm").error
+    assert (error and error.code) == (None if is_done else "value_ignored")
+    assert tracker.column("status")[1] == ("done" if is_done else "todo")
+
+
+def test_a_text_input_that_is_named_for_a_date_is_drafted_as_one(tracker, tmp_path):
+    tracker.say("goal add a reminder Pay rent due 2031-05-06")
+    tracker.take("reminder_capture")
+    follow_signposts(tracker)
+    tracker.say("run", "confirm")
+    assert (tmp_path / "reminder").read_text() == "Pay rent on 2031-05-06"

@@ -24,7 +24,7 @@ def values(room):
             "group",
             ("owner_id", "average", "amount"),
         ),
-        ("the 3 largest invoices", "List the invoices", "top", ("3", "amount")),
+        ("the 3 largest deals", "List the open opportunities", "top", ("3", "amount")),
     ],
 )
 def test_a_shaping_step_is_drafted_from_the_goal(play, goal, source, shaping, settings):

@@ -64,5 +64,21 @@ def update_issue(id: str, priority: str | None = None, blocked_by: str | None = 
     return f"Updated {id}."
 
 
+@server.tool(annotations=WRITES)
+def issue_complete(title: str) -> dict[str, bool]:
+    """Mark an issue as done."""
+    issues = json.loads(store.read_text())
+    changed = [i | {"status": "done"} if i["title"] == title else i for i in issues]
+    store.write_text(json.dumps(changed))
+    return {"completed": changed != issues}
+
+
+@server.tool(annotations=WRITES)
+def reminder_capture(reminder_text: str, due_date: str | None = None) -> str:
+    """Add a reminder."""
+    store.with_name("reminder").write_text(f"{reminder_text} on {due_date}")
+    return "Noted."
+
+
 if __name__ == "__main__":
     server.run()

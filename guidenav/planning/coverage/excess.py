@@ -19,7 +19,7 @@ from guidenav.language.words import is_plural
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.planning.coverage.given.doings import Doing
-from guidenav.planning.coverage.given.settings import FIELD_WORDS, Setting
+from guidenav.planning.coverage.given.settings import FIELD_WORDS, LIST_VERBS, Setting
 from guidenav.planning.coverage.matching.actions import UPDATING
 from guidenav.planning.coverage.matching.shaping import READERS
 from guidenav.planning.coverage.matching.unfinished import ENDED
@@ -29,6 +29,7 @@ from guidenav.workflow.control.conditions import own_name_sought
 from guidenav.workflow.steps import lookups_of
 
 _ENDINGS = ENDED | {sense("merged")}
+_NEW = frozenset(senses("new"))
 _TRYING = frozenset(senses("dry simulate preview validate"))
 _STATES = frozenset(senses("open closed active pending failed running unread"))
 
@@ -118,6 +119,7 @@ class Excess:
             yield from (f"maybe only some: {unset}" for unset in self.hidden_narrowing(doing))
         yield from self._narrower_columns(doing)
         yield from self._namesakes_of_plain_inputs(doing)
+        yield from self._namesakes_of_unset_inputs(doing)
         yield from self._trials(doing)
         yield from self._parts_of_items(doing)
         yield from self._parts_left_out(doing)
@@ -147,6 +149,16 @@ class Excess:
             rivals = (set(senses(f.name)) for f in fields if setting.value in f.choices)
             if any(plain < own and self._said.isdisjoint(own - plain) for plain in rivals):
                 yield f"goes by {setting.field.name}, which the goal names only in part"
+
+    def _namesakes_of_unset_inputs(self, doing: Doing) -> Iterator[str]:
+        """Tell of a change of `endpoint_name`, where `name` stays and "endpoint" is not said."""
+        stored = (f for f in doing.tool.inputs if f.content and not f.required)
+        unset = {senses(f.name) for f in stored if f.name not in doing.step.args}
+        for setting in doing.settings if doing.writes and doing.wording.verbs & UPDATING else ():
+            first, *rest = senses(setting.field.name) or ("",)
+            is_unsaid = first not in self._said | LIST_VERBS | _NEW
+            if is_unsaid and tuple(rest) in unset and not setting.field.required:
+                yield f"changes {setting.field.name}, which the goal names only in part"
 
     def _trials(self, doing: Doing) -> Iterator[str]:
         """Tell of a write that by default only says what it would do."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from guidenav.language.goal import Goal
-from guidenav.language.values import coerce
+from guidenav.language.values import coerce, kind_meant
 from guidenav.model.errors import UsageError
 from guidenav.model.mesh import Mesh
 from guidenav.model.types import Field
@@ -67,6 +67,7 @@ def values_said(
         is_led = before and before.plain.endswith("ed") and speaks_of(before, setting.words)
         is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
         is_value = is_value or goal.text[run[0].start : run[0].end].isupper()  # "project OPS"
+        is_value = is_value or (run[0] in dated and field.content)  # "due tomorrow"
         around = surroundings_of(run, setting, tally)
         names = [
             term for term in around.terms if term not in run and speaks_of(term, setting.words)
@@ -76,7 +77,7 @@ def values_said(
         )
         is_where = before and before.plain in ("in", "at") and run[0].is_value
         is_named |= bool(is_where and suffixed(field.name)[0] in _WHEREABOUTS and not field.content)
-        if run[0] in dated and field.kind not in DATES:
+        if run[0] in dated and kind_meant(field, "") not in DATES:
             continue
         has_mark = field.content and not field.key and goal.text[: run[0].start].endswith("#")
         text = goal.text[run[0].start - has_mark : run[-1].end]  # as the colour #888888 has

@@ -4,6 +4,7 @@ from guidenav.language.words import name_words, vocabulary
 from guidenav.model.data import Json, replace
 from guidenav.model.errors import BadFileError, Problem, UsageError
 from guidenav.model.tools import Effect, Tool, writes
+from guidenav.model.types import Field
 from guidenav.sources.base import MAX_TOOLS
 from guidenav.sources.inference import MAX_DESCRIPTION, infer
 from guidenav.sources.inference.json_schema.inputs import input_of, members_of
@@ -16,6 +17,7 @@ from guidenav.sources.mcp.calls import McpCall, McpSource
 from guidenav.sources.mcp.docstrings import argument_notes
 from guidenav.sources.replies.default_limits import limits_among
 
+_CREATING = vocabulary("create capture")
 _EDITING = vocabulary("edit update modify")
 
 
@@ -39,13 +41,18 @@ def load_mcp_tools(name: str, source: McpSource, tools: list[Json]) -> Loaded:
 
 def _with_contents(tool: Tool) -> Tool:
     """A call has no body, so what a write stores is all but the keys that say where."""
-    if writes(tool.effect) and name_words(tool.source_name)[:1] == ("create",):
-        stored = (replace(f, content=not (f.required and f.key)) for f in tool.inputs)
+    words = name_words(tool.source_name)
+    if writes(tool.effect) and not _CREATING.isdisjoint((*words[:1], *words[-1:])):
+        stored = (replace(f, content=not _says_where(f)) for f in tool.inputs)
         return replace(tool, inputs=tuple(stored))
-    is_edit = writes(tool.effect) and not _EDITING.isdisjoint(name_words(tool.source_name))
-    if not (is_edit and any(field.required and field.key for field in tool.inputs)):
+    is_edit = writes(tool.effect) and not _EDITING.isdisjoint(words)
+    if not (is_edit and any(field.required for field in tool.inputs)):
         return tool
     return replace(tool, inputs=tuple(replace(f, content=not f.required) for f in tool.inputs))
+
+
+def _says_where(field: Field) -> bool:
+    return field.required and bool(field.key or "path" in name_words(field.name))
 
 
 def _sketch(tool: Json) -> Sketch:

@@ -119,6 +119,7 @@ def optional_gain(nav: Navigator) -> Gain | None:
 def gain_from_inputs(nav: Navigator, start: Trial, slots: Iterable[Slot]) -> Gain | None:
     """Give each of a step's unset inputs the value that does most for the goal, if any does."""
     gain, said = Gain({}, start), set(singulars(nav.goal.text))
+    said |= {"name"} if "rename" in said else set()
     unset = [s for s in slots if not (s.binding or s.field.hidden or s.field.sensitive)]
 
     def vagueness(slot: Slot) -> int:

@@ -48,7 +48,7 @@ class Claims:
             if by.origin is doing.origin and not _are_alike(setting, other)
         }
         taken |= sides.new_values(self._ask) | set(self._kinds(setting, doing))
-        taken |= set(self._longer_names(setting, doing))
+        taken |= {*self._longer_names(setting, doing), *self._states_of_others(setting, doing)}
         if senses(setting.field.name) in _SHOWING:  # "the Security track" asks for fewer rows
             pairs = (pair for pair in pairwise(tally.terms) if any(t.is_value for t in pair))
             taken = taken.union(*pairs)
@@ -97,6 +97,19 @@ class Claims:
             for term, noun in pairwise(self._tally.terms):
                 if noun.sense in doing.origin.wording.heads and (noun.is_plural or self._is_each()):
                     yield term
+
+    def _states_of_others(self, setting: Setting, doing: Doing) -> Iterator[Term]:
+        """Yield the "active" of "add the active users to the team", where teams are filtered."""
+        own, terms = doing.origin.wording.heads, self._tally.terms
+        is_state = setting.field.kind == "boolean" or setting.field.choices
+        for term, noun in (
+            pairwise(terms) if is_state and any(t.sense in own for t in terms) else ()
+        ):
+            following = self._tally.after(noun)
+            is_own = {term.sense, noun.sense, following and following.sense} & own
+            is_named = speaks_of(noun, setting.words) or noun.is_value or noun.plain == "ones"
+            if noun.is_plural and not (is_own or is_named):
+                yield term
 
     def _longer_names(self, setting: Setting, doing: Doing) -> Iterator[Term]:
         """Yield the words that spell another column's name, as "file size" does for `size`."""

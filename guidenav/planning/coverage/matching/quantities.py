@@ -9,6 +9,7 @@ from math import isclose
 from guidenav.language.cues import UNITS, Cue
 from guidenav.language.lexicon import SECTIONS
 from guidenav.language.periods import Period, parse_period
+from guidenav.language.values import kind_meant
 from guidenav.language.words import MAX_GOAL_LENGTH, name_words, singular
 from guidenav.model.data import replace
 from guidenav.model.results import text_of
@@ -203,7 +204,7 @@ def _days_kept(setting: Setting, today: date) -> Period | None:
     if is_denied or setting.operator in ("finds", "picks") or (text.isdigit() and not is_timely):
         return None
     # A filter reads "yesterday". A source's text input, such as `created_by`, is sent the word.
-    is_read = setting.field.kind in DATES or setting.operator in DATE_OPERATORS
+    is_read = kind_meant(setting.field, text) in DATES or setting.operator in DATE_OPERATORS
     if not (is_read or text[:1].isdigit()):
         return None
     days = parse_period(text, today) if 0 < len(text) < MAX_GOAL_LENGTH else None

@@ -21,8 +21,8 @@ _LABELS = [
         name_words, ["login", "full_name", "title", "name", "display_name", "username", "subject"]
     ),
     *map(name_words, ["topic", "summary", "label", "email", "nickname", "filename", "path"]),
-    *map(name_words, ["message", "text", "description", "body"]),
 ]
+_PROSE = [*map(name_words, ["message", "text", "description", "body"])]
 
 
 def kind_of(schema: Schema) -> Kind:
@@ -50,7 +50,10 @@ def label_of(record: Schema) -> str:
 
     known = (texts[words] for words in _LABELS if words in texts)
     guessed = (name for words, name in texts.items() if words[-1:] in (("name",), ("title",)))
-    return next(known, "") or next(guessed, "")
+    kind = name_words(record.name or "")
+    own = (name for words, name in texts.items() if words[1:] == ("name",) and words[0] in kind)
+    prose = (texts[words] for words in _PROSE if words in texts)
+    return next(known, "") or next(own, "") or next(prose, "") or next(guessed, "")
 
 
 def columns_of(record: Schema) -> tuple[Field, ...]:

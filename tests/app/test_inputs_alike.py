@@ -1,0 +1,39 @@
+"""A word of the goal goes to the input that it is meant for, where another would take it too."""
+
+import pytest
+
+from tests.support.shop_api import many, obj, operation
+
+TEAM = obj(id="integer", team_name="string", description="string", is_active="boolean")
+FLOW = obj(id="integer", name="string", endpoint_name="string")
+ACTIVE = {"name": "is_active", "in": "query", "schema": {"type": "boolean"}}
+
+
+@pytest.fixture
+def studio(shop_api):
+    operations = {
+        "GET /teams": operation("List teams", many(TEAM)) | {"parameters": [ACTIVE]},
+        "PATCH /flows/{id}": operation("Update flow", FLOW, FLOW),
+    }
+    return shop_api.open(operations, lambda seen: [])
+
+
+def still_open(room):
+    return " ".join(phrase.text for phrase in room.phrases if phrase.state == "open")
+
+
+@pytest.mark.parametrize(
+    ("goal", "is_asked"),
+    [("list the active teams", True), ("add the active users to the Design team", False)],
+)
+def test_a_state_belongs_to_the_noun_after_it(studio, goal, is_asked):
+    studio.say(f"goal {goal}")
+    studio.take("GET /teams")
+    assert ("active" not in still_open(studio.say("set is_active=yes"))) == is_asked
+
+
+@pytest.mark.parametrize(("field", "is_right"), [("name", True), ("endpoint_name", False)])
+def test_a_rename_changes_the_plain_name(studio, field, is_right):
+    studio.say("goal rename flow 7 to Greeter")
+    studio.take("PATCH /flows/{id}")
+    assert studio.say("set id=7", f"set {field}=Greeter").covered == is_right
