@@ -146,3 +146,23 @@ def test_a_skill_for_a_debt_follows_later_payments(play, tmp_path):
     player.say("save owed")
     sqlite_file(path, "INSERT INTO payments VALUES (9, 3, 5, 'completed', '2025-01-01');")
     assert run_skill(player.game.world, "owed", {"name": "Birch"}).result.rows == [[75]]
+
+
+SETTLED = """
+CREATE TABLE invoices (id INTEGER PRIMARY KEY, status TEXT, due_on DATE);
+CREATE TABLE payments (id INTEGER PRIMARY KEY, invoice_id INTEGER REFERENCES invoices (id),
+    paid_on DATE);
+CREATE TABLE feedback (id INTEGER PRIMARY KEY, rating INTEGER);
+INSERT INTO invoices VALUES (1, 'paid', '2024-05-01'), (2, 'paid', '2024-05-01'),
+    (3, 'unpaid', '2024-05-01');
+INSERT INTO payments VALUES (1, 1, '2024-05-01'), (2, 2, '2024-05-02'), (3, 2, '2024-05-03');
+INSERT INTO feedback VALUES (1, 5), (2, 4), (3, 5);
+"""
+
+
+@pytest.mark.parametrize(
+    ("goal", "count"), [("how many invoices were paid late", 1), ("how many 5 star ratings", 2)]
+)
+def test_a_count_goes_by_the_table_that_holds_the_fact(opened, goal, count):
+    with opened(SETTLED) as world:
+        assert [rows[0][0] for rows in answers(Library(world), goal)] == [count]

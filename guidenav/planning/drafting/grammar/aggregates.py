@@ -271,6 +271,9 @@ def _count_of_field(reader: GoalReader, word: Part, field: Part) -> Part | None:
     value = chosen.value.expression
     name = label_of(value) if isinstance(value, Attribute) else "it"
     is_distinct = word.role_word == "distinct"
+    is_money = has_word(name, MONEY) and not has_word(" ".join(reader.said(field)), MONEY)
+    if is_money and reader.said(word) == ["how", "many"] and is_number(value):
+        raise NoSenseError  # "how many deliveries" is no sum of `delivery_fee`
     if not is_distinct and is_number(value) and not has_word(name, ["id", "year"]):
         how = "total" if reader.said(word)[0] == "total" else "counted"
         return field.merged(word, options=(chosen,), role_word=how)

@@ -23,7 +23,7 @@ from guidenav.planning.drafting.grammar.aggregates import total_of_lines
 from guidenav.planning.drafting.grammar.popularity import children_of
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.times import CALENDAR_UNITS, PAST, aged, bare_period, during
-from guidenav.planning.drafting.names import adds_up, has_word, label_of, unit_of, word_class
+from guidenav.planning.drafting.names import MONEY, adds_up, has_word, label_of, unit_of, word_class
 from guidenav.planning.drafting.parts import TIMES, Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time, is_year
 
@@ -311,6 +311,27 @@ def _nth(reader: GoalReader, ordinal: Part, field: Part) -> Part | None:
         return None
     test = FieldTest(reader.pick(field, counters).expression, "=", int(ordinal.numbers[0]))
     return field.as_test([test], ordinal)
+
+
+@NUMBERS.on("unknown field")
+def _free_of_charge(reader: GoalReader, word: Part, field: Part) -> Part | None:
+    """Read "free delivery" as a `delivery_fee` of nothing."""
+    fees = [o for o in reader.placed(field, field.options) if has_word(o.label, MONEY)]
+    if reader.said(word) != ["free"] or not (field.is_adjacent and fees):
+        return None
+    return field.as_test([FieldTest(reader.pick(field, fees).expression, "=", 0)], word)
+
+
+@NUMBERS.on("number field")
+def _so_many_stars(reader: GoalReader, number: Part, field: Part) -> list[Part] | None:
+    """In "5 star ratings", both words name one field, and the plural stands for its records."""
+    first, *rest = reader.said(field)
+    if not (first == "star" and rest and field.is_adjacent) or number.unit:
+        return None
+    rating = reader.quantity(field).expression
+    noun = replace(field, kind="entity", entity=entity_of(rating), options=(), is_plural=True)
+    reader.mentions.append(noun)
+    return [number.as_test(_compared(reader, number, rating)), replace(noun, is_asked=True)]
 
 
 @NUMBERS.on("number field entity")

@@ -226,6 +226,14 @@ def _most_common_kind(reader: GoalReader, word: Part, noun: Part) -> list[Part] 
     return _most_common(reader, word, field) if kinds else None
 
 
+@RANKS.on("entity frequency")
+def _done_most_often(reader: GoalReader, verb: Part, word: Part) -> Part | None:
+    """Read "gets damaged most often" as "has the most damage reports"."""
+    is_event = is_verb_form(reader.said(verb)[-1]) and word.gap in ((), ("the",))
+    count = replace(verb, expressions=(Aggregate("count"),))
+    return _ranked(reader, word, count) if is_event else None
+
+
 @RANKS.on("frequency field")
 def _most_common(reader: GoalReader, word: Part, field: Part) -> list[Part] | None:
     if not field.is_adjacent or not (output := as_output(reader, replace(field, is_asked=True))):

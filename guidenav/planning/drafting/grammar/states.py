@@ -294,6 +294,20 @@ def _ended_late(reader: GoalReader, verb: Part | None, word: Part) -> Part | Non
     return test.merged(is_asked=word.is_asked and not verb)
 
 
+@STATES.on("test late")
+def _settled_late(reader: GoalReader, state: Part, word: Part) -> list[Part] | None:
+    """Read "paid late", where the day of paying is in the invoice's payments."""
+    entity, deed = entity_of(state.tests), root(reader.said(state)[-1])
+    children = (join.end for join in reader.schema.joins[entity] if join.fans_out)
+    ends = [day for c in children for day in dates_of(reader, c) if has_word(day.name, [deed])]
+    dues = [day for day in dates_of(reader, entity) if has_word(day.name, _PLANNED)]
+    if len(ends) != 1 or len(dues) != 1 or word.text != "yes" or not word.is_adjacent:
+        return None
+    label = f"{label_of(ends[0])} > {label_of(dues[0])}"
+    end = reader.pick(word, [Option(ends[0], label, 0, "guess")])
+    return [state, word.as_test([_compared(reader, word, end, ">", dues[0])])]
+
+
 @STATES.on("late")
 def _late(reader: GoalReader, word: Part) -> Part | None:
     """What has no date of its end is late while it is overdue. What was "paid late" is not."""
