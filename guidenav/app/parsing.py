@@ -155,6 +155,8 @@ def _is_meant(session: PlaySession, declared: CommandSpec, argument: str, text: 
     walking, asked = bool(session.nav.walk or session.here.place), session.here.input
     if asked and declared.review_only and not isinstance(session.nav.mode, Reviewing):
         return False
+    if asked and text.lower() == "home" and session.nav.goal.says("home"):
+        return False  # it is the name of a project or a list, as the goal shows
     if not argument:
         return not (asked and asked.kind == "boolean" and text.lower() == "n")
     if declared is Look.declared:  # "look up the invoice" is an exit or a goal

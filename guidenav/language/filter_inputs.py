@@ -24,6 +24,12 @@ _HIDING = re.compile(
     r"|\b(?:exclud\w+|hid\w+|only)\b[^.]*\bby default\b",
     re.I,
 )
+_PLACES = vocabulary("project workspace namespace folder calendar board notebook collection list")
+_ONE_PLACE = re.compile(
+    r"(?:''|\"\"|\b(?:empty|omit\w*|defaults? to))(?:(?!\ball\b)[^.]){0,30}"
+    r"(?:global|default|current|primary) \w",
+    re.I,
+)
 
 
 def is_state(field: Field) -> bool:
@@ -35,7 +41,8 @@ def choice_for_all(field: Field, about_its_tool: str = "") -> str:
     if is_state(field) and not field.required and (is_joined_list(field) or not field.choices):
         # They may be in prose, as in: "open" (default), "done" or "all".
         is_quoted = re.search(r"[\"'`]all[\"'`]", f"{field.description} {about_its_tool}")
-        if is_quoted or {"open", "closed", "all"} <= {*split(field.description)}:
+        is_listed = "all" in choices_in_prose(field)
+        if is_quoted or is_listed or {"open", "closed", "all"} <= {*split(field.description)}:
             return "all"
         takes_each = is_joined_list(field) and is_narrow_by_default(field, about_its_tool)
         return ",".join(choices_in_prose(field)) * takes_each
@@ -50,6 +57,14 @@ def is_narrow_by_default(field: Field, about_its_tool: str) -> bool:
     """Tells whether a list says that it leaves out some states unless this input names them."""
     is_said = _HIDING.search(field.description) or _HIDING.search(about_its_tool)
     return is_state(field) and not (field.required or field.content) and bool(is_said)
+
+
+def is_one_place_by_default(field: Field, about_its_tool: str) -> bool:
+    """Tells whether a list says that without this input it looks in one project or the like."""
+    if field.required or field.content or _PLACES.isdisjoint(split(field.name)[:1]):
+        return False
+    own = re.findall(rf"\b{re.escape(field.name)} ?=[^.]*", about_its_tool)
+    return any(map(_ONE_PLACE.search, [field.description, *own]))
 
 
 def is_joined_list(field: Field) -> bool:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.app.test_prose_lists import follow_signposts
 from tests.support.shop_api import many, obj, operation
 
 TEAM = obj(id="integer", team_name="string", description="string", is_active="boolean")
@@ -37,3 +38,12 @@ def test_a_rename_changes_the_plain_name(studio, field, is_right):
     studio.say("goal rename flow 7 to Greeter")
     studio.take("PATCH /flows/{id}")
     assert studio.say("set id=7", f"set {field}=Greeter").covered == is_right
+
+
+def test_a_flag_needs_its_participle(shop_api):
+    users = many(obj(id="integer", email="string", emailSent="boolean"))
+    player = shop_api.open({"GET /users": operation("List users", users)}, lambda seen: [])
+    player.say('goal list the users whose email ends with "@example.com"')
+    player.take("GET /users")
+    follow_signposts(player)
+    assert "emailSent" not in player.room.read_back

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from guidenav.language.filter_inputs import (
     choice_for_all,
     fills_in,
+    is_one_place_by_default,
     is_state,
     value_for_real,
     value_to_go_ahead,
@@ -69,8 +70,13 @@ class Excess:
             if self._wants_all or f.name in filtered or (is_of_ended and is_state(f))
             if f.kind != "boolean" or self._said.isdisjoint(_STATES)  # "all open" needs no others
         )
-        widest = ((field, choice_for_all(field, doing.tool.description)) for field in unset)
-        return [f"{field.name} is not set to {choice or 'all'}" for field, choice in widest]
+        about = doing.tool.description
+        return [
+            f"{field.name} is not set, so the source looks in one only"
+            if is_one_place_by_default(field, about)
+            else f"{field.name} is not set to {choice_for_all(field, about) or 'all'}"
+            for field in unset
+        ]
 
     def note(self, doing: Doing, unasked: str) -> None:
         """Record what a clause does not ask of a step. It is enough that one clause does ask."""

@@ -36,6 +36,7 @@ _PATTERNS: dict[GuardKind, str] = {
     "missing": rf"""unless\ {_IT}{_YET}
             (?:\ exists?|{_BE}{_YET}\ (?:there|present)|\ ha(?:s|ve)\ (?:one|it)){_YET}
         |unless\ there{_BE}{_YET}\ one{_YET}
+        |{_IF}\ there{_BE}(?:n't|\ not){_YET}\ one{_YET}
         |{_IF}\ (?:{_IT}{_BE}\ )?(?:still\ )?(?:missing|absent)
         |{_IF}\ {_IT}(?:\ {_NOT}{_YET}\ exist|{_BE}(?:n't|\ not){_YET}\ (?:there|present)){_YET}
         |(?:that|which|{_IF}\ {_IT})\s

@@ -143,7 +143,8 @@ def adds_up(value: Expression) -> bool:
 def is_identifier(records: RecordSet, field: Field) -> bool:
     referring = (column for reference in records.references for column in reference.columns)
     is_key = (field.name,) == records.key or field.name in referring or bool(field.key)
-    return is_key or spoken_words(field.name)[-1:] == ("id",)
+    is_agent = field.kind == "integer" and name_words(field.name)[1:][-1:] in (("by",), ("to",))
+    return is_key or is_agent or spoken_words(field.name)[-1:] == ("id",)
 
 
 def is_superior(sets: Mapping[SetName, RecordSet], entity: SetName) -> bool:

@@ -15,6 +15,7 @@ if some other tool could return it, since a type that nothing supplies would lin
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from guidenav.language.words import Words, singulars, vocabulary
@@ -39,6 +40,7 @@ _KEY_OF = re.compile(
     re.IGNORECASE,
 )
 _GENERIC = READING | CHANGING | vocabulary("detail id by")
+_DEEDS = READING | CHANGING | vocabulary("complete finish reopen transfer")
 _COMES_BACK = "it is sent as a number, and comes back as such a record"
 """This holds for one input alone: a filter of the same name may take a slug."""
 _FEW_MEMBERS = 5
@@ -98,7 +100,10 @@ def _key_by_topic(given: Field, sketch: Sketch, resources: Resources) -> NamedKe
     noun, key_word = parts_of(given.name)
     if noun or key_word not in (*IDS, "uri"):
         return None
-    about = [_about(sketch)[-2:], _about(sketch)[-1:]]
+    # In `todo_add_tag`, the id is that of what stands before the verb.
+    leading = () if sketch.path else tuple(takewhile(lambda w: w not in _DEEDS, sketch.topic))
+    leading = leading if leading != sketch.topic else ()
+    about = [leading[-2:], leading[-1:], _about(sketch)[-2:], _about(sketch)[-1:]]
     spoken = [(word,) for word in singulars(given.description)]
     return _first_usable(
         about, given, sketch, resources, "its tool is about that"

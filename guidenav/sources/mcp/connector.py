@@ -35,6 +35,7 @@ from guidenav.sources.replies.pages import (
 from guidenav.sources.wire.decoding import decoded
 from guidenav.workflow.shaping.entries import entries_in
 
+_RESULT = "result"
 _MORE = re.compile(
     r"(?<!no )\bmore (results|items|rows|available)|next[ _]?(page|cursor)|truncated|showing \d",
     re.IGNORECASE,
@@ -109,7 +110,9 @@ class McpConnector(Connector):
         if result.is_error:
             said = secrets.scrub(text_of(value))[:MAX_ERROR_CHARACTERS]
             raise CallError("tool_error", said or "The tool failed without saying why.")
-        flaw = check_result(value, tool, secrets, args)
+        if (text := _wrapped_text(value)) is not None:
+            value = {_RESULT: _json_or_prose(text)}
+        flaw = check_result(value if text is None else value[_RESULT], tool, secrets, args)
         if isinstance(value, str) and tool.output.items == paths.ROOT and _only_reads(tool):
             value, doubt = _listed_in(value)
             flaw = flaw or doubt
@@ -169,6 +172,12 @@ def _value_of(result: CallToolResult) -> Json:
     if all(isinstance(value, str) for value in values):
         return "\n".join(values) or None
     return values[0] if len(values) == 1 else values
+
+
+def _wrapped_text(value: Json) -> str | None:
+    """A Python function that returns a text, be it JSON or an error, is served in this wrapper."""
+    is_wrapper = isinstance(value, dict) and value.keys() == {_RESULT}
+    return value[_RESULT] if is_wrapper and isinstance(value[_RESULT], str) else None
 
 
 def _only_reads(tool: Tool) -> bool:

@@ -37,6 +37,8 @@ _TRAPPINGS = (_SUCCESS | _ERROR | _STATE | _MESSAGE) | vocabulary(
 )
 _HEADS = _STATE | vocabulary("meta response resp header head base")
 """An object with such a name speaks for the reply that holds it."""
+_PASSED_OVER = vocabulary("locked notfound missing rejected refused denied invalid unknown")
+"""A batch may list under such a name the ids that it was sent and did nothing with."""
 _LOOKING = vocabulary("get list search find read fetch show describe query")
 _FAILED_STATE = re.compile(r"\b(error|fail|den[iy]|declin|reject|refus|undeliver)")
 _ERROR_TEXT = re.compile(
@@ -137,7 +139,7 @@ def _refusals(value: Json, sent: set[str], action: str, depth: int = 0) -> Itera
     elif isinstance(value, dict) and depth <= MAX_DEPTH:
         own = {k: v for k, v in value.items() if not (isinstance(v, str) and v in sent)}
         is_record = id_of(value) is not None
-        if told := {k: v for k, v in own.items() if _tells_refusal(k, v, action)}:
+        if told := {k: v for k, v in own.items() if _tells_refusal(k, v, action, sent)}:
             yield told
         elif not is_record and judged_by_code(own) == "bad":
             yield {name: own[name] for name in code_and_message(own) or ()}
@@ -147,9 +149,11 @@ def _refusals(value: Json, sent: set[str], action: str, depth: int = 0) -> Itera
                 yield from _refusals(held, sent, action, MAX_DEPTH if is_deep_list else depth + 1)
 
 
-def _tells_refusal(name: str, value: Json, action: str) -> bool:
+def _tells_refusal(name: str, value: Json, action: str, sent: set[str]) -> bool:
     """A record's `code` of 450 is no failure, nor is `rejected` after a call to reject it."""
-    words = set(singulars(name))
+    words, plain = set(singulars(name)), "".join(name_words(name)).removesuffix("ids")
+    if isinstance(value, list) and plain in _PASSED_OVER and plain[:4] not in action:
+        return any(isinstance(each, str) and each in sent for each in value)
     if words & _ERROR:
         return _tells_error(name, value)
     if words and words <= {"status", "state", "result", "outcome"} and len(worded(value)) < 40:

@@ -4,7 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from guidenav.language.filter_inputs import choice_for_all, is_narrow_by_default, may_narrow_unset
+from guidenav.language.filter_inputs import (
+    choice_for_all,
+    is_narrow_by_default,
+    is_one_place_by_default,
+    may_narrow_unset,
+)
 from guidenav.model.mesh import Mesh
 from guidenav.model.results import text_of
 from guidenav.model.tools import Tool, writes
@@ -68,12 +73,14 @@ class Doing:
     @property
     def left_to_source(self) -> list[Field]:
         """A list's unset inputs that could ask for everything, and that have no known default."""
-        is_list = self.tool.role == "step" and self.step.output.items and not self.writes
+        has_rows = self.step.output.items or "list" in self.wording.verbs  # perhaps as a text
+        is_list = self.tool.role == "step" and has_rows and not self.writes
         return [
             each
             for each in (self.tool.inputs if is_list and "one" not in self.takes else ())
             if each.name not in self.step.args and each.default is None and not each.required
             if is_narrow_by_default(each, self.tool.description)
+            or is_one_place_by_default(each, self.tool.description)
             or (choice_for_all(each, self.tool.description) and may_narrow_unset(each))
         ]
 

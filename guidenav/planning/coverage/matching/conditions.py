@@ -9,8 +9,10 @@ import re
 from collections.abc import Iterator, Set
 
 from guidenav.language.filter_inputs import choice_for_all, is_match_mode, is_state
+from guidenav.language.lexicon import SECTIONS
 from guidenav.language.words import MAX_GOAL_LENGTH, is_plural, name_words, vocabulary
 from guidenav.model.results import text_of
+from guidenav.model.types import Field
 from guidenav.planning.coverage.given.settings import DATES, FIELD_WORDS, Setting
 from guidenav.planning.coverage.given.suffixes import OTHER
 from guidenav.planning.coverage.matching.quantities import ages_for, is_usual_date, numbers_for
@@ -214,11 +216,23 @@ def _every_choice(setting: Setting, tally: Tally) -> Iterator[list[Term]]:
 
 def _flags(setting: Setting, truth: bool, tally: Tally) -> Iterator[list[Term]]:
     """Find the word for a flag, or for a field that must be there or not."""
+    if setting.is_test and _lacks_its_participle(setting.field, tally):
+        return
     for term in tally.terms:
         if not term.is_value and (asked := flag_said(term, setting)) is not None:
             said = surroundings_of([term], setting, tally)
             if (asked != said.is_negated) == truth and not said.cue:
                 yield said.terms
+
+
+def _lacks_its_participle(flag: Field, tally: Tally) -> bool:
+    """Whoever has an "email" need not have `email_sent`. To have "sso" is `sso_enabled`, though."""
+    *first, last = name_words(flag.name) or ("",)
+    is_participle = last.endswith("ed") or last in SECTIONS["irregular"]
+    if not (first and is_participle and flag.kind == "boolean") or last in ("enabled", "allowed"):
+        return False
+    own = Setting(Field(last), "is", None)
+    return all(flag_said(term, own) is None for term in tally.terms)
 
 
 def _spelt(setting: Setting, text: str, tally: Tally) -> Iterator[list[Term]]:

@@ -40,6 +40,8 @@ class Shaping(NamedTuple):
     """The columns that are known to hold numbers."""
     dates: frozenset[str]
     """The words in the names of the columns that hold dates."""
+    later: frozenset[str]
+    """The steps that come after it, whose ranking cannot bring back what it has cut."""
 
     @property
     def goes_by_grades(self) -> bool:
@@ -55,6 +57,7 @@ def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) ->
     rows = doing.rows.step.output if doing.rows else Shape()
     subject = rows.subject()
     own = subject.type if subject else ""
+    ids = [step.id for step in workflow.steps]
     return Shaping(
         doing.step.id,
         shaping_values(doing.step, doing.tool, workflow),
@@ -64,6 +67,7 @@ def shaping_of(doing: Doing, workflow: Workflow, mesh: Mesh, *, is_cut: bool) ->
         is_sorted=bool(doing.rows and doing.rows.operation == "sort"),
         numbers=frozenset(c.name for c in rows.columns if c.kind in ("integer", "number")),
         dates=frozenset(w for c in rows.columns if c.kind in DATES for w in senses(c.name)),
+        later=frozenset(ids[ids.index(doing.step.id) + 1 :]),
     )
 
 
@@ -118,7 +122,8 @@ def account_for_top(top: Shaping, tally: Tally) -> str:
             return ""
     # "The newest ticket" asks for one without a number.
     is_single = not any(term.is_plural for term in tally.terms)
-    is_ranked = any(terms[0].place in tally.done for _, terms in tally.cues(*_RANKING))
+    ranking = (tally.done.get(terms[0].place) for _, terms in tally.cues(*_RANKING))
+    is_ranked = any(found and found[1] not in top.later for found in ranking)
     is_last = any(term.plain == "last" and term.place in tally.done for term in tally.terms)
     return "" if count == "1" and (is_last or is_ranked or is_single) else f"only {by}"
 

@@ -5,6 +5,7 @@ from dataclasses import replace as evolve
 
 from guidenav.dialects.selection import (
     Attribute,
+    FieldTest,
     SetName,
     parts_of,
 )
@@ -20,15 +21,12 @@ def with_head(reader: GoalReader, parts: Sequence[Part]) -> tuple[Part, list[Par
     """Give the head, and the parts with any that it implies."""
     parts = _with_role_holders(reader, _with_one_asked(parts))
     head = next(part for part in parts if part.is_asked and is_noun(part))
-    if reader.goal.words[0].plain == "who" and set_of(head) not in reader.schema.names.people:
-        reader.pick(head, [Option(None, f"a record of {set_of(head).name}", 3, "guess")])
-    elif (
-        reader.goal.words[0].plain == "who"
-        and reader.verbs
-        and not parts[2:]
-        and _is_value(head, parts)
-    ):
+    is_who = reader.goal.words[0].plain == "who"
+    is_thing = set_of(head) not in reader.schema.names.people
+    if is_who and reader.verbs and _is_value(head, parts) and (is_thing or not parts[2:]):
         raise NoSenseError  # whoever owns Bella is not Bella
+    if is_who and is_thing:
+        reader.pick(head, [Option(None, f"a record of {set_of(head).name}", 3, "guess")])
     elif _is_not_what_is_asked(reader, head, parts):
         raise NoSenseError
     return head, parts
@@ -41,6 +39,8 @@ def _is_not_what_is_asked(reader: GoalReader, head: Part, parts: Sequence[Part])
     filler = {*GLUE, *(verb.text for verb in reader.verbs)}
     if head.kind != "entity" or before[:1] != ["what"] or not filler.issuperset(before[1:]):
         return False
+    if any(isinstance(t.right, Attribute) for p in parts for t in parts_of(p.tests, FieldTest)):
+        return False  # "what do we need to reorder" names no record
     is_value = _is_value(head, parts)
     has_verb = bool(reader.verbs) or any(part.is_verb for part in parts)
     is_inverted = not {"do", "does", "did", "has"}.isdisjoint(before)

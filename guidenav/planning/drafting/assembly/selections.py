@@ -40,7 +40,8 @@ from guidenav.planning.drafting.assembly.shares import shared_parts
 from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
-from guidenav.planning.drafting.names import has_word, word_class
+from guidenav.planning.drafting.grammar.defaults import is_our_buying
+from guidenav.planning.drafting.names import has_word, is_trade, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
 
@@ -48,6 +49,7 @@ MAX_COLUMNS = 12
 """A listing of whole records shows this many fields, the telling ones first."""
 _MAX_PARENTS = 2
 _BUYERS, _CONTACTS = word_class("buyers"), ("phone", "email", root_of("mobile"))
+_SELLING = word_class("trading") | {root_of("sale")}
 _OPPOSITES = {"<": ">=", "<=": ">", "=": ">"}
 
 
@@ -61,10 +63,19 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
             filter(None, [part.entity, *sets_in((part.expressions, part.tests))])
         ):
             tree.connect(entity, part)
+    _doubt_buying_without_a_sale(reader, tree)
     parts = with_implied_aggregates(reader, tree, parts)
     if all(part.text != "share" for part in parts):  # a share's whole is what the goal says
         parts = with_unsaid_tests(reader, tree, head, parts)
     return _Assembly(reader, tree, set_of(head), parts).selection(), parts
+
+
+def _doubt_buying_without_a_sale(reader: GoalReader, tree: JoinTree) -> None:
+    """Whoever owns a bike in `customer_bike` need not have "bought" it here."""
+    buying = [verb for verb in reader.verbs if root_of(verb.text) in ("buy", "purchas")]
+    sales = {name for name in reader.schema.sets if is_trade(name.name, _SELLING)}
+    if buying and sales and sales.isdisjoint(tree.sets) and not is_our_buying(reader):
+        reader.pick(buying[0], [Option(None, "whether or not there was a sale", 1, "guess")])
 
 
 class _Assembly:

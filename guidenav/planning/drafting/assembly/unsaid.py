@@ -74,9 +74,8 @@ def with_unsaid_tests(
                 Option(False, f"the {entity.name} of any time", 0.1, "unsaid"),
             ]
         if reader.pick(about, ways):
-            parts = _with_test(
-                parts, entity, Part("test", about.span, tests=kept, role_word="unsaid")
-            )
+            test = Part("test", about.span, tests=kept, role_word="unsaid")
+            parts = _with_test(parts, entity, test, _passing_through(tree, head, entity, parts))
     return parts
 
 
@@ -95,6 +94,7 @@ def _candidates(
     ranked = (p for p in parts if p.kind == "rank" and isinstance(p.expressions[0], Attribute))
     sums += [(p, entity_of(p.expressions)) for p in ranked if _is_money(p.expressions[0])]
     verbs = [*reader.verbs, *(part for part in parts if part.entity and part.is_verb)]
+    verbs_and_roles = [*verbs, *(part for part in parts if part.kind == "entity")]
     given = (verb for verb in verbs if root(verb.text) == "give")  # a lesson, unlike a discount
     deed = next((verb for verb in verbs if not _only_makes(reader, verb)), None)
     deed = deed or next((verb for verb in given if tests_of_state(reader, start, _HELD)), None)
@@ -123,11 +123,16 @@ def _candidates(
             and (is_event or (entity == start and root(reader.said(deed)[0]) in _DOING))
         ):
             yield deed, entity, tests_of_state(reader, entity, _VOID)
+        elif is_event and not is_trade(entity.name) and (not own or own.is_verb):
+            # Whoever cancelled an enrolment was never on the course, whatever the verb.
+            yield own or parts[-1], entity, tests_of_state(reader, entity, _VOID)
         elif entity == start and (lack := _lack_of_an_end(reader, entity, parts)):
             yield lack, entity, tests_of_state(reader, entity, _VOID)
         if entity == start and deed and root(reader.said(deed)[0]) in _DOING:
             yield deed, entity, _tests_of_lying_ahead(reader, entity, deed)
         is_ranked = any(part.kind == "rank" for part in parts) and _PAST_TENSE.isdisjoint(said)
+        # Whoever "loaded the most" may have left since, unlike "the best paid".
+        is_ranked &= not any(is_verb_form(reader.said(p)[0]) for p in verbs_and_roles)
         is_staff = entity in reader.schema.names.people and ((is_present and deed) or is_ranked)
         if is_timeless and entity == start and (is_staff or _has_them(reader, entity)):
             yield head, entity, _tests_of_having_left(reader, entity)
@@ -259,13 +264,26 @@ def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -
     return not path or (is_parent and is_line)
 
 
-def _with_test(parts: list[Part], entity: SetName, test: Part) -> list[Part]:
+def _passing_through(
+    tree: JoinTree, head: Part, entity: SetName, parts: Sequence[Part]
+) -> list[int]:
+    """Find the denied parts that lie beyond a set, as "no course" lies beyond the enrolments."""
+    start = head.entity or entity_of(head.expressions)
+    denied = ((n, p) for n, p in enumerate(parts) if p.is_negated and (p.entity or p.tests))
+    paths = ((n, tree.path(start, p.entity or entity_of(p.tests))) for n, p in denied)
+    return [n for n, path in paths if any(join.end == entity for join in path[:-1])]
+
+
+def _with_test(parts: list[Part], entity: SetName, test: Part, beyond: list[int]) -> list[Part]:
     """Put a test behind each mention of its set, so that a "not" before that covers it too."""
     own = [n for n, p in enumerate(parts) if p.kind == "test" and entity_of(p.tests) == entity]
     nouns = [n for n, part in enumerate(parts) if part.kind == "entity" and part.entity == entity]
     openers = sorted([*nouns, *(n for n in own if parts[n].is_negated or parts[n].is_apart)])
     if not openers:
-        return [*parts, Part("and", test.span), test]
+        behind = [each for n, part in enumerate(parts) for each in (part, *[test] * (n in beyond))]
+        others = (p for n, p in enumerate(parts) if p.kind == "test" and n not in beyond)
+        is_only_denied = beyond and not any(others)
+        return behind if is_only_denied else [*behind, Part("and", test.span), test]
     # "Who ordered brochures but not flyers" speaks of two orders, and it holds of each.
     places = {*openers, *(n for n in own[:1] if n < openers[0] and not nouns)}
     added = [replace(test, near=entity)]

@@ -29,6 +29,7 @@ from guidenav.planning.drafting.names import (
     has_word,
     is_trade,
     label_of,
+    takings_of,
     unit_of,
     word_class,
 )
@@ -316,12 +317,14 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
         return sold
     made: list[Expression] = []
     for function in word.text.split():
-        value = None
+        value: Expression | None = None
         if function not in ("count", "share"):
             amounts = defaults.measures(reader, replace(word, owner=noun.entity))
-            options: list[Option[Attribute | None]] = [
+            options: list[Option[Expression | None]] = [
                 Option(o.value, o.label, o.cost + 0.3, o.doubt) for o in amounts
             ]
+            if lines := _worth_of_lines(reader, noun.entity):  # a unit price adds up to nothing
+                options = [*lines, *(o for o in options if not has_word(o.label, ["price"]))]
             if function != "sum" and noun.is_plural:  # "average orders" may be a count as well
                 options = [replace(option, doubt="guess") for option in options]
             if function == "sum":  # "total orders" may be their number
@@ -346,6 +349,13 @@ def of_noun(reader: GoalReader, word: Part, noun: Part) -> Part | None:
     return noun.merged(
         word, kind="output", expressions=tuple(made), text=word.text, role_word=word.role_word
     )
+
+
+def _worth_of_lines(reader: GoalReader, entity: SetName) -> list[Option[Expression | None]]:
+    """Give the price times the quantity, where a record has no total of its own."""
+    takings = takings_of(reader.schema.sets[entity])
+    products = (each for each in takings if isinstance(each.value.expression, Formula))
+    return [Option(each.value.expression, each.label, 0.3) for each in products]
 
 
 def _quantity_sold(reader: GoalReader, word: Part, goods: Part) -> Part | None:

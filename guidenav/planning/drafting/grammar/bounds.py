@@ -256,7 +256,8 @@ def _beyond_its_limit(reader: GoalReader, sign: Part, limit: Part) -> Part | Non
 @COMPARISONS.on("restock")
 def _to_restock(reader: GoalReader, word: Part) -> Part | None:
     """Read "need reordering" as a stock that has reached its record's reorder level."""
-    numbers = reader.numbers()
+    every = (a for name in reader.schema.sets for a in reader.schema.plain_attributes(name))
+    numbers = reader.numbers() or [*filter(is_number, every)]  # "what needs reordering"
     levels = [each for each in numbers if has_word(each.name, ["reorder", "min", "minimum"])]
     levels = [each for each in levels if not has_word(each.name, [root("quantity")])] or levels
     held = [each for each in numbers if has_word(each.name, _STOCK) and each not in levels]

@@ -68,6 +68,7 @@ def dates(
     # In "who bought bulbs in 2026", the verb is further off, and the year is still the sale's.
     if any(root(v.text) in TRADING and v.span < part.span for v in reader.verbs) and not verbs:
         says_trade |= any(is_sale(reader, day.entity) for day in every)
+    says_trade &= not is_our_buying(reader)
     is_received = "collect" in verbs or (root("came") in verbs and reader.goal.says("money"))
     if is_received and any(has_word(day.name, [root("paid")]) for day in every):
         event = event or root("paid")
@@ -224,6 +225,11 @@ def _date_before(reader: GoalReader, part: Part) -> list[Option[Attribute]]:
         if named and roots not in reader.schema.names.nouns and not GLUE.issuperset(roots):
             return reader.placed(part, named)
     return []
+
+
+def is_our_buying(reader: GoalReader) -> bool:
+    """What "we bought" is no sale of ours, so it says nothing for the tables of sales."""
+    return any(map(reader.goal.says, ("we buy", "we bought", "we purchase", "we purchased")))
 
 
 def is_sale(reader: GoalReader, entity: SetName) -> bool:

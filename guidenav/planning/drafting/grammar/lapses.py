@@ -65,9 +65,12 @@ def gather_lapse(reader: GoalReader, parts: list[Part]) -> list[Part]:
     if not (word and mean):
         return parts
     events = [p for p in parts if p.kind in ("field", "value") and _dates_named(reader, p)]
-    if len(events) not in (1, 2):
+    nouns = [part.entity for part in parts if part.kind == "entity"]
+    if events[2:] or not (events or len(nouns) == 1):
         return parts
-    if events[1:]:
+    if not events:  # "how long does a firing take"
+        lapse = _as_lapse(reader, replace(word, text="until"), _last_days(reader, nouns[0]))
+    elif events[1:]:
         lapse = _time_from_to(reader, replace(word, text="from"), *events)
     else:
         lapse = _as_lapse(reader, replace(word, text="until"), _dates_named(reader, events[0]))

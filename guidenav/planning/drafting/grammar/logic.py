@@ -20,6 +20,7 @@ from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.spans import span_of
 from guidenav.planning.drafting.grammar.times import PAST, during
 from guidenav.planning.drafting.meanings.guesses import KIN
 from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
@@ -108,7 +109,8 @@ def _unused(reader: GoalReader, word: Part, noun: Part) -> list[Part] | None:
 @LOGIC.on("verb")
 def _ever(reader: GoalReader, verb: Part) -> Part | None:
     """Read "that were sold". Of an unknown verb, that would be a guess upon a guess."""
-    return _never(reader, None, verb) if verb.role_word != "unknown" else None
+    is_going_on = verb.text.endswith("ing") and span_of(reader, verb.near)  # "are running"
+    return None if is_going_on or verb.role_word == "unknown" else _never(reader, None, verb)
 
 
 @LOGIC.on("field")

@@ -24,6 +24,7 @@ from guidenav.planning.drafting.names import (
     adds_up,
     has_word,
     is_among,
+    is_identifier,
     label_of,
     spoken_words,
     unit_of,
@@ -168,6 +169,9 @@ def _ranked(reader: GoalReader, word: Part, key: Part) -> Part:
         )
         if is_words or value.kind in ("boolean", "object") or (is_dated and said in MOST_AND_LEAST):
             raise NoSenseError
+        records = reader.schema.sets[value.entity]
+        if said in MOST_AND_LEAST and is_identifier(records, records.field(value.name)):
+            raise NoSenseError  # whoever "referred the most" has not the highest `referred_by`
         if (has_word(value.name, _PLACINGS) and not is_dated) or (
             word.kind == "top" and has_word(value.name, ["time", "age"])
         ):
@@ -305,7 +309,10 @@ def _rank_by_count(reader: GoalReader, word: Part, noun: Part) -> Part | None:
         sums = reader.sums_of(noun.entity) if has_word(noun.entity.name, _PAYMENTS) else []
         total = replace(noun, expressions=(reader.pick(noun, sums),)) if sums else None
         return total and _ranked(reader, word, total)  # "the most in donations"
-    if noun.gap not in ((), ("of",)) or reader.said(word)[-1] not in MOST_AND_LEAST:
+    if (
+        noun.gap not in ((), ("of",), ("of", "our"), ("of", "the"))
+        or reader.said(word)[-1] not in MOST_AND_LEAST
+    ):
         return None
     assert noun.entity
     measure: Expression = reader.count_or_sum(noun, is_money=has_word(noun.entity.name, _PAYMENTS))
@@ -460,6 +467,9 @@ def take_when(reader: GoalReader, parts: list[Part]) -> list[Part]:
         return parts
     # In "when was the last order shipped", another date is asked for.
     is_of_another = (parts[-1].is_verb or reader.verbs) and reader.goal.words[1].plain != "did"
+    is_of_another = is_of_another and not (
+        parts[-1].is_verb and parts[-1].entity == ranks[0].entity
+    )
     if not is_time(ranks[0].expressions[0]) or is_of_another:
         return parts
     return [part.merged(parts[0]) if part is ranks[0] else part for part in parts[1:]]

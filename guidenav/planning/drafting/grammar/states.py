@@ -22,6 +22,7 @@ from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.words import name_words
 from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.rules import Rules
+from guidenav.planning.drafting.grammar.spans import in_force, span_of
 from guidenav.planning.drafting.grammar.times import PAST, during
 from guidenav.planning.drafting.names import has_word, label_of, spoken_words, word_class
 from guidenav.planning.drafting.parts import Part
@@ -202,7 +203,10 @@ def _ongoing(reader: GoalReader, word: Part) -> Part | None:
         case ["open"], [Not([FieldTest(operator="in", right=ends)]), *_]:
             if all(spoken_words(end)[0] == "close" for end in ends):  # the data's own opposite
                 return word.as_test(tests[:1]).merged(is_asked=word.is_asked)
-    return _guessed(reader, word, [[test] for test in tests])
+    span = span_of(reader, word.near) if word.text == "yes" else None
+    is_planned = span and reader.lies_ahead(span[1])  # its end is written down before it comes
+    ways = [in_force(span, "today")] if span and is_planned else []
+    return _guessed(reader, word, [*ways, *([test] for test in tests)])
 
 
 def tests_of_ending(reader: GoalReader, entity: SetName | None) -> list[Test]:

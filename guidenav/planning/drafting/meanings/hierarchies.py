@@ -64,6 +64,8 @@ def subordinates(words: Sequence[Word], names: Sequence[Part], schema: DraftSche
 def _may_be_reversed(words: Sequence[Word], span: WordSpan, role: str) -> bool:
     before = [word.plain for word in words[: span.first] if word.plain not in ARTICLES]
     name, rest = name_words(role), [word.plain for word in words[span.first :]]
+    if name[-1] == "by" and rest[1:3] == ["the", "most"]:
+        return False  # "who referred the most customers" is the one by whom they were referred
     has_preposition = not {"to", "by"}.isdisjoint(rest[1:2])
     is_bare_verb = name[-1] in ("to", "by") and root(name[0]) == root(rest[0])
     is_inverted = not {"do", "does", "did"}.isdisjoint(before) and "have" not in before
