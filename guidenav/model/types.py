@@ -197,6 +197,11 @@ class Shape(Data, frozen=True):
         paths = {*product.keys.values()}
         return product.identifying and bool(paths) and any(paths <= {*p.keys.values()} for p in own)
 
+    @property
+    def wraps_a_text(self) -> bool:
+        """Whether it is a lone `result` text, as of many an MCP tool. That may hold JSON."""
+        return [(column.name, column.kind) for column in self.columns] == [("result", "string")]
+
     def subject(self, items: str | None = None) -> Product | None:
         """Finds the record that each item of a list is, as against those that it mentions.
 

@@ -85,6 +85,4 @@ def _is_undeclared(tool: Tool) -> bool:
     products = tool.output.products
     is_guess = bool(products) and all(product.why.startswith(GUESS) for product in products)
     rest = replace(tool.output, products=() if is_guess else products, items="")
-    # A lone text may turn out to hold JSON, as the `result` of many an MCP tool does.
-    is_wrapper = [(c.name, c.kind) for c in rest.columns] == [("result", "string")]
-    return tool.call.learns_shape and (rest == Shape() or is_wrapper)
+    return tool.call.learns_shape and (rest == Shape() or rest.wraps_a_text)

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from guidenav import Options, open_world
+from guidenav.app.runs import run_skill
 from tests.support import text_mcp_server
 from tests.support.worlds import write_world
 
@@ -67,3 +69,14 @@ def test_home_is_an_answer_where_the_goal_names_it(todos):
     todos.say("goal move the todo d to home")
     todos.take("todo_transfer")
     assert [each.value for each in todos.say("set ids=d", "home").form] == ["d", "home"]
+
+
+def test_a_skill_that_splits_the_text_runs_once_its_shape_is_learned(todos):
+    todos.say("goal list the todos in project work")
+    todos.take("todo_list")
+    todos.say("set project=work", "search top", "Keep the top few", "set count=1")
+    assert len(todos.room.plan) == 3  # the split comes between the two
+    todos.say("save work", "run")
+    with open_world(todos.game.world.path, Options(trust=True)) as world:
+        assert any(tool.output.items for tool in world.mesh.tools.values() if tool.call.may_change)
+        assert "File" in run_skill(world, "work", {}).result.rows[0]

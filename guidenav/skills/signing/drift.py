@@ -115,6 +115,10 @@ def _changes(certified: Contract, tool: Tool, mesh: Mesh) -> Iterator[str]:
         for part in certified.sends | present.sends:
             if certified.sends.get(part) != present.sends.get(part):
                 yield f"what it sends as its {part} has changed"
+    # What a wrapped text holds is learned on each machine by itself, and the wrapper stays.
+    takes_the_wrapper = (certified.items, certified.outputs) == ("", ("result",))
+    if tool.call.may_change and (tool.output.wraps_a_text or takes_the_wrapper):
+        return
     if certified.items == "" and tool.envelope:
         # An earlier release may have taken the envelope for a record. Its fields are still there.
         gone = (name for name in certified.outputs if name.partition(".")[0] not in tool.envelope)

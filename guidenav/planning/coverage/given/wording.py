@@ -26,7 +26,9 @@ _AFTER_OBJECT = vocabulary(
     " across between per about near against associated belonging according based"
 )
 _PARTS = frozenset(senses("item entry record"))
-_ASIDE = re.compile(r"\(.*?\)|, (?:optionally|filtered|sorted|distinct|unlike)\b.*|['’]s?(?!\w)")
+_ASIDE = re.compile(
+    r"\(.*?\)|;.*|, (?:optionally|filtered|sorted|distinct|unlike)\b.*|['’]s?(?!\w)"
+)
 _OWNER = re.compile(r"(\w+)['’]s?(?!\w)")
 _PARAMETER = re.compile(r"\{.*?\}")
 
