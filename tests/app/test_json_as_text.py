@@ -79,4 +79,4 @@ def test_a_skill_that_splits_the_text_runs_once_its_shape_is_learned(todos):
     todos.say("save work", "run")
     with open_world(todos.game.world.path, Options(trust=True)) as world:
         assert any(tool.output.items for tool in world.mesh.tools.values() if tool.call.may_change)
-        assert "File" in run_skill(world, "work", {}).result.rows[0]
+        assert "File" in run_skill(world, "work", {"project": "work"}).result.rows[0]
