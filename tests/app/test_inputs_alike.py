@@ -47,3 +47,12 @@ def test_a_flag_needs_its_participle(shop_api):
     player.take("GET /users")
     follow_signposts(player)
     assert "emailSent" not in player.room.read_back
+
+
+def test_tags_in_one_text_are_not_erased_in_silence(shop_api):
+    project = obj(id="integer", tags="string")
+    edit = operation("Update project", project, project)
+    player = shop_api.open({"PATCH /projects/{id}": edit}, lambda seen: {})
+    player.say("goal add the tag family to project 7")
+    player.take("PATCH /projects/{id}")
+    assert "erases the other tags" in still_open(player.say("set id=7", "set tags=family"))

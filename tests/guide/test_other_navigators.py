@@ -1,10 +1,14 @@
 import json
+from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
 from guidenav.app.catalog import skill_detail
 from guidenav.app.commands.autopilot import AUTOPILOT
 from guidenav.guide.navigator import AGENT
+from guidenav.guide.walk.history import History
+from guidenav.storage.home import Home
 from tests.support.worlds import write_sources, write_world
 
 GOAL = "average open-opportunity value by rep, this quarter, excluding renewals"
@@ -164,3 +168,11 @@ def test_a_survey_is_walked_with_back_and_needs_no_planner(play, monkeypatch):
     while player.room.status != "completed":
         player.say("1")
     assert len(player.room.record) == int(player.room.position.removeprefix("step_"))
+
+
+@pytest.mark.parametrize(("verb", "is_cited"), [("add", True), ("remove", False)])
+def test_a_saved_way_is_cited_only_for_the_same_deed(tmp_path, verb, is_cited):
+    with closing(History(Home(tmp_path, tmp_path), "world", "")) as history:
+        history.learn("saved", "add a legal value of the context field", ["edit"], 0, 1, "one")
+        walk = SimpleNamespace(goal=f"{verb} a legal value of the context field", started=2)
+        assert bool(history.evidence(walk, "", "edit").signpost) == is_cited

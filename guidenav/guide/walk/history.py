@@ -13,7 +13,7 @@ from collections.abc import Sequence, Set
 from typing import TYPE_CHECKING, Literal
 
 from guidenav.guide.walk.moves import Walk
-from guidenav.language.words import stem, terms
+from guidenav.language.words import split, stem, terms
 from guidenav.model.data import Data
 from guidenav.model.text import counted
 from guidenav.storage.database import Database
@@ -124,7 +124,7 @@ class History:
 
     def evidence(self, walk: Walk, previous: str, tool: str) -> Experience:
         """Weigh a tool by the lessons from before the walk began, so its rooms stay the same."""
-        said = set(terms(walk.goal))
+        said, deed = set(terms(walk.goal)), _deed(walk.goal)
         weight, alike = 0.0, defaultdict[LessonKind, int](int)
         for after, kind, words in self._database.read(
             "SELECT previous, kind, terms FROM lessons WHERE world = ? AND subject = ?"
@@ -137,6 +137,7 @@ class History:
             weight += _WEIGHTS[kind] * likeness**2 * (1 if after == previous else _ELSEWHERE)
             # Short goals reach that share by one noun, and may have nothing else in common.
             is_alike = likeness >= _LIKE_ENOUGH and (len(said & then) > 1 or likeness >= 1 / 2)
+            is_alike = is_alike and (not deed or _likeness(deed, then) > 0)
             alike[kind] += after == previous and is_alike
         is_habit = bool(alike["saved"]) or alike["chosen"] - alike["backed"] > 1
         return Experience(weight, _cited(alike) if weight > 0 else "", is_habit)
@@ -169,6 +170,13 @@ def _wording(goal: "Goal") -> tuple[set[str], set[str]]:
         for clause in goal.clauses
     ]
     return {words[0] for words in clauses if words}, {word for words in clauses for word in words}
+
+
+def _deed(goal: str) -> set[str]:
+    """Gives the verb that opens a chore. The way to add a value is no sign of how to remove it."""
+    from guidenav.language.lexicon import intents_of  # slow to import
+
+    return {stem(word) for word in split(goal)[:1] if intents_of(word) - {"read"}}
 
 
 def _likeness(ours: Set[str], theirs: Set[str]) -> float:

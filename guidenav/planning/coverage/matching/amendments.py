@@ -33,7 +33,8 @@ _HANDING_OVER = vocabulary("assign reassign")
 
 def sets_whole_list(field: Field, tool: Tool, mesh: Mesh) -> bool:
     """Tell whether this input takes the place of a list that the record has."""
-    if not ((field.many or is_joined_list(field)) and writes(tool.effect) and tool.role == "step"):
+    is_list = field.many or is_joined_list(field) or field.name in ("tags", "labels")
+    if not (is_list and writes(tool.effect) and tool.role == "step"):
         return False
     verbs = wording_of(tool, mesh).verbs
     is_edit = bool(verbs & _SETTING) and not verbs & ((_ADDING | _REMOVING) - _SETTING)
