@@ -26,12 +26,13 @@ MAX_OPTIONS = 7
 NOTHING_OF_ITS_OWN = "this word adds no condition"
 """The reading in which a word only holds the sentence together."""
 
-Doubt = Literal["", "minor", "synonym", "corroborate", "guess", "unsaid", "told"]
+Doubt = Literal["", "minor", "synonym", "corroborate", "guess", "unsaid", "possible", "told"]
 """A `guess` is always put to the navigator, and `corroborate` unless another gives the same rows.
 A `synonym` is a guess where the goal does not mention its set.
 A `minor` option is a fine point, which is raised only where the data shows that it matters.
 An `unsaid` one is about records that the goal does not speak of, so its label is always shown.
-So is that of a `told` one, which is otherwise not in doubt."""
+So is that of a `told` one, which is otherwise not in doubt, and that of a `possible` one, which is
+unsaid too, but so faintly implied that it is never taken unasked."""
 
 
 class WordSpan(NamedTuple):

@@ -48,6 +48,7 @@ _LAST_RESORTS = (
     "popularity",
     "repeat",
     "unused",
+    "vacant",
     "next",
     "upcoming",
     "ongoing",
@@ -96,7 +97,7 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
         p.span for p in possible if p.kind != "field" or not is_ruled_out(p, goal, names, in_data)
     }
     cues = [edge for edge in cued_words(goal) if not _gives_way(edge[1], own)]
-    every = [*plain_words(words, names), *idioms(words), *cues, *names]
+    every = [*plain_words(words, names), *idioms(words, names), *cues, *names]
     every = _with_values_pooled([*every, *_values(goal, schema, in_data, names)])
     every = [edge for edge in every if not is_ruled_out(edge[1], goal, names, in_data)]
     every = [_of_its_object(goal, schema, _as_paying(goal, schema, edge)) for edge in every]
@@ -105,6 +106,7 @@ def _meanings(goal: Goal, schema: DraftSchema, probe: Probe) -> Iterator[Edge]:
     sets = {p.span for cost, p in nouns if cost < SURE_NAME or not _is_guessed(p)}
     every = [(c, p) for c, p in every if p.kind != "value" or c < WEAK_NAME or p.span not in sets]
     guesses = guessed_words(goal, schema, probe, every, sure)
+    guesses = [_as_paying(goal, schema, edge) for edge in guesses]
     every += [edge for edge in guesses if not is_ruled_out(edge[1], goal, names, in_data)]
     if below := subordinates(words, [part for _, part in names], schema):
         every = [(0, below[0]), *(edge for edge in every if edge[1].span.first)]
@@ -122,8 +124,13 @@ def _as_paying(goal: Goal, schema: DraftSchema, edge: Edge) -> Edge:
     said, part = [*(word.plain for word in goal.words), "?"], edge[1]
     is_sum = said[:2] == ["how", "much"] or said[:2] == ["total", "paid"]
     is_verb = said[slice(*part.span)] == ["paid"] and said[part.span.after] in _AFTER_PAID
+    is_when = said[0] == "when" and said[slice(*part.span)] in (["pay"], ["paid"])
     payments = schema.names.nouns.get(frozenset({root("payment")}), [])
-    if part.kind == "value" and is_sum and is_verb and len(payments) == 1:
+    if (
+        part.kind == "value"
+        and ((is_sum and is_verb) or (is_when and "last" in said))
+        and len(payments) == 1
+    ):
         return edge[0], replace(edge_of("entity", part.span, payments)[1], is_verb=True)
     return edge
 

@@ -210,8 +210,10 @@ def _readings(
         telling = [
             d.label
             for d in own
-            if d.doubt in ("guess", "unsaid", "told") or any(d not in twin for twin in twins)
-            if d.label not in meaning and (d.label != NOTHING_OF_ITS_OWN or not own[1:])
+            if d.doubt in ("guess", "unsaid", "possible", "told")
+            or any(d not in twin for twin in twins)
+            if d.label not in meaning
+            and (d.label != NOTHING_OF_ITS_OWN or not (own[1:] and meaning))
         ]
         label = ", ".join(filter(None, [meaning, *dict.fromkeys(telling)])) or NOTHING_OF_ITS_OWN
         is_idle = label == NOTHING_OF_ITS_OWN and readings  # beside a likelier meaning

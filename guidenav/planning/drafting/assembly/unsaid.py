@@ -23,7 +23,7 @@ from guidenav.language.lexicon import SECTIONS, root
 from guidenav.language.periods import parse_period
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
-from guidenav.planning.drafting.choices import Option
+from guidenav.planning.drafting.choices import Doubt, Option
 from guidenav.planning.drafting.grammar.spans import in_force, span_of
 from guidenav.planning.drafting.grammar.states import (
     dates_of,
@@ -32,7 +32,15 @@ from guidenav.planning.drafting.grammar.states import (
     tests_of_state,
 )
 from guidenav.planning.drafting.grammar.times import PAST
-from guidenav.planning.drafting.names import MONEY, has_word, is_trade, label_of, word_class
+from guidenav.planning.drafting.names import (
+    MONEY,
+    has_word,
+    is_among,
+    is_trade,
+    label_of,
+    spoken_words,
+    word_class,
+)
 from guidenav.planning.drafting.parts import Part, is_verb_form
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_time
 from guidenav.planning.drafting.wording import describe_tests
@@ -41,6 +49,7 @@ _DELETED, _VOID, _MAKING, _DOING = map(word_class, ("deleted", "void", "making",
 _ENDS = frozenset({"end", *word_class("expiring")})
 _RECURRING, _LEAVING, _DEAD = map(word_class, ("recurring", "leaving", "dead"))
 _HELD, _PLANNED = word_class("held"), word_class("planned")
+_DATE_WORDS = frozenset(map(root, ("date", "day", "time", "on", "at", "lease", "contract", "term")))
 _AHEAD = "after today"
 _PLANNING = vocabulary("booked scheduled planned ordered next upcoming due")
 _NOW = vocabulary(SECTIONS["schema"]["now"])
@@ -60,10 +69,14 @@ def with_unsaid_tests(
         spoken_of.update(parts_of(tuple(tests), Attribute))
         kept = tests[0].tests if isinstance(tests[0], Not) else (Not((tests[0],)),)
         field = label_of(next(parts_of(kept, Attribute)))
+        # Whoever has left may still owe money or own a boat.
+        is_faint = entity in reader.schema.names.people and not _is_about_now(reader, entity)
+        is_faint &= tests[0] not in tests_of_state(reader, entity, _DELETED)
+        doubt: Doubt = "possible" if is_faint else "unsaid"
         ways = [
-            Option(False, f"whatever {field} says", 0, "unsaid"),
+            Option(False, f"whatever {field} says", 0, doubt),
             Option(
-                True, f"leaving out where {describe_tests(tests[:1], reader.today)}", 0.1, "unsaid"
+                True, f"leaving out where {describe_tests(tests[:1], reader.today)}", 0.1, doubt
             ),
         ]
         if isinstance(tests[0], Not) and getattr(kept[0], "operator", "") == "in":
@@ -224,6 +237,11 @@ def _lack_of_an_end(reader: GoalReader, entity: SetName, parts: Sequence[Part]) 
     return next((part for part in parts if part.tests in lacks and not part.is_negated), None)
 
 
+def _is_about_now(reader: GoalReader, people: SetName) -> bool:
+    said = {word.plain for word in reader.goal.words}
+    return _has_them(reader, people) or not _NOW.isdisjoint(said) or bool(said & {"work", "works"})
+
+
 def _has_them(reader: GoalReader, entity: SetName) -> bool:
     """The people that "we have", or that are "our" own, are not those who left."""
     is_ours = reader.goal.says("we have") or reader.goal.says("our")
@@ -245,7 +263,10 @@ def _only_makes(reader: GoalReader, verb: Part) -> bool:
 
 def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
     """A lease has its end date from the start, so it is over only once that day has passed."""
-    ends = (day for day in dates_of(reader, entity) if has_word(day.name, _ENDS))
+    own = {*_ENDS, *_DATE_WORDS, *spoken_words(entity.name)}
+    # A boat is not over when its insurance is.
+    ends = (d for d in dates_of(reader, entity) if has_word(d.name, _ENDS))
+    ends = (d for d in ends if is_among(spoken_words(d.name), own))
     passed: list[Test] = [FieldTest(day, "during", PAST) for day in ends]
     states = tests_of_ending(reader, entity)
     if entity in reader.schema.names.people:  # whose licence has run out has not left

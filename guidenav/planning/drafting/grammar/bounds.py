@@ -40,6 +40,17 @@ def _more_than(reader: GoalReader, word: Part, field: Part, than: Part) -> list[
     return [field.merged(word, is_asked=False), replace(than, kind="comparison", text=word.text)]
 
 
+@NUMBERS.on("field comparison number field")
+def _field_and_its_unit(
+    reader: GoalReader, field: Part, sign: Part, number: Part, unit: Part
+) -> list[Part] | None:
+    """In "wind over 20 knots", the first word and the last name `wind_knots` between them."""
+    own = {option.value.expression for option in field.options}
+    shared = tuple(option for option in unit.options if option.value.expression in own)
+    is_one_phrase = shared and unit.is_adjacent and not number.unit
+    return [replace(field, options=shared), sign, number.merged(unit)] if is_one_phrase else None
+
+
 @NUMBERS.on("comparison field number")
 def _field_within_bound(
     reader: GoalReader, sign: Part, field: Part, number: Part

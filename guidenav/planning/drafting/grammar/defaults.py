@@ -36,6 +36,7 @@ from guidenav.planning.drafting.schema import UNREACHABLE
 
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
 _JOINING, _MAKING, _RESERVING = map(word_class, ("joining", "making", "reserving"))
+_LAPSING = word_class("expiring") | {root("due"), root("renew"), root("lapse")}
 _PLAIN_DATE = frozenset(map(root, ["date", "year", "time", "at", "on", "created", "timestamp"]))
 _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
 _SECOND_BEST = 1.5
@@ -56,7 +57,9 @@ def dates(
     last, event = max(before, key=lambda each: each.span, default=None), ""
     if last in reader.values and last and last.entity and part.kind != "unit":
         # In "customers who had a repair last year", the date is the repair's.
-        if part.near and reader.has_many(part.near, last.entity):
+        # A boat that is named, as in "races that Osprey entered last year", is no event.
+        is_named = last.text[:1].isupper() and reader.schema.sets[last.entity].naming
+        if part.near and reader.has_many(part.near, last.entity) and not is_named:
             part = replace(part, owner=last.entity)
         # In "paid last year", no date but one of paying is more than a guess.
         word = reader.said(last)[-1]
@@ -79,6 +82,9 @@ def dates(
     header = _header_of(reader, part, usual)
     options = []
     events = [day for day in every if not has_word(day.name, _BIRTH)]
+    if not any(root(word.plain) in _LAPSING for word in reader.goal.words):
+        # A boat's `insurance_expires` dates nothing that the boat did.
+        events = [day for day in events if not _is_a_papers_end(day)] or events
     fitting = _possible(reader, part, [*filter(fits, events or every)])
     for attribute in fitting:
         entity, is_usual = attribute.entity, attribute == usual[attribute.entity]
@@ -179,6 +185,11 @@ def _header_of(reader: GoalReader, part: Part, dated: Collection[SetName]) -> Se
     events = [parent for parent in parents if not reader.schema.sets[parent].naming]
     events = [each for each in events if is_sale(reader, each)] or events
     return events[0] if len(events) == 1 and not reader.schema.sets[line].naming else None
+
+
+def _is_a_papers_end(day: Attribute) -> bool:
+    own = {*_PLAIN_DATE, *_LAPSING, *spoken_words(day.entity.name)}
+    return has_word(day.name, word_class("expiring")) and not is_among(spoken_words(day.name), own)
 
 
 def _event_before(reader: GoalReader, period: Part) -> str:

@@ -21,6 +21,7 @@ from guidenav.planning.drafting.grammar.defaults import is_sale
 from guidenav.planning.drafting.grammar.popularity import sets_below
 from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.spans import span_of
+from guidenav.planning.drafting.grammar.states import unsettled
 from guidenav.planning.drafting.grammar.times import PAST, during
 from guidenav.planning.drafting.meanings.guesses import KIN
 from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
@@ -121,6 +122,8 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
     is_some = field.gap[-1:] in (("had",), ("have",), ("has",)) and field.is_plural
     if (is_held or is_some) and not field.is_asked and reader.fitting(field, _is_a_number):
         return field.as_test([FieldTest(reader.quantity(field, is_number).expression, ">", 0)])
+    if reader.said(field)[0] == "expired" and not field.is_asked:  # "with expired insurance"
+        field = replace(field, is_verb=True)
     if not (field.is_verb or is_had) or field.after("their", "its") or field.role_word == "owed":
         return None
     value = reader.quantity(
@@ -159,6 +162,23 @@ def _has_status(reader: GoalReader, entity: SetName) -> bool:
 
 def _is_a_number(quantity: Quantity) -> bool:
     return is_number(quantity.expression) and not quantity.is_total
+
+
+@LOGIC.on("negation test test|entity")
+def _has_one_that_is_not(
+    reader: GoalReader, word: Part, state: Part, noun: Part
+) -> list[Part] | None:
+    """Whoever "hasn't paid their subscription" may have paid that of another year."""
+    field, head = _subject(state), reader.mentions[0].entity if reader.mentions else None
+    if not (field and head and has_word(field.name, _STATUS) and noun.gap == ("their",)):
+        return None
+    if reader.said(word) == ["never"] or not reader.has_many(head, field.entity):
+        return None
+    ways = [Option(True, "has one that is not", 0, "told"), Option(False, "has none", 0.1, "told")]
+    if not reader.pick(state, ways):
+        return None
+    left = unsettled(reader, field.entity) if reader.said(state) == ["paid"] else []
+    return [state.as_test(left[:1] or [Not(state.tests)], word), noun]
 
 
 @LOGIC.on("negation test")

@@ -35,6 +35,7 @@ _MODIFIERS = (
     "upcoming",
     "next",
     "ongoing",
+    "vacant",
     "late",
     "period",
     "weekdays",
@@ -340,6 +341,19 @@ def _first_adjective(reader: GoalReader, parts: Sequence[Part], place: int) -> i
             break
         start -= 1
     return start + (parts[start].kind in _JOINTS)
+
+
+@_IMPLIED.on("aggregate test test")
+def _how_often_it_was_so(
+    reader: GoalReader, word: Part, record: Part, state: Part
+) -> list[Part] | None:
+    """In "how many times has Merlin retired", the records that say "retired" are counted."""
+    named, held = reader.record_named(record.tests), entity_of(state.tests)
+    if reader.said(word)[-1] != "times" or not (named and reader.has_many(named, held)):
+        return None
+    noun = Part("entity", state.span, entity=held, is_asked=True, role_word="value")
+    reader.mentions.append(noun)
+    return [replace(word, near=held), noun, replace(state, gap=()), replace(record, gap=("of",))]
 
 
 @_IMPLIED.on("aggregate|superlative|extreme|bound test")

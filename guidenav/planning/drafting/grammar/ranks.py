@@ -231,8 +231,11 @@ def _most_common_kind(reader: GoalReader, word: Part, noun: Part) -> list[Part] 
 
 
 @RANKS.on("entity frequency")
-def _done_most_often(reader: GoalReader, verb: Part, word: Part) -> Part | None:
+def _done_most_often(reader: GoalReader, verb: Part, word: Part) -> Part | list[Part] | None:
     """Read "gets damaged most often" as "has the most damage reports"."""
+    if verb.role and word.gap in ((), ("the",)):  # "who was race officer most often"
+        held = replace(word, entity=verb.role.child, expressions=(Aggregate("count"),))
+        return [verb, _ranked(reader, word, held)]
     is_event = is_verb_form(reader.said(verb)[-1]) and word.gap in ((), ("the",))
     count = replace(verb, expressions=(Aggregate("count"),))
     return _ranked(reader, word, count) if is_event else None

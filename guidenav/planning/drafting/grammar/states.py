@@ -30,6 +30,7 @@ from guidenav.planning.drafting.reader import GoalReader, entity_of, is_time, is
 from guidenav.planning.drafting.wording import describe_tests
 
 STATES = Rules()
+_EXPIRING = word_class("expiring")
 _BEGINNING, _ENDING, _BOOKKEEPING = map(word_class, ("beginning", "ending", "bookkeeping"))
 _PLANNED, _STATUS = word_class("planned"), word_class("statuses")
 _OVER, _VOID, _PAID, _UNSETTLED = map(word_class, ("over", "void", "settling", "unsettled"))
@@ -184,6 +185,15 @@ def _is_due(days: Sequence[Attribute]) -> bool:
     return any(has_word(day.name, _ENDING) for day in days)
 
 
+@STATES.on("vacant")
+def _vacant(reader: GoalReader, word: Part) -> Part | None:
+    """Read "empty berths" as those that refer to no boat."""
+    references = reader.schema.sets[word.near].references if word.near else ()
+    links = (reader.schema.attribute(each.child, each.columns[0]) for each in references)
+    lacks = [FieldTest(link, "empty") for link in links if reader.is_ever_empty(link)]
+    return _guessed(reader, word, [[t if word.text == "yes" else Not((t,))] for t in lacks])
+
+
 @STATES.on("upcoming")
 def _upcoming(reader: GoalReader, word: Part) -> Part | None:
     days = days_ahead(reader, word)
@@ -228,7 +238,7 @@ def tests_of_state(reader: GoalReader, entity: SetName, words: frozenset[str]) -
     for field in (field for field in fields if has_word(field.name, words)):
         if is_time(field):
             is_filled_in = not (
-                records.field(field.name).required or has_word(field.name, _PLANNED)
+                records.field(field.name).required or has_word(field.name, _PLANNED | _EXPIRING)
             )
             tests += [Not((FieldTest(field, "empty"),))] * (is_filled_in and not is_year(field))
         elif field.kind == "boolean":

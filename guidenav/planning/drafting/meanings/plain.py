@@ -36,6 +36,8 @@ _BOUND_GLUE = {
 _UNKNOWN = 3.0
 """What an unknown word costs in a cut. Unless the grammar guesses at it, it is open as well."""
 _IDIOMS = [idiom.split() for idiom in SECTIONS["schema"]["idioms"].split(", ")]
+_OURSELVES = vocabulary(SECTIONS["schema"]["ourselves"])
+_IDIOMS += [[at, the, us] for at in ("in", "at") for the in ("the", "our") for us in _OURSELVES]
 
 
 def plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
@@ -43,7 +45,9 @@ def plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
     for place, word in enumerate(said):
         span = WordSpan(place, place + 1)
         yield _UNKNOWN, Part("unknown", span, text=word, is_verb=is_verb_form(word))
-        if said[place + 1 : place + 2] and said[place + 1] in PARTICLES and word not in GLUE:
+        particle, following = (*said[place + 1 : place + 3], "", "")[:2]
+        is_bound = following[:1].isdigit() or following in ("$", "£", "€")  # "wind over 20"
+        if particle in PARTICLES and word not in GLUE and not is_bound:
             yield _UNKNOWN, Part("unknown", WordSpan(place, place + 2), text=word, is_verb=True)
         if said[place + 1 : place + 2] == ["after"] and root(word) == "look":
             yield 1.7, Part("verb", WordSpan(place, place + 2), text=word)
@@ -66,12 +70,14 @@ def plain_words(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
             yield 2.2 if span in named and not has_object else 1.7, Part("verb", span, text=word)
 
 
-def idioms(words: Sequence[Word]) -> Iterator[Edge]:
-    """Pass over the phrases that ask for nothing, such as "on file"."""
+def idioms(words: Sequence[Word], names: Sequence[Edge]) -> Iterator[Edge]:
+    """Pass over the phrases that ask for nothing, such as "on file" and "in the club"."""
     said = [word.plain for word in words]
+    named = {part.span.first for cost, part in names if part.kind != "value" and cost < 2}
     for first in range(len(said)):
         for idiom in _IDIOMS:
-            if said[first : first + len(idiom)] == idiom:
+            is_named = idiom[-1] in _OURSELVES and first + len(idiom) - 1 in named
+            if said[first : first + len(idiom)] == idiom and not is_named:
                 yield 1.2, Part("gap", WordSpan(first, first + len(idiom)), text="also")
 
 
