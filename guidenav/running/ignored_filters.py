@@ -37,7 +37,8 @@ _OVER = vocabulary("closed inactive resolved done ended completed finished")
 _SETTLED = vocabulary("open opened closed")
 _REMOVALS = vocabulary("remove delete unassign unlabel untag unset clear toggle detach")
 """A write with such a word names what its record is to lose."""
-_UNDOING = vocabulary("un undo not reopen reset revert")
+_UNDOING = vocabulary("un undo not reopen reset revert toggle")
+_TOGGLES = vocabulary("pin archive star lock mute bookmark")
 
 
 def why_ignored(tool: Tool, args: Mapping[str, Json], reply: Json, shape: Shape) -> str:
@@ -87,14 +88,16 @@ def _denial(tool: Tool, record: dict[str, Json]) -> str:
     """Gives the flag by which `task_complete` says `completed: false`, or "".
 
     A tool has no status code to fail with. A new record's `created: false` says that it was there
-    already, and `set_archived` may well be told to clear its flag.
+    already, and `set_archived` may well be told to clear its flag. Over HTTP, only a route such as
+    `/pin` is held to its flag, since that may be a toggle. A `/cancel` may just take its time.
     """
-    own = {stem(word) for word in name_words(tool.source_name)} - {stem("create")}
-    inputs = {stem(word) for field in tool.inputs for word in name_words(field.name)}
+    words = name_words(tool.call.route.rpartition("/")[2] or tool.source_name)
+    own = {stem(word) for word in words if word in _TOGGLES or not tool.call.route}
+    own -= {stem(word) for field in tool.inputs for word in name_words(field.name)}
     flags = (name for name, value in record.items() if value is False and name.endswith("ed"))
-    is_undoing = not _UNDOING.isdisjoint(name_words(tool.source_name))
-    found = (name for name in flags if stem(name) in own - inputs)
-    return "" if tool.call.route or is_undoing else next(found, "")
+    found = (name for name in flags if stem(name.removeprefix("is_")) in own - {stem("create")})
+    is_undoing = not _UNDOING.isdisjoint(name_words(f"{tool.source_name} {tool.label}"))
+    return "" if is_undoing else next(found, "")
 
 
 def _written_record(tool: Tool, reply: Json) -> dict[str, Json]:

@@ -56,3 +56,20 @@ def test_tags_in_one_text_are_not_erased_in_silence(shop_api):
     player.say("goal add the tag family to project 7")
     player.take("PATCH /projects/{id}")
     assert "erases the other tags" in still_open(player.say("set id=7", "set tags=family"))
+
+
+def test_a_guard_finds_its_project_in_any_case(shop_api):
+    task = obj(id="integer", title="string", project="string")
+    new = obj(title="string", project="string") | {"required": ["title", "project"]}
+    operations = {
+        "GET /tasks/": operation("List tasks", many(task)),
+        "POST /tasks/create": operation("Create task", task, new),
+    }
+    player = shop_api.open(operations, lambda seen: [{"id": 1, "title": "Dark", "project": "APP"}])
+    player.say("goal create a task Dark in app unless it exists")
+    player.take("POST /tasks/create")
+    player.say("set title=Dark", "set project=app")
+    player.take("Only if it is missing")
+    assert not player.say("run").preview
+    player.say("set project=web")
+    assert player.say("run").preview

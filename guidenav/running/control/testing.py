@@ -14,7 +14,14 @@ from guidenav.running.values.bindings import Bindings, Cursor, Later
 from guidenav.sources.access.masking import HIDDEN
 from guidenav.sources.base import Request
 from guidenav.workflow.combining import TABLES
-from guidenav.workflow.control.conditions import CALLS, PLACE, as_query, placeholders, value_columns
+from guidenav.workflow.control.conditions import (
+    CALLS,
+    PLACE,
+    as_query,
+    placeholders,
+    presence_in,
+    value_columns,
+)
 from guidenav.workflow.shaping.calls import COMBINE
 from guidenav.workflow.steps import Condition, Ref, Step
 
@@ -79,11 +86,20 @@ def _require_fields(condition: Condition, step: Step, bindings: Bindings) -> Non
             raise RefusedError("unknown_field", f'The condition of "{step.label}" {lack}{hint}')
 
 
+def _as_tested(condition: Condition) -> str:
+    """A source may take `app` for its project APP, and would then add a record a second time."""
+    found = presence_in(condition)
+    if not (found and found.further):
+        return condition.text
+    loose = tuple((column, f"{value} COLLATE NOCASE") for column, value in found.further)
+    return found._replace(further=loose).text
+
+
 def _places(
     condition: Condition, step: Step, tables: dict[str, Reply], context: PassContext
 ) -> set[int]:
     mesh = context.bindings.mesh
-    engine, args = mesh.tool(COMBINE), {"query": as_query(condition.text), TABLES: tables}
+    engine, args = mesh.tool(COMBINE), {"query": as_query(_as_tested(condition)), TABLES: tables}
     deadline = Deadline(mesh.policy.call_seconds, context.watch.cancellation)
     request = Request(engine, args, deadline, len(tables[CALLS].value))
     try:

@@ -8,6 +8,9 @@ as given. Whatever is left out and could be lost is named in the preview.
 A PATCH leaves other fields alone, but many servers replace a nested object whole. So with either
 method, an object that is given in part is completed from the record. Some servers also empty a
 field that a PATCH leaves out, so those that have a value are noted, to be checked afterwards.
+
+Some APIs edit by POST. One to the record's own address is taken for a PATCH, and one to that
+address with `/update` after it for a PUT, since those often fill what is missing with defaults.
 """
 
 import re
@@ -20,6 +23,7 @@ from guidenav.language.values import fits
 from guidenav.language.words import name_words, singulars, vocabulary
 from guidenav.model import paths
 from guidenav.model.data import Json, is_empty
+from guidenav.model.data import replace as replace_fields
 from guidenav.model.errors import CallError, ForeseenError
 from guidenav.model.results import Reply, redact
 from guidenav.model.tools import Tool, writes
@@ -39,6 +43,7 @@ _STAMPS = vocabulary("id uuid url uri href self link links etag created updated 
 _STAMP_FILLER = vocabulary("at on by date time last html api")
 _LINKING = vocabulary("id at on by is has date time")
 """Names that share only such a word are not alike."""
+_EDITING = vocabulary("update edit")
 _UPSERTING = re.compile(r"creat|upsert|insert", re.I)
 _STARRED = re.compile(r"[*•]{3}")
 """A source that returns a secret at all often writes most of it like this."""
@@ -52,6 +57,7 @@ def changes_by(
     """Compares the write with the record, which `read` fetches where some tool can."""
     call = request.tool.call
     assert isinstance(call, HttpCall)
+    call = _as_an_edit(call, request.tool.label) if call.method == "POST" else call
     if call.method not in ("PATCH", "PUT", "DELETE"):
         return ()
     if call.method == "PUT" and (replaced := _list_replaced(request, call, context, read)):
@@ -71,10 +77,19 @@ def changes_by(
     return (*_differences(given, shown or {}), *others)
 
 
+def _as_an_edit(post: HttpCall, label: str) -> HttpCall:
+    """Gives the PUT or the PATCH that a POST stands for, or else the POST itself."""
+    parent, _, last = post.path.rstrip("/").rpartition("/")
+    if last in _EDITING and parent.endswith("}"):
+        return replace_fields(post, method="PUT", path=parent)
+    is_edit = PARAMETER.fullmatch(last) and _EDITING.intersection(name_words(label)[:1])
+    return replace_fields(post, method="PATCH") if is_edit else post
+
+
 def _maker_beside(request: Request, call: HttpCall, context: Context) -> Tool | None:
     """Finds the POST that creates these records, where this PUT only says that it updates one."""
     tool, (parent, _, last) = request.tool, call.path.rpartition("/")
-    is_update = call.method == "PUT" and name_words(tool.label)[:1] in (("update",), ("edit",))
+    is_update = call.method == "PUT" and _EDITING.intersection(name_words(tool.label)[:1])
     if not (is_update and PARAMETER.fullmatch(last)) or _UPSERTING.search(
         tool.label + tool.description
     ):

@@ -70,7 +70,7 @@ def look_up_for(write: Step, mesh: Mesh) -> LookUp | None:
         if lister.call.learns_shape and _ONLY_SOME.search(lister.description.partition(". ")[0]):
             continue
         needs = {f.name: keys.get((f.type, f.key), "") for f in lister.inputs if f.required}
-        beside = bool(tool.call.route) and lister.call.route == tool.call.route
+        beside = _is_beside(lister, tool)
         if beside:
             needs = {name: name * _is_sent(tool.input(name), write) for name in needs}
         elif tool.call.learns_shape:  # its inputs may have no types, so their names must agree
@@ -99,11 +99,19 @@ def input_path(name: str, tool: Tool) -> str:
     return reduce(lambda at, p: f"{at}[{p}]" if p.isdecimal() else paths.child(at, p), parts, "$")
 
 
+def _is_beside(lister: Tool, tool: Tool) -> bool:
+    """Tells whether both have one address, as `/groups/` and `/groups/create` may be said to."""
+    made_at = re.sub(r"(/(create|new))?/?$", "", tool.call.route)
+    return bool(made_at) and lister.call.route.rstrip("/") == made_at
+
+
 def _lists_what_is_made(lister: Tool, tool: Tool) -> bool:
     """Where an MCP tool declares no output, `list_notes` is taken to list what `add_note` makes."""
     made, listed = tool.output.subject(), lister.output.subject()
     if made and listed:
         return bool(listed.items) and listed.type == made.type
+    if lister.output.items and lister.integration == tool.integration and _is_beside(lister, tool):
+        return True  # the write's reply is not described
     is_namesake = singulars(lister.source_name)[1:] == singulars(tool.source_name)[1:]
     is_alike = lister.integration == tool.integration and is_namesake
     return tool.call.learns_shape and name_words(lister.source_name)[:1] == ("list",) and is_alike
