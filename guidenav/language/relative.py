@@ -36,15 +36,15 @@ def relative_form(
     """Return the relative text that this date or period stands for, or "" where there is none.
 
     `days` are those on which the value may have been worked out, the likeliest first.
-    `is_bound` says that a query compares a column with it. Where the goal names no time, as in
-    "upcoming" or "her last visit", such a bound at the present day can only stand for the present.
+    `is_bound` says that a query compares a column with it. Where no time that the goal names ends
+    there, as in "upcoming" or "her last visit", a bound at the present day stands for the present.
     """
     if kind not in ("date", "datetime", "period") or not isinstance(value, str):
         return ""
     said = goal.text.lower()
-    is_present = is_bound and not any(
-        cue.kind == "period" and not _is_relative(cue.value) for cue in goal.cues
-    )
+    days = list(days)
+    fixed = (cue.value for cue in goal.cues if cue.kind == "period" and not _is_relative(cue.value))
+    is_present = is_bound and not any(_may_bound(text, value, days) for text in fixed)
     edges = list(dict.fromkeys([*_edges(said), *_NEAR_DAYS * is_present]))
     if value.lower() in edges or (value.lower() in said and _is_relative(value)):
         return value
@@ -57,6 +57,15 @@ def relative_form(
         if found:
             return found
     return ""
+
+
+def _may_bound(period: str, value: str, days: list[date]) -> bool:
+    """Tell whether a value may be an end of a fixed period, or the day beside one."""
+    spans = [parse_period(period, today) for today in days]
+    day = parse_date(value[:10], date.min) if _MIDNIGHT.fullmatch(value) else None
+    if day is None or None in spans:
+        return True
+    return any(abs((day - end).days) <= 1 for span in spans for end in span or ())
 
 
 def _is_relative(text: str) -> bool:

@@ -53,6 +53,25 @@ class JoinTree:
     def sets(self) -> list[SetName]:
         return list(self._joins)
 
+    def connect_all(self, wanted: Sequence[tuple[SetName, Part]]) -> None:
+        """Bring in each set. One that both the head and its events refer to may be of either.
+
+        Whoever "worked at the Marina on Saturday" had a shift there, whatever their own branch.
+        """
+        joins, sets = self._reader.schema.joins, {entity for entity, _ in wanted}
+        events = [join.end for join in joins[self._head] if join.fans_out and join.end in sets]
+        own = {join.end: join for join in joins[self._head] if not join.down}
+        for entity, part in wanted:
+            theirs = [j for e in events for j in joins[e] if not j.down and j.end == entity]
+            is_shared = entity in own and len(theirs) == 1 and not (part.role or entity.role)
+            if is_shared and entity not in self._joins:
+                self.connect(theirs[0].start, next(p for e, p in wanted if e == theirs[0].start))
+            if is_shared and entity not in self._joins:
+                ways = (self._weighed((join,), part) for join in (theirs[0], own[entity]))
+                fair = [evolve(way, cost=0.1 * n, doubt="told") for n, way in enumerate(ways)]
+                self._add(self._reader.pick(part, fair))
+            self.connect(entity, part)
+
     def connect(self, entity: SetName, part: Part) -> None:
         """Bring a set into the tree. Where there are several ways, that is a choice."""
         if role := part.role if entity == part.entity else None:

@@ -41,6 +41,7 @@ from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
 from guidenav.planning.drafting.grammar.defaults import is_our_buying
+from guidenav.planning.drafting.meanings.guesses import KIN
 from guidenav.planning.drafting.names import has_word, is_trade, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
@@ -58,16 +59,27 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
     head, parts = with_head(reader, parts)
     tree = JoinTree(reader, set_of(head))
     roles = (m for m in reader.mentions if m.role and m.entity == set_of(head))
-    for part in (*roles, *(p for p in parts if p.kind != "marker"), *reader.mentions):
-        for entity in dict.fromkeys(
-            filter(None, [part.entity, *sets_in((part.expressions, part.tests))])
-        ):
-            tree.connect(entity, part)
+    tree.connect_all(
+        [
+            (entity, part)
+            for part in (*roles, *(p for p in parts if p.kind != "marker"), *reader.mentions)
+            for entity in filter(None, [part.entity, *sets_in((part.expressions, part.tests))])
+        ]
+    )
     _doubt_buying_without_a_sale(reader, tree)
+    _require_the_verbs_set(reader, tree)
     parts = with_implied_aggregates(reader, tree, parts)
     if all(part.text != "share" for part in parts):  # a share's whole is what the goal says
         parts = with_unsaid_tests(reader, tree, head, parts)
     return _Assembly(reader, tree, set_of(head), parts).selection(), parts
+
+
+def _require_the_verbs_set(reader: GoalReader, tree: JoinTree) -> None:
+    """Whoever "complained" is among the complaints, so a reading without those is none."""
+    for verb in (verb for verb in reader.verbs if len(root_of(verb.text)) > KIN):
+        kin = {name for name in reader.schema.sets if name.name.lower()[:KIN] == verb.text[:KIN]}
+        if kin and kin.isdisjoint(tree.sets):
+            raise NoSenseError
 
 
 def _doubt_buying_without_a_sale(reader: GoalReader, tree: JoinTree) -> None:

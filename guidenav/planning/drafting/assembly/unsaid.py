@@ -98,11 +98,13 @@ def _candidates(
     """Give the words that may imply a condition, its set, and the tests of what is left out."""
     start = head.entity or entity_of(head.expressions)
     said = [word.plain for word in reader.goal.words]
+    is_done = reader.goal.says("did we do") or reader.goal.says("have we done")
     sums = [
         (part, entity_of(total))
         for part in parts
         for total in parts_of(part.expressions, Aggregate)
-        if total.function in ("sum", "average") and part.kind != "marker" and _is_money(total)
+        if total.function in ("sum", "average") and part.kind != "marker"
+        if _is_money(total) or (is_done and total.of in reader.quantities(entity_of(total)))
     ]
     ranked = (p for p in parts if p.kind == "rank" and isinstance(p.expressions[0], Attribute))
     sums += [(p, entity_of(p.expressions)) for p in ranked if _is_money(p.expressions[0])]

@@ -422,7 +422,8 @@ def gather_sum(reader: GoalReader, parts: list[Part]) -> list[Part]:
         is_compared = following and following.kind in ("bound", "number", "comparison")
         if part.kind == "field" and _may_be_number(part) and not is_compared:
             is_spent = part.is_verb and all(option.value.is_total for option in part.options)
-            is_subject = place == 1 and part.gap in (("did",), ("do",))  # "did repairs cost"
+            # "How much did repairs cost", and "how much did we refund".
+            is_subject = place == 1 and part.gap in (("did",), ("do",), ("did", "we"))
             if is_subject or (place > 1 and (part.after("in", "on") or is_spent)):
                 money = replace(part, gap=(), is_verb=False)
                 return [parts[0], money, *parts[1:place], *parts[place + 1 :]]

@@ -37,6 +37,7 @@ from guidenav.planning.drafting.schema import UNREACHABLE
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
 _JOINING, _MAKING, _RESERVING = map(word_class, ("joining", "making", "reserving"))
 _LAPSING = word_class("expiring") | {root("due"), root("renew"), root("lapse")}
+_WORKING = frozenset(map(root, ["shift", "timesheet", "rota"]))
 _PLAIN_DATE = frozenset(map(root, ["date", "year", "time", "at", "on", "created", "timestamp"]))
 _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
 _SECOND_BEST = 1.5
@@ -85,6 +86,8 @@ def dates(
     if not any(root(word.plain) in _LAPSING for word in reader.goal.words):
         # A boat's `insurance_expires` dates nothing that the boat did.
         events = [day for day in events if not _is_a_papers_end(day)] or events
+    if any(root(verb.text) == "work" for verb in reader.verbs):
+        events = [day for day in events if has_word(day.entity.name, _WORKING)] or events
     fitting = _possible(reader, part, [*filter(fits, events or every)])
     for attribute in fitting:
         entity, is_usual = attribute.entity, attribute == usual[attribute.entity]
