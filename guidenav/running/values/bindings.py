@@ -331,6 +331,8 @@ class Bindings:
             return self._dated(text_of(fixed[0].shown), Field("", "date"), fixed[0])
         if binding.how in ("with", "without"):
             member = text_of(fixed[2].raw) if 2 in fixed else None
+            if fixed[1].raw is None and isinstance(present := binding.parts[1], Ref):
+                self._require_shown(present)
             raw = amended_list(binding.how, fixed[0].raw, fixed[1].raw, member)
             is_plain = all(value.raw == value.shown for value in fixed.values())
             return Value(raw, raw if is_plain else HIDDEN)
@@ -360,6 +362,27 @@ class Bindings:
         ]
         raw, shown = ([[value[view] for value in row] for row in rows] for view in (0, 1))
         return Value(written_out(binding, raw), written_out(binding, shown))
+
+    def _require_shown(self, ref: Ref) -> None:
+        """A list that a reply leaves out may be empty, or only not sent unless it is asked for.
+
+        It is taken for empty where another record has one, or the document does not describe it.
+        """
+        shape = self.workflow.step(ref.step).output
+        if ref.side != "output" or not (column := column_at(shape, ref.path)):
+            return
+        alike = (r for r in self.results.values() if column_at(r.shape, ref.path))
+        records = (
+            record
+            for r in alike
+            for record in (items_in(r.value, r.shape.items) if ref.items else [r.value])
+        )
+        if not any(paths.find_all(ref.path, record) for record in records):
+            raise RefusedError(
+                "unkept_list",
+                f"The source did not send the record's {column.name}, so they cannot be kept. Have"
+                " the read include them, or `set` the whole list.",
+            )
 
     def _hole(self, name: str) -> Value:
         field = self.workflow.input(name)
