@@ -24,7 +24,11 @@ _HIDING = re.compile(
     r"|\b(?:exclud\w+|hid\w+|only)\b[^.]*\bby default\b",
     re.I,
 )
-_PLACES = vocabulary("project workspace namespace folder calendar board notebook collection list")
+PLACES = vocabulary(
+    "project board workspace team folder directory repo repository namespace collection list space "
+    "bucket organization org calendar notebook database tenant site environment"
+)
+"""One name may be used in each of these, though a write need not be told which."""
 _ONE_PLACE = re.compile(
     r"(?:''|\"\"|\b(?:empty|omit\w*|defaults? to))(?:(?!\ball\b)[^.]){0,30}"
     r"(?:global|default|current|primary) \w",
@@ -61,7 +65,7 @@ def is_narrow_by_default(field: Field, about_its_tool: str) -> bool:
 
 def is_one_place_by_default(field: Field, about_its_tool: str) -> bool:
     """Tells whether a list says that without this input it looks in one project or the like."""
-    if field.required or field.content or _PLACES.isdisjoint(split(field.name)[:1]):
+    if field.required or field.content or PLACES.isdisjoint(split(field.name)[:1]):
         return False
     own = re.findall(rf"\b{re.escape(field.name)} ?=[^.]*", about_its_tool)
     return any(map(_ONE_PLACE.search, [field.description, *own]))

@@ -68,10 +68,8 @@ def values_said(
         is_value = any_word or is_led or run[0].is_value or "-" in run[0].plain  # "tagged prod"
         is_value = is_value or goal.text[run[0].start : run[0].end].isupper()  # "project OPS"
         lead = tally.before(before) if before and before.senses == senses(field.name) else None
-        is_value = is_value or bool(
-            lead and lead.plain == "in" and not run[1:]
-        )  # "in project home"
-        is_value = is_value or (run[0] in dated and field.content)  # "due tomorrow"
+        is_place = lead is not None and lead.plain == "in" and not run[1:]  # "in project home"
+        is_value = is_value or is_place or (run[0] in dated and field.content)  # "due tomorrow"
         around = surroundings_of(run, setting, tally)
         names = [
             term for term in around.terms if term not in run and speaks_of(term, setting.words)

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from guidenav.language.words import name_words, singulars, vocabulary
+from guidenav.language.filter_inputs import PLACES
+from guidenav.language.words import name_words, singulars
 from guidenav.model import paths
 from guidenav.model.mesh import Mesh
 from guidenav.model.tools import Tool, writes
@@ -29,11 +30,6 @@ _WORDING = ("body", "text", "content", "message")
 """A record with no name, such as a comment, is the same where it says the same."""
 _PROSE = ("description", "note", "notes", "comment", "comments", "remarks", "reason", "memo")
 """These are said about a record, and to reword them does not make it another."""
-_PLACES = vocabulary(
-    "project board workspace team folder directory repo repository namespace collection list space "
-    "bucket organization org calendar notebook database tenant site environment"
-)
-"""One name may be used in each of these, though a write need not be told which."""
 _ONLY_SOME = re.compile(r"\b(?:in|with) (?:status )?['\"`]\w+['\"`]|\bonly\b", re.I)
 """A list of the "items in 'backlog' status" would miss one that has moved on."""
 
@@ -126,7 +122,7 @@ def _places(write: Step, tool: Tool) -> list[Field]:
     """Gives the inputs that say where the new record goes, beside those in its address."""
     sent = (f for f in tool.inputs if _is_sent(f, write) and not (f.many or _is_parent(f)))
     nouns = ((f, [w for w in name_words(f.name) if w not in ("id", "name", "key")]) for f in sent)
-    return [field for field, noun in nouns if len(noun) == 1 and noun[0] in _PLACES]
+    return [field for field, noun in nouns if len(noun) == 1 and noun[0] in PLACES]
 
 
 def _shows(lister: Tool, name: str) -> bool:

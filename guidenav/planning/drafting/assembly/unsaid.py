@@ -290,10 +290,10 @@ def _is_of(reader: GoalReader, tree: JoinTree, base: SetName, entity: SetName) -
 def _passing_through(
     tree: JoinTree, head: Part, entity: SetName, parts: Sequence[Part]
 ) -> list[int]:
-    """Find the denied parts that lie beyond a set, as "no course" lies beyond the enrolments."""
+    """Find the parts that lie beyond a set, as "no course" lies beyond the enrolments."""
     start = head.entity or entity_of(head.expressions)
-    denied = ((n, p) for n, p in enumerate(parts) if p.is_negated and (p.entity or p.tests))
-    paths = ((n, tree.path(start, p.entity or entity_of(p.tests))) for n, p in denied)
+    placed = ((n, p) for n, p in enumerate(parts) if p.kind in ("entity", "test"))
+    paths = ((n, tree.path(start, p.entity or entity_of(p.tests))) for n, p in placed)
     return [n for n, path in paths if any(join.end == entity for join in path[:-1])]
 
 
@@ -303,9 +303,10 @@ def _with_test(parts: list[Part], entity: SetName, test: Part, beyond: list[int]
     nouns = [n for n, part in enumerate(parts) if part.kind == "entity" and part.entity == entity]
     openers = sorted([*nouns, *(n for n in own if parts[n].is_negated or parts[n].is_apart)])
     if not openers:
-        behind = [each for n, part in enumerate(parts) for each in (part, *[test] * (n in beyond))]
-        others = (p for n, p in enumerate(parts) if p.kind == "test" and n not in beyond)
-        is_only_denied = beyond and not any(others)
+        denied = [n for n in beyond if parts[n].is_negated]
+        behind = [each for n, part in enumerate(parts) for each in (part, *[test] * (n in denied))]
+        # What follows a "not" lies within it, so only what comes before asks for such a record.
+        is_only_denied = denied and denied[0] == beyond[0]
         return behind if is_only_denied else [*behind, Part("and", test.span), test]
     # "Who ordered brochures but not flyers" speaks of two orders, and it holds of each.
     places = {*openers, *(n for n in own[:1] if n < openers[0] and not nouns)}
