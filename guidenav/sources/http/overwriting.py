@@ -82,14 +82,18 @@ def _as_an_edit(post: HttpCall, label: str) -> HttpCall:
     parent, _, last = post.path.rstrip("/").rpartition("/")
     if last in _EDITING and parent.endswith("}"):
         return replace_fields(post, method="PUT", path=parent)
-    is_edit = PARAMETER.fullmatch(last) and _EDITING.intersection(name_words(label)[:1])
+    is_edit = PARAMETER.fullmatch(last) and _is_called_an_edit(label)
     return replace_fields(post, method="PATCH") if is_edit else post
+
+
+def _is_called_an_edit(label: str) -> bool:
+    return not _EDITING.isdisjoint(name_words(label)[:1])
 
 
 def _maker_beside(request: Request, call: HttpCall, context: Context) -> Tool | None:
     """Finds the POST that creates these records, where this PUT only says that it updates one."""
     tool, (parent, _, last) = request.tool, call.path.rpartition("/")
-    is_update = call.method == "PUT" and _EDITING.intersection(name_words(tool.label)[:1])
+    is_update = call.method == "PUT" and _is_called_an_edit(tool.label)
     if not (is_update and PARAMETER.fullmatch(last)) or _UPSERTING.search(
         tool.label + tool.description
     ):

@@ -103,7 +103,7 @@ def _key_by_topic(given: Field, sketch: Sketch, resources: Resources) -> NamedKe
     # In `todo_add_tag`, the id is that of what stands before the verb.
     leading = () if sketch.path else tuple(takewhile(lambda w: w not in _DEEDS, sketch.topic))
     leading = leading if leading != sketch.topic else ()
-    about = [leading[-2:], leading[-1:], _about(sketch)[-2:], _about(sketch)[-1:]]
+    about = [words[-length:] for words in (leading, _about(sketch)) for length in (2, 1)]
     spoken = [(word,) for word in singulars(given.description)]
     return _first_usable(
         about, given, sketch, resources, "its tool is about that"

@@ -102,9 +102,9 @@ class Claims:
         """Yield the "active" of "add the active users to the team", where teams are filtered."""
         own, terms = doing.origin.wording.heads, self._tally.terms
         is_state = setting.field.kind == "boolean" or setting.field.choices
-        for term, noun in (
-            pairwise(terms) if is_state and any(t.sense in own for t in terms) else ()
-        ):
+        if not (is_state and any(term.sense in own for term in terms)):
+            return
+        for term, noun in pairwise(terms):
             following = self._tally.after(noun)
             is_own = {term.sense, noun.sense, following and following.sense} & own
             is_named = speaks_of(noun, setting.words) or noun.is_value or noun.plain == "ones"

@@ -41,7 +41,7 @@ from guidenav.planning.drafting.assembly.unsaid import with_unsaid_tests
 from guidenav.planning.drafting.choices import NoSenseError, Option
 from guidenav.planning.drafting.grammar.aggregates import is_sold_singly
 from guidenav.planning.drafting.grammar.defaults import is_our_buying
-from guidenav.planning.drafting.meanings.guesses import KIN
+from guidenav.planning.drafting.meanings.guesses import KIN, is_named_after
 from guidenav.planning.drafting.names import has_word, is_trade, word_class
 from guidenav.planning.drafting.parts import Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
@@ -77,7 +77,7 @@ def assemble(reader: GoalReader, parts: Sequence[Part]) -> tuple[Selection, list
 def _require_the_verbs_set(reader: GoalReader, tree: JoinTree) -> None:
     """Whoever "complained" is among the complaints, so a reading without those is none."""
     for verb in (verb for verb in reader.verbs if len(root_of(verb.text)) > KIN):
-        kin = {name for name in reader.schema.sets if name.name.lower()[:KIN] == verb.text[:KIN]}
+        kin = {name for name in reader.schema.sets if is_named_after(name, verb.text)}
         if kin and kin.isdisjoint(tree.sets):
             raise NoSenseError
 

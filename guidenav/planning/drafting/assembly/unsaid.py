@@ -24,6 +24,7 @@ from guidenav.language.periods import parse_period
 from guidenav.language.words import vocabulary
 from guidenav.planning.drafting.assembly.joins import JoinTree
 from guidenav.planning.drafting.choices import Doubt, Option
+from guidenav.planning.drafting.grammar.defaults import is_of_its_record
 from guidenav.planning.drafting.grammar.spans import in_force, span_of
 from guidenav.planning.drafting.grammar.states import (
     dates_of,
@@ -35,10 +36,8 @@ from guidenav.planning.drafting.grammar.times import PAST
 from guidenav.planning.drafting.names import (
     MONEY,
     has_word,
-    is_among,
     is_trade,
     label_of,
-    spoken_words,
     word_class,
 )
 from guidenav.planning.drafting.parts import Part, is_verb_form
@@ -71,7 +70,7 @@ def with_unsaid_tests(
         field = label_of(next(parts_of(kept, Attribute)))
         # Whoever has left may still owe money or own a boat.
         is_faint = entity in reader.schema.names.people and not _is_about_now(reader, entity)
-        is_faint &= tests[0] not in tests_of_state(reader, entity, _DELETED)
+        is_faint = is_faint and tests[0] not in tests_of_state(reader, entity, _DELETED)
         doubt: Doubt = "possible" if is_faint else "unsaid"
         ways = [
             Option(False, f"whatever {field} says", 0, doubt),
@@ -265,10 +264,9 @@ def _only_makes(reader: GoalReader, verb: Part) -> bool:
 
 def _tests_of_being_over(reader: GoalReader, entity: SetName) -> list[Test]:
     """A lease has its end date from the start, so it is over only once that day has passed."""
-    own = {*_ENDS, *_DATE_WORDS, *spoken_words(entity.name)}
     # A boat is not over when its insurance is.
     ends = (d for d in dates_of(reader, entity) if has_word(d.name, _ENDS))
-    ends = (d for d in ends if is_among(spoken_words(d.name), own))
+    ends = (d for d in ends if is_of_its_record(d, _ENDS | _DATE_WORDS))
     passed: list[Test] = [FieldTest(day, "during", PAST) for day in ends]
     states = tests_of_ending(reader, entity)
     if entity in reader.schema.names.people:  # whose licence has run out has not left

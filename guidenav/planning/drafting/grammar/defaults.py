@@ -36,7 +36,8 @@ from guidenav.planning.drafting.schema import UNREACHABLE
 
 _BOOKKEEPING, _BEGINNING, _ENDING = map(word_class, ("bookkeeping", "beginning", "ending"))
 _JOINING, _MAKING, _RESERVING = map(word_class, ("joining", "making", "reserving"))
-_LAPSING = word_class("expiring") | {root("due"), root("renew"), root("lapse")}
+_EXPIRING = word_class("expiring")
+_LAPSING = _EXPIRING | {root("due"), root("renew"), root("lapse")}
 _WORKING = frozenset(map(root, ["shift", "timesheet", "rota"]))
 _PLAIN_DATE = frozenset(map(root, ["date", "year", "time", "at", "on", "created", "timestamp"]))
 _BETWEEN_PERIODS = vocabulary("in on during but either is was are were the ,")
@@ -190,9 +191,13 @@ def _header_of(reader: GoalReader, part: Part, dated: Collection[SetName]) -> Se
     return events[0] if len(events) == 1 and not reader.schema.sets[line].naming else None
 
 
+def is_of_its_record(day: Attribute, plain: frozenset[str]) -> bool:
+    """Tell whether a date's name has only these words and its set's, unlike `insurance_expires`."""
+    return is_among(spoken_words(day.name), {*plain, *spoken_words(day.entity.name)})
+
+
 def _is_a_papers_end(day: Attribute) -> bool:
-    own = {*_PLAIN_DATE, *_LAPSING, *spoken_words(day.entity.name)}
-    return has_word(day.name, word_class("expiring")) and not is_among(spoken_words(day.name), own)
+    return has_word(day.name, _EXPIRING) and not is_of_its_record(day, _PLAIN_DATE | _LAPSING)
 
 
 def _event_before(reader: GoalReader, period: Part) -> str:

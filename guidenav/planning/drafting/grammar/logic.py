@@ -23,7 +23,7 @@ from guidenav.planning.drafting.grammar.rules import Rules
 from guidenav.planning.drafting.grammar.spans import span_of
 from guidenav.planning.drafting.grammar.states import unsettled
 from guidenav.planning.drafting.grammar.times import PAST, during
-from guidenav.planning.drafting.meanings.guesses import KIN
+from guidenav.planning.drafting.meanings.guesses import is_named_after
 from guidenav.planning.drafting.names import TRADING, has_word, label_of, word_class
 from guidenav.planning.drafting.parts import HAVING, Part
 from guidenav.planning.drafting.reader import GoalReader, entity_of, is_number, is_time
@@ -87,7 +87,7 @@ def _never(reader: GoalReader, word: Part | None, verb: Part) -> Part | None:
     if not (children and (near := verb.near)):
         return None
     # "Complained" is about the complaints, however far below they lie.
-    kin = (n for n in sets_below(reader, near) if n.name.lower()[:KIN] == verb.text[:KIN])
+    kin = (n for n in sets_below(reader, near) if is_named_after(n, verb.text))
     children = [*kin] or children
     has, is_sure = "has no" if word else "has some", root(verb.text) in TRADING and len(sold) == 1
     options = [
@@ -144,7 +144,7 @@ def _present(reader: GoalReader, field: Part) -> Part | None:
         return field.as_test(during(reader, field, value, PAST))
     held = value.entity
     # Every prescription has its `prescribed_on`, so the verb only says that there is one.
-    is_its_making = value.entity.name.lower()[:KIN] == reader.said(field)[-1][:KIN]
+    is_its_making = is_named_after(value.entity, reader.said(field)[-1])
     is_its_word = name_words(value.name)[:1] == (reader.said(field)[-1],) and held == field.near
     if not (is_had or is_its_making or (is_its_word and not _has_status(reader, held))):
         reader.pick(field, [Option(None, f"{label_of(value)} is filled in", 1, "guess")])

@@ -65,6 +65,11 @@ _AUXILIARIES = vocabulary("do does did has have")
 _BEFORE_ONE_THING = frozenset({*ARTICLES, "each", "per", "by", "which", "no", "what"})
 
 
+def is_named_after(records: SetName, word: str) -> bool:
+    """Tell whether a set's name is kin to a word, as `complaints` is to "complained"."""
+    return records.name.lower()[:KIN] == word[:KIN]
+
+
 def guessed_words(
     goal: Goal, schema: DraftSchema, probe: Probe, edges: Sequence[Edge], sure: Collection[int]
 ) -> list[Edge]:
